@@ -1,0 +1,85 @@
+package sdk
+
+import "slices"
+
+// An Adapter knows a language and its servers. It proposes no edits.
+type Adapter struct {
+	Language
+	Version string
+	// Parse gives the facts of one text; broken code gives partial facts. With
+	// errorsOnly, only [Facts.Errors] is read. It may be called concurrently.
+	Parse func(path, text string, errorsOnly bool) (*Facts, error)
+}
+
+// A Language is what holds for all files of one adapter.
+type Language struct {
+	Name       string
+	Extensions []string // with the dot
+	Traits     []Trait
+	Self       []string // the names by which a method reaches its own object
+	// Keywords are the reserved and predeclared names, which need no declaration.
+	Keywords []string
+	Servers  []Server
+}
+
+// A Trait is a rule of a language that the host or a composition must respect.
+type Trait string
+
+const (
+	// PackageScope says that files of one [Facts.Package] share their top-level names.
+	PackageScope Trait = "package-scope"
+	// PackageIsFolder says that such files must also lie in one folder.
+	PackageIsFolder Trait = "package-is-folder"
+	// ImplicitSelf says that a plain name can mean an inherited member.
+	ImplicitSelf Trait = "implicit-self"
+	// Overloads says that functions of one name may differ in their parameters.
+	Overloads Trait = "overloads"
+	// StructuralTypes says that a type implements an interface without naming it.
+	StructuralTypes Trait = "structural-types"
+	// DynamicMembers says that servers miss uses of members on values without a declared type.
+	DynamicMembers Trait = "dynamic-members"
+	// UnusedImportsFail says that an unused import stops the build.
+	UnusedImportsFail Trait = "unused-imports-fail"
+	// TypeFirst says that a parameter is written "Type name".
+	TypeFirst Trait = "type-first"
+	// TypeAfterColon says that a parameter is written "name: Type", or without a type.
+	// With neither trait it is written "name Type".
+	TypeAfterColon Trait = "type-after-colon"
+)
+
+// Has reports whether l has a trait.
+func (l *Language) Has(t Trait) bool { return slices.Contains(l.Traits, t) }
+
+// IsKeyword reports whether word is reserved or predeclared in l.
+func (l *Language) IsKeyword(word string) bool { return slices.Contains(l.Keywords, word) }
+
+// A Server describes one language server.
+type Server struct {
+	// Command is a word of the server's command line, or of the name that it reports.
+	Command string
+	// OpenFirst says that it overlooks files which are not open.
+	OpenFirst bool
+	// TakesOldText says that it can be sent an earlier text, asked, and sent the
+	// present text again. Other servers are asked only about the present.
+	TakesOldText bool
+	Rules        []DiagnosticRule
+}
+
+// A Problem is what a diagnostic means.
+type Problem string
+
+// The problems that compositions know.
+const (
+	UndefinedName  Problem = "undefined-name"
+	WrongArguments Problem = "wrong-arguments"
+	UnusedImport   Problem = "unused-import"
+	UnusedVariable Problem = "unused-variable"
+	SyntaxError    Problem = "syntax-error"
+)
+
+// A DiagnosticRule gives the meaning of the diagnostics whose code and message
+// match two regular expressions. An empty one matches all; the first rule that matches holds.
+type DiagnosticRule struct {
+	Problem       Problem
+	Code, Message string
+}

@@ -1,0 +1,244 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// A Builder collects the facts of one file.
+type Builder struct {
+	Path  string
+	Facts *sdk.Facts
+	// Scope is the innermost scope of the node being visited.
+	Scope int
+
+	source  string
+	grammar *Grammar
+	names   map[binding][]int // the declarations of a name in a scope, in order
+	from    []int             // for each declaration, the offset from which it is visible
+	scopeOf []int             // for each use, its scope
+}
+
+type binding struct {
+	scope int
+	name  string
+}
+
+// bindsPlainly reports whether a plain name can refer to d.
+func (b *Builder) bindsPlainly(d sdk.Decl) bool {
+	return d.Kind != sdk.Constructor && (!d.IsMember() || b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope)
+}
+
+func build(g *Grammar, path, source string, root *Node) *sdk.Facts {
+	b := &Builder{Path: path, source: source, grammar: g, names: map[binding][]int{}, Facts: &sdk.Facts{
+		Scopes: []sdk.Scope{{Span: text.Span{End: len(source)}, Parent: -1}},
+	}}
+	b.walk(root)
+	for i := range b.Facts.Uses {
+		if u := &b.Facts.Uses[i]; u.Form == sdk.Plain || u.Form == sdk.Shorthand {
+			u.Decl = b.resolve(u.Span, b.scopeOf[i])
+		}
+	}
+	slices.SortFunc(b.Facts.Uses, func(x, y sdk.Use) int { return x.Start - y.Start })
+	slices.SortFunc(b.Facts.Calls, func(x, y sdk.Call) int { return x.Name.Start - y.Name.Start })
+	return b.Facts
+}
+
+func (b *Builder) walk(n *Node) {
+	kind, isToken := b.grammar.Tokens[n.Type]
+	if isToken = isToken && n.Named; isToken && n.Find(b.grammar.Inlays...) == nil {
+		if kind == sdk.Identifier && !n.taken {
+			b.grammar.Visit(b, n)
+			b.Use(n, sdk.Plain, nil)
+		}
+		b.Facts.Tokens = append(b.Facts.Tokens, sdk.Token{Span: n.Span, Kind: kind})
+		return
+	}
+	if len(n.Children) == 0 && !n.Empty() {
+		if kind = sdk.Punctuation; text.IsWord(b.Text(n)) {
+			kind = sdk.Keyword
+		}
+		b.Facts.Tokens = append(b.Facts.Tokens, sdk.Token{Span: n.Span, Kind: kind})
+		return
+	}
+	outer := b.Scope
+	if scope, opens := b.grammar.Scopes[n.Type]; opens {
+		b.Scope = len(b.Facts.Scopes)
+		b.Facts.Scopes = append(b.Facts.Scopes, sdk.Scope{Span: n.Span, Kind: scope, Parent: outer})
+	}
+	b.grammar.Visit(b, n)
+	for _, c := range n.Children {
+		if isToken && !c.Is(b.grammar.Inlays...) {
+			b.Facts.Tokens = append(b.Facts.Tokens, sdk.Token{Span: c.Span, Kind: kind})
+		} else {
+			b.walk(c)
+		}
+	}
+	b.Scope = outer
+}
+
+// resolve finds the declaration that a plain name in a scope refers to.
+func (b *Builder) resolve(use text.Span, scope int) int {
+	name := use.In(b.source)
+	called := strings.HasPrefix(b.source[use.End:], "(")
+	for inFunction := false; scope >= 0; scope = b.Facts.Scopes[scope].Parent {
+		s := b.Facts.Scopes[scope]
+		if s.Kind == sdk.TypeScope && inFunction && !b.grammar.SeesMembers {
+			continue
+		}
+		inFunction = inFunction || s.Kind == sdk.FunctionScope
+		found := -1
+		for _, i := range b.names[binding{scope, name}] {
+			// Where methods and variables share scopes, they do not share names.
+			apart := b.grammar.SeesMembers && b.Facts.Decls[i].Kind != sdk.Type && b.Facts.Decls[i].Kind != sdk.Imported &&
+				called != (b.Facts.Decls[i].Kind == sdk.Method)
+			if b.from[i] <= use.Start && !apart && (found < 0 || b.from[i] > b.from[found]) {
+				found = i
+			}
+		}
+		if found >= 0 {
+			return found
+		}
+	}
+	return -1
+}
+
+// Text returns the source of n.
+func (b *Builder) Text(n *Node) string { return n.Where().In(b.source) }
+
+// Outer returns the scope around the present one.
+func (b *Builder) Outer() int { return max(b.Facts.Scopes[b.Scope].Parent, 0) }
+
+// Nearest returns the innermost scope that is no block.
+func (b *Builder) Nearest() int {
+	scope := b.Scope
+	for b.Facts.Scopes[scope].Kind == sdk.BlockScope {
+		scope = b.Facts.Scopes[scope].Parent
+	}
+	return scope
+}
+
+// Declared returns the first declaration of name in scope so far, or nil.
+func (b *Builder) Declared(scope int, name string) *sdk.Decl {
+	if found := b.names[binding{scope, name}]; len(found) > 0 {
+		return &b.Facts.Decls[found[0]]
+	}
+	return nil
+}
+
+// Declare records that name declares d, visible throughout d.Scope.
+func (b *Builder) Declare(name *Node, d sdk.Decl) { b.DeclareFrom(0, name, d) }
+
+// DeclareFrom records that name declares d, visible in d.Scope from an offset on.
+func (b *Builder) DeclareFrom(offset int, name *Node, d sdk.Decl) {
+	if name == nil || name.taken || !text.IsName(b.Text(name)) {
+		return
+	}
+	name.taken = true
+	d.Name, d.NameSpan = b.Text(name), name.Span
+	if d.Span.Empty() {
+		d.Span = name.Span
+	}
+	if b.bindsPlainly(d) {
+		key := binding{d.Scope, d.Name}
+		b.names[key] = append(b.names[key], len(b.Facts.Decls))
+	}
+	b.Facts.Decls = append(b.Facts.Decls, d)
+	b.from = append(b.from, offset)
+}
+
+// Use records the way in which name is used.
+func (b *Builder) Use(name *Node, form sdk.Form, receiver *Node) {
+	if name == nil || name.taken || !text.IsName(b.Text(name)) {
+		return
+	}
+	name.taken = true
+	b.Facts.Uses = append(b.Facts.Uses, sdk.Use{Span: name.Span, Form: form, Decl: -1, Receiver: receiver.Where()})
+	b.scopeOf = append(b.scopeOf, b.Scope)
+}
+
+// UseMember records that name is a member of the value of an expression.
+func (b *Builder) UseMember(name, of *Node) {
+	if last := b.LastName(of); last != nil {
+		of = last
+	}
+	b.Use(name, sdk.Member, of)
+}
+
+// Skip records that no identifier in n is a name of the program's own.
+func (b *Builder) Skip(n *Node) {
+	if n != nil {
+		n.taken = true
+		for _, c := range n.Children {
+			b.Skip(c)
+		}
+	}
+}
+
+// LastName returns the name that an expression ends in, or nil.
+func (b *Builder) LastName(n *Node) *Node {
+	for n != nil && len(n.Children) > 0 {
+		n = n.Children[len(n.Children)-1]
+	}
+	if !text.IsName(b.Text(n)) {
+		return nil
+	}
+	return n
+}
+
+// Call records a call. The adapter describes each argument that is more than a value.
+func (b *Builder) Call(call, name, list *Node, resultUsed bool, describe func(*Node, *sdk.Arg)) {
+	if name == nil || list == nil || !strings.HasSuffix(b.Text(list), ")") {
+		return
+	}
+	c := sdk.Call{Name: name.Span, Span: call.Span, ArgList: list.Span, ResultUsed: resultUsed}
+	for _, item := range list.Items() {
+		arg := sdk.Arg{Span: item.Span, Value: item.Span}
+		if describe != nil {
+			describe(item, &arg)
+		}
+		c.Args = append(c.Args, arg)
+	}
+	b.Facts.Calls = append(b.Facts.Calls, c)
+}
+
+// CommentAbove returns the comments that stand on the lines directly above n.
+func (b *Builder) CommentAbove(n *Node) text.Span {
+	doc := text.Span{Start: n.Start, End: n.Start}
+	i, _ := slices.BinarySearchFunc(b.Facts.Tokens, n.Start, func(t sdk.Token, at int) int { return t.Start - at })
+	for i--; i >= 0; i-- {
+		t := b.Facts.Tokens[i]
+		if t.Kind == sdk.Punctuation && text.IsBlank(t.In(b.source)) {
+			continue
+		}
+		if t.Kind != sdk.Comment || strings.Count(b.source[t.End:doc.Start], "\n") > 1 ||
+			!text.IsBlank(b.source[text.LineStart(b.source, t.Start):t.Start]) {
+			break
+		}
+		if doc.Empty() {
+			doc.End = t.End
+		}
+		doc.Start = t.Start
+	}
+	if doc.Empty() {
+		return text.Span{}
+	}
+	return doc
+}
+
+// BareType returns the name of a type without its qualifier, arguments and
+// marks: Cart for *shop.Cart[T]. It is "" for a type that is more than one name.
+func BareType(written string) string {
+	written = strings.TrimLeft(written, "*&\"' \t")
+	end := strings.IndexFunc(written, func(r rune) bool { return r != '.' && !text.IsWord(string(r)) })
+	if end >= 0 {
+		if rest := written[end:]; strings.HasPrefix(rest, "[]") || strings.Contains(rest, "|") {
+			return ""
+		}
+		written = written[:end]
+	}
+	return written[strings.LastIndexByte(written, '.')+1:]
+}

@@ -1,0 +1,199 @@
+// Package syntax helps to write a language adapter on tree-sitter: it parses a
+// text into a plain Go tree, and builds [sdk.Facts] while the adapter visits it.
+package syntax
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	// parseLimit bounds one parse; error recovery can be very slow on odd input.
+	parseLimit = 2 * time.Second
+	// maxDepth bounds the tree. What lies deeper has no facts.
+	maxDepth = 500
+)
+
+// A Node is a node of the syntax tree. Its methods accept nil, so that a path
+// through broken code ends in nil and not in a panic.
+type Node struct {
+	text.Span
+	Type     string
+	Field    string // its role in the parent
+	Named    bool
+	Parent   *Node
+	Children []*Node
+
+	taken bool // an adapter has said what this name is
+}
+
+// Is reports whether n has one of the types.
+func (n *Node) Is(types ...string) bool { return n != nil && slices.Contains(types, n.Type) }
+
+// Where returns the span of n, which is empty for nil.
+func (n *Node) Where() text.Span {
+	if n == nil {
+		return text.Span{}
+	}
+	return n.Span
+}
+
+// Up returns the parent of n.
+func (n *Node) Up() *Node {
+	if n == nil {
+		return nil
+	}
+	return n.Parent
+}
+
+func (n *Node) filter(keep func(*Node) bool) []*Node {
+	if n == nil {
+		return nil
+	}
+	var found []*Node
+	for _, c := range n.Children {
+		if keep(c) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func (n *Node) first(keep func(*Node) bool) *Node {
+	if n != nil {
+		if i := slices.IndexFunc(n.Children, keep); i >= 0 {
+			return n.Children[i]
+		}
+	}
+	return nil
+}
+
+// Get returns the first child in a field.
+func (n *Node) Get(field string) *Node {
+	return n.first(func(c *Node) bool { return c.Field == field })
+}
+
+// All returns the named children in a field.
+func (n *Node) All(field string) []*Node {
+	return n.filter(func(c *Node) bool { return c.Field == field && c.Named })
+}
+
+// Find returns the first child of one of the types.
+func (n *Node) Find(types ...string) *Node {
+	return n.first(func(c *Node) bool { return c.Is(types...) })
+}
+
+// Items returns the named children, without comments.
+func (n *Node) Items() []*Node { return n.filter((*Node).isItem) }
+
+// First returns the first of [Node.Items].
+func (n *Node) First() *Node { return n.first((*Node).isItem) }
+
+func (n *Node) isItem() bool { return n.Named && !n.isComment() }
+
+func (n *Node) isComment() bool { return n.Is("comment", "line_comment", "block_comment") }
+
+// Within returns the nearest ancestor of one of the types.
+func (n *Node) Within(types ...string) *Node {
+	for n = n.Up(); n != nil && !n.Is(types...); {
+		n = n.Parent
+	}
+	return n
+}
+
+// A Grammar is a tree-sitter language and the meaning of its nodes.
+type Grammar struct {
+	Language *sitter.Language
+	// Tokens gives the kind of the node types that are one token each, unless
+	// they have a child of a type in Inlays. Other leaves are keywords or punctuation.
+	Tokens map[string]sdk.TokenKind
+	Inlays []string
+	// Scopes gives the node types that open a scope.
+	Scopes map[string]sdk.ScopeKind
+	// Visit is called for each named node, parents first, within the node's own scope.
+	// An identifier that it has not dealt with by then is a plain use.
+	Visit func(*Builder, *Node)
+	// SeesMembers says that the code in a method sees the names in the scope of its type.
+	SeesMembers bool
+}
+
+// Parse returns the facts of source.
+func (g *Grammar) Parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
+	// A parser that has run out of time stays unsound, so each text gets its own.
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(g.Language)
+	parser.SetOperationLimit(int(parseLimit.Microseconds()))
+	tree, err := parser.ParseCtx(context.Background(), nil, []byte(source))
+	if err != nil {
+		return nil, fmt.Errorf("parse %s: %w", path, err)
+	}
+	defer tree.Close()
+	cursor := sitter.NewTreeCursor(tree.RootNode())
+	defer cursor.Close()
+	errors := countErrors(cursor, 0)
+	if errorsOnly {
+		return &sdk.Facts{Errors: errors}, nil
+	}
+	copier := copier{cursor: cursor, types: map[sitter.Symbol]nodeType{}}
+	facts := build(g, path, source, copier.copy(nil, 0))
+	facts.Errors = errors
+	return facts, nil
+}
+
+func countErrors(cursor *sitter.TreeCursor, depth int) int {
+	node := cursor.CurrentNode()
+	if !node.HasError() {
+		return 0
+	}
+	count := 0
+	if !node.IsError() && depth < maxDepth && cursor.GoToFirstChild() {
+		for more := true; more; more = cursor.GoToNextSibling() {
+			count += countErrors(cursor, depth+1)
+		}
+		cursor.GoToParent()
+	}
+	return max(count, 1)
+}
+
+type nodeType struct {
+	name  string
+	named bool
+}
+
+// A copier reads each node across the cgo boundary once.
+type copier struct {
+	cursor *sitter.TreeCursor
+	types  map[sitter.Symbol]nodeType
+}
+
+func (c *copier) copy(parent *Node, depth int) *Node {
+	from := c.cursor.CurrentNode()
+	symbol := from.Symbol()
+	kind, known := c.types[symbol]
+	if !known {
+		kind = nodeType{from.Type(), from.IsNamed()}
+		c.types[symbol] = kind
+	}
+	n := &Node{Span: text.Span{Start: int(from.StartByte()), End: int(from.EndByte())}, Type: kind.name, Named: kind.named, Parent: parent}
+	if !n.Named {
+		return n
+	}
+	n.Field = c.cursor.CurrentFieldName()
+	if depth < maxDepth && c.cursor.GoToFirstChild() {
+		for more := true; more; more = c.cursor.GoToNextSibling() {
+			if child := c.copy(n, depth+1); !child.Empty() { // an empty node is one that error recovery made up
+				n.Children = append(n.Children, child)
+			}
+		}
+		c.cursor.GoToParent()
+	}
+	return n
+}

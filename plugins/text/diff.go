@@ -1,0 +1,162 @@
+package text
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// A Hunk says that the elements Old of one sequence became the elements New of
+// another. Its spans count elements, not bytes.
+type Hunk struct{ Old, New Span }
+
+// Diff returns the runs in which two sequences differ.
+func Diff(before, after []string) []Hunk {
+	// The library compares runes, so each distinct element gets one, clear of the surrogates.
+	ids := make(map[string]rune, len(before))
+	encode := func(elements []string) []rune {
+		runes := make([]rune, len(elements))
+		for i, e := range elements {
+			id, ok := ids[e]
+			if !ok {
+				if id = rune(len(ids) + 1); id >= 0xD800 {
+					id += 0x10000 - 0xD800
+				}
+				ids[e] = id
+			}
+			runes[i] = id
+		}
+		return runes
+	}
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // exact
+	if len(before)+len(after) > 2000 {
+		differ.DiffTimeout = 200 * time.Millisecond
+	}
+	var hunks []Hunk
+	a, b := 0, 0
+	for _, d := range differ.DiffMainRunes(encode(before), encode(after), false) {
+		n := utf8.RuneCountInString(d.Text)
+		if d.Type == diffmatchpatch.DiffEqual || n == 0 {
+			a, b = a+n, b+n
+			continue
+		}
+		if last := len(hunks) - 1; last < 0 || hunks[last].Old.End != a || hunks[last].New.End != b {
+			hunks = append(hunks, Hunk{Span{a, a}, Span{b, b}})
+		}
+		if d.Type == diffmatchpatch.DiffDelete {
+			a += n
+		} else {
+			b += n
+		}
+		hunks[len(hunks)-1].Old.End, hunks[len(hunks)-1].New.End = a, b
+	}
+	return hunks
+}
+
+// DiffLines returns the changes of whole lines that turn before into after,
+// one for each run of changed lines.
+func DiffLines(before, after string) []Change {
+	if before == after {
+		return nil
+	}
+	a, b := SplitLines(before), SplitLines(after)
+	head, tail := 0, 0
+	for head < min(len(a), len(b)) && a[head] == b[head] {
+		head++
+	}
+	for tail < min(len(a), len(b))-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	hunks := Diff(a[head:len(a)-tail], b[head:len(b)-tail])
+	for i, h := range hunks {
+		hunks[i] = Hunk{h.Old.Shift(head), h.New.Shift(head)}
+	}
+	starts := make([]int, len(a)+1)
+	for i, line := range a {
+		starts[i+1] = starts[i] + len(line)
+	}
+	var changes []Change
+	for i, h := range hunks {
+		room := Span{0, len(a)}
+		if i > 0 {
+			room.Start = hunks[i-1].Old.End + 1
+		}
+		if i+1 < len(hunks) {
+			room.End = hunks[i+1].Old.Start - 1
+		}
+		up, down := h.Old.Start-room.Start, room.End-h.Old.End
+		by := 0
+		if h.Old.Empty() {
+			by = slide(b, h.New, up, down)
+		} else if h.New.Empty() {
+			by = slide(a, h.Old, up, down)
+		}
+		h = Hunk{h.Old.Shift(by), h.New.Shift(by)}
+		hunks[i] = h
+		changes = append(changes, Change{Span{starts[h.Old.Start], starts[h.Old.End]}, strings.Join(b[h.New.Start:h.New.End], "")})
+	}
+	return changes
+}
+
+// slide chooses among the equal ways to cut an inserted or deleted run out of
+// lines: the one whose cuts lie before the least indented text, which keeps
+// blocks whole. Of equally good ones it takes the lowest.
+func slide(lines []string, run Span, up, down int) int {
+	first, last := 0, 0
+	for -first < up && run.Start+first > 0 && lines[run.Start+first-1] == lines[run.End+first-1] {
+		first--
+	}
+	for last < down && run.End+last < len(lines) && lines[run.Start+last] == lines[run.End+last] {
+		last++
+	}
+	cut := func(at int) int {
+		cost := 0
+		if at > 0 && IsBlank(lines[at-1]) {
+			cost--
+		}
+		for at < len(lines) && IsBlank(lines[at]) {
+			at++
+		}
+		if at < len(lines) {
+			cost += 4 * len(Indent(lines[at]))
+			if strings.ContainsAny(strings.TrimSpace(lines[at])[:1], ")]}") {
+				cost += 2
+			}
+		}
+		return cost
+	}
+	best := last
+	for by := last - 1; by >= first; by-- {
+		if cut(run.Start+by)+cut(run.End+by) < cut(run.Start+best)+cut(run.End+best) {
+			best = by
+		}
+	}
+	return best
+}
+
+// Common returns the length of the longest common subsequence of a and b, which must be short.
+func Common(a, b []string) int {
+	row := make([]int, len(b)+1)
+	for _, x := range a {
+		diagonal := 0
+		for j, y := range b {
+			if x == y {
+				diagonal, row[j+1] = row[j+1], diagonal+1
+			} else {
+				diagonal, row[j+1] = row[j+1], max(row[j+1], row[j])
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+// Likeness is the share of a and b that is common to both, from 0 to 1.
+func Likeness(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
+	return 2 * float64(Common(a, b)) / float64(len(a)+len(b))
+}

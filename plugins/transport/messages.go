@@ -1,0 +1,143 @@
+package transport
+
+import (
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+	"github.com/ensue-lsp/ensue/plugins/wire"
+)
+
+// Each put function turns an SDK value into its message, and its get function turns it back.
+
+func putLanguage(l *sdk.Language) *wire.Language {
+	return &wire.Language{
+		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self, Keywords: l.Keywords,
+		Servers: each(l.Servers, func(s sdk.Server) *wire.Server {
+			return &wire.Server{
+				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
+				Rules: each(s.Rules, func(r sdk.DiagnosticRule) *wire.DiagnosticRule {
+					return &wire.DiagnosticRule{Problem: string(r.Problem), Code: r.Code, Message: r.Message}
+				}),
+			}
+		}),
+	}
+}
+
+func getLanguage(l *wire.Language) *sdk.Language {
+	return &sdk.Language{
+		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self, Keywords: l.Keywords,
+		Servers: each(l.Servers, func(s *wire.Server) sdk.Server {
+			return sdk.Server{
+				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
+				Rules: each(s.Rules, func(r *wire.DiagnosticRule) sdk.DiagnosticRule {
+					return sdk.DiagnosticRule{Problem: sdk.Problem(r.Problem), Code: r.Code, Message: r.Message}
+				}),
+			}
+		}),
+	}
+}
+
+func putChange(c sdk.Change) *wire.Change {
+	return &wire.Change{Path: c.Path, Span: putSpan(c.Span), Text: c.Text}
+}
+
+func getChange(c *wire.Change) sdk.Change {
+	return sdk.Change{Path: c.GetPath(), Change: text.Change{Span: getSpan(c.GetSpan()), Text: c.GetText()}}
+}
+
+func putPass(p *sdk.Pass) *wire.Pass {
+	return &wire.Pass{
+		Intent: p.Intent,
+		Edits: each(p.Edits, func(e sdk.Edit) *wire.Edit {
+			return &wire.Edit{
+				Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After,
+				Blocks: each(e.Blocks, func(b sdk.Block) *wire.Block { return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)} }),
+			}
+		}),
+		Dismissed: each(p.Dismissed, func(d sdk.Dismissal) *wire.Dismissal {
+			return &wire.Dismissal{Change: putChange(d.Change), Source: d.Source}
+		}),
+	}
+}
+
+func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
+	return &sdk.Pass{
+		Host: host, Intent: p.GetIntent(),
+		Edits: each(p.GetEdits(), func(e *wire.Edit) sdk.Edit {
+			return sdk.Edit{
+				ID: int(e.Id), Path: e.Path, Span: getSpan(e.Span), Before: e.Before, After: e.After,
+				Blocks: each(e.Blocks, func(b *wire.Block) sdk.Block { return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)} }),
+			}
+		}),
+		Dismissed: each(p.GetDismissed(), func(d *wire.Dismissal) sdk.Dismissal {
+			return sdk.Dismissal{Change: getChange(d.Change), Source: d.Source}
+		}),
+	}
+}
+
+func putSuggestion(s sdk.Suggestion) *wire.Suggestion {
+	return &wire.Suggestion{
+		Change: putChange(s.Change), Kind: int32(s.Kind), Confidence: s.Confidence,
+		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed,
+	}
+}
+
+func getSuggestion(s *wire.Suggestion) sdk.Suggestion {
+	return sdk.Suggestion{
+		Change: getChange(s.Change), Kind: sdk.SuggestionKind(s.Kind), Confidence: s.Confidence,
+		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed,
+	}
+}
+
+func putQuery(q sdk.Query) *wire.Query {
+	return &wire.Query{Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int32(q.Limit)}
+}
+
+func getQuery(q *wire.Query) sdk.Query {
+	return sdk.Query{Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int(q.Limit)}
+}
+
+func putHits(h sdk.Hits) *wire.Hits { return &wire.Hits{Paths: h.Paths, Total: int32(h.Total)} }
+
+func getHits(h *wire.Hits) sdk.Hits { return sdk.Hits{Paths: h.Paths, Total: int(h.Total)} }
+
+func putSymbolQuestion(q sdk.SymbolQuestion) *wire.SymbolQuestion {
+	return &wire.SymbolQuestion{Path: q.Path, Offset: int32(q.Offset), Undo: each(q.Undo, putChange)}
+}
+
+func getSymbolQuestion(q *wire.SymbolQuestion) sdk.SymbolQuestion {
+	return sdk.SymbolQuestion{Path: q.GetPath(), Offset: int(q.GetOffset()), Undo: each(q.GetUndo(), getChange)}
+}
+
+func putSymbol(s sdk.Symbol) *wire.Symbol {
+	return &wire.Symbol{
+		Answered: s.Answered, External: s.External,
+		References: each(s.References, func(r sdk.Reference) *wire.Reference {
+			return &wire.Reference{Path: r.Path, Span: putSpan(r.Span), Certainty: int32(r.Certainty), Declares: r.Declares, Related: r.Related, Form: int32(r.Form)}
+		}),
+	}
+}
+
+func getSymbol(s *wire.Symbol) sdk.Symbol {
+	return sdk.Symbol{
+		Answered: s.GetAnswered(), External: s.GetExternal(),
+		References: each(s.GetReferences(), func(r *wire.Reference) sdk.Reference {
+			return sdk.Reference{Path: r.Path, Span: getSpan(r.Span), Certainty: sdk.Certainty(r.Certainty), Declares: r.Declares, Related: r.Related, Form: sdk.Form(r.Form)}
+		}),
+	}
+}
+
+func putDiagnostic(d sdk.Diagnostic) *wire.Diagnostic {
+	return &wire.Diagnostic{Id: int32(d.ID), Path: d.Path, Span: putSpan(d.Span), Message: d.Message, Problem: string(d.Problem), Error: d.Error}
+}
+
+func getDiagnostic(d *wire.Diagnostic) sdk.Diagnostic {
+	return sdk.Diagnostic{ID: int(d.GetId()), Path: d.GetPath(), Span: getSpan(d.GetSpan()), Message: d.GetMessage(), Problem: sdk.Problem(d.GetProblem()), Error: d.GetError()}
+}
+
+func putFix(f sdk.Fix) *wire.Fix {
+	return &wire.Fix{Title: f.Title, Changes: each(f.Changes, putChange), Preferred: f.Preferred}
+}
+
+func getFix(f *wire.Fix) sdk.Fix {
+	return sdk.Fix{Title: f.Title, Changes: each(f.Changes, getChange), Preferred: f.Preferred}
+}

@@ -1,0 +1,95 @@
+package transport
+
+import (
+	"context"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/wire"
+)
+
+// ServeComposition serves c until the host lets go of it.
+func ServeComposition(c sdk.Composition) { serve(&compositionServer{composition: c, held: newHeld()}) }
+
+// ServeAdapter serves a until the host lets go of it.
+func ServeAdapter(a sdk.Adapter) { serve(&adapterServer{adapter: a}) }
+
+func serve(server wire.PluginServer) {
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: Handshake,
+		Plugins:         plugin.PluginSet{Name: &glue{server: server}},
+		Logger:          hclog.NewNullLogger(),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			go leaveWithHost()
+			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessage))...)
+		},
+	})
+}
+
+// leaveWithHost ends the process when its standard input does. The host holds
+// the other end, which closes however the host dies.
+func leaveWithHost() {
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	if dir := os.Getenv(EnvScratch); dir != "" {
+		_ = os.RemoveAll(dir)
+	}
+	os.Exit(0)
+}
+
+// survive turns a panic in a plugin's function into the error of its call.
+func survive(err *error) {
+	if r := recover(); r != nil {
+		*err = status.Errorf(codes.Internal, "panic: %v\n%s", r, debug.Stack())
+	}
+}
+
+type adapterServer struct {
+	wire.UnimplementedPluginServer
+	adapter sdk.Adapter
+}
+
+func (s *adapterServer) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
+	return &wire.Description{Name: s.adapter.Name, Version: s.adapter.Version, Language: putLanguage(&s.adapter.Language)}, nil
+}
+
+func (s *adapterServer) Parse(_ context.Context, r *wire.ParseRequest) (_ *wire.Facts, err error) {
+	defer survive(&err)
+	facts, err := s.adapter.Parse(r.Path, r.Text, r.ErrorsOnly)
+	if err != nil {
+		return nil, err
+	}
+	return putFacts(facts), nil
+}
+
+type compositionServer struct {
+	wire.UnimplementedPluginServer
+	composition sdk.Composition
+	held        *held
+}
+
+func (s *compositionServer) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
+	c := s.composition
+	return &wire.Description{Name: c.Name, Version: c.Version, Triggers: retype[string](c.Triggers)}, nil
+}
+
+func (s *compositionServer) Suggest(stream wire.Plugin_SuggestServer) (err error) {
+	defer survive(&err)
+	first, err := stream.Recv()
+	if err != nil {
+		return err
+	}
+	found, err := s.composition.Run(stream.Context(), getPass(first.GetPass(), &remoteHost{stream: stream, held: s.held}))
+	if err != nil {
+		return err
+	}
+	result := &wire.Result{Suggestions: each(found, putSuggestion)}
+	return stream.Send(&wire.PluginMessage{Message: &wire.PluginMessage_Result{Result: result}})
+}

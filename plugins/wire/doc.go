@@ -1,0 +1,2 @@
+// Package wire is the Go code generated from ensue.proto by `make generate`.
+package wire
