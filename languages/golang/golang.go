@@ -1,0 +1,34 @@
+// Package golang is the language adapter for Go and gopls.
+package golang
+
+import (
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// Adapter describes Go.
+var Adapter = sdk.Adapter{
+	Version: sdk.Version,
+	Parse:   grammar.Parse,
+	Language: sdk.Language{
+		Name:       "go",
+		Extensions: []string{".go"},
+		Traits:     []sdk.Trait{sdk.PackageScope, sdk.PackageIsFolder, sdk.StructuralTypes, sdk.UnusedImportsFail},
+		Keywords: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
+			interface map package range return select struct switch type var _ any bool byte comparable complex64 complex128
+			error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr true false
+			iota nil append cap clear close complex copy delete imag len make max min new panic print println real recover`),
+		Servers: []sdk.Server{{
+			Command:      "gopls",
+			TakesOldText: true,
+			Rules: []sdk.DiagnosticRule{
+				{Problem: sdk.UndefinedName, Code: "^(UndeclaredName|UndeclaredImportedName|MissingFieldOrMethod|MissingLitField)$"},
+				{Problem: sdk.WrongArguments, Code: "^(WrongArgCount|WrongResultCount|WrongAssignCount)$"},
+				{Problem: sdk.UnusedImport, Code: "^UnusedImport$"},
+				{Problem: sdk.UnusedVariable, Code: "^UnusedVar$"},
+				{Problem: sdk.SyntaxError, Code: "^$", Message: "^(expected|missing|illegal|unexpected) |not terminated"},
+			},
+		}},
+	},
+}

@@ -1,0 +1,65 @@
+// Package typescript is the language adapter for TypeScript, JavaScript, their
+// JSX forms, and typescript-language-server. They are one language here
+// because their files import each other.
+package typescript
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+var extensions = []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
+
+// Adapter describes TypeScript and JavaScript.
+var Adapter = sdk.Adapter{
+	Version: sdk.Version,
+	Parse:   parse,
+	Language: sdk.Language{
+		Name:       "typescript",
+		Extensions: extensions,
+		Traits:     []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon},
+		Self:       []string{"this", "super"},
+		Keywords: strings.Fields(`abstract any as async await boolean break case catch class const continue debugger declare
+			default delete do else enum export extends false finally for from function if implements import in instanceof
+			interface keyof let never new null number object of private protected public readonly return satisfies static
+			string super switch symbol this throw true try typeof undefined unknown var void while with yield arguments
+			Array ArrayBuffer BigInt Boolean Buffer Date Error Function Infinity JSON Map Math NaN Number Object Omit Partial
+			Pick Promise Proxy RangeError Readonly Record Reflect RegExp Required ReturnType Set String Symbol TypeError
+			Uint8Array WeakMap WeakSet clearInterval clearTimeout console document exports global globalThis isNaN module
+			parseFloat parseInt process require setImmediate setInterval setTimeout window`),
+		Servers: []sdk.Server{{
+			Command:      "typescript-language-server",
+			OpenFirst:    true,
+			TakesOldText: true,
+			Rules: []sdk.DiagnosticRule{
+				{Problem: sdk.UndefinedName, Code: "^(2304|2305|2339|2503|2551|2552|2724)$"},
+				{Problem: sdk.WrongArguments, Code: "^(2554|2555)$"},
+				{Problem: sdk.UnusedImport, Code: "^6192$"},
+				{Problem: sdk.UnusedVariable, Code: "^(6133|6196)$"},
+				{Problem: sdk.SyntaxError, Code: `^1\d\d\d$`},
+			},
+		}},
+	},
+}
+
+var (
+	javascriptGrammar = newGrammar(javascript.GetLanguage())
+	typescriptGrammar = newGrammar(typescript.GetLanguage())
+	tsxGrammar        = newGrammar(tsx.GetLanguage())
+)
+
+func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
+	switch filepath.Ext(path) {
+	case ".ts", ".mts", ".cts":
+		return typescriptGrammar.Parse(path, source, errorsOnly)
+	case ".tsx":
+		return tsxGrammar.Parse(path, source, errorsOnly)
+	}
+	return javascriptGrammar.Parse(path, source, errorsOnly)
+}
