@@ -12,9 +12,10 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   grammar.Parse,
 	Language: sdk.Language{
-		Name:       "go",
-		Extensions: []string{".go"},
-		Traits:     []sdk.Trait{sdk.PackageScope, sdk.PackageIsFolder, sdk.StructuralTypes, sdk.UnusedImportsFail},
+		Name:         "go",
+		Extensions:   []string{".go"},
+		Traits:       []sdk.Trait{sdk.PackageScope, sdk.PackageIsFolder, sdk.StructuralTypes, sdk.UnusedImportsFail},
+		TypeKeywords: []string{"type", "struct", "interface"},
 		Keywords: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
 			interface map package range return select struct switch type var _ any bool byte comparable complex64 complex128
 			error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr true false

@@ -12,10 +12,11 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   grammar.Parse,
 	Language: sdk.Language{
-		Name:       "java",
-		Extensions: []string{".java"},
-		Traits:     []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst},
-		Self:       []string{"this", "super"},
+		Name:         "java",
+		Extensions:   []string{".java"},
+		Traits:       []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst},
+		Self:         []string{"this", "super"},
+		TypeKeywords: []string{"class", "interface", "@interface", "enum", "record"},
 		Keywords: strings.Fields(`abstract assert boolean break byte case catch char class const continue default do double
 			else enum extends final finally float for goto if implements import instanceof int interface long native new
 			package private protected public record return short static strictfp super switch synchronized this throw throws

@@ -12,10 +12,11 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   grammar.Parse,
 	Language: sdk.Language{
-		Name:       "python",
-		Extensions: []string{".py", ".pyi"},
-		Traits:     []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon},
-		Self:       []string{"self", "cls"},
+		Name:         "python",
+		Extensions:   []string{".py", ".pyi"},
+		Traits:       []sdk.Trait{sdk.DynamicMembers, sdk.KeywordArguments, sdk.TypeAfterColon},
+		Self:         []string{"self", "cls"},
+		TypeKeywords: []string{"class"},
 		Keywords: strings.Fields(`False None True and as assert async await break class continue def del elif else except
 			finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
 			abs all any bin bool bytearray bytes callable chr classmethod complex delattr dict dir divmod enumerate eval exec

@@ -21,10 +21,11 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   parse,
 	Language: sdk.Language{
-		Name:       "typescript",
-		Extensions: extensions,
-		Traits:     []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon},
-		Self:       []string{"this", "super"},
+		Name:         "typescript",
+		Extensions:   extensions,
+		Traits:       []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon},
+		Self:         []string{"this", "super"},
+		TypeKeywords: []string{"class", "interface", "type", "enum", "namespace"},
 		Keywords: strings.Fields(`abstract any as async await boolean break case catch class const continue debugger declare
 			default delete do else enum export extends false finally for from function if implements import in instanceof
 			interface keyof let never new null number object of private protected public readonly return satisfies static

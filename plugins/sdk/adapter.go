@@ -19,7 +19,9 @@ type Language struct {
 	Self       []string // the names by which a method reaches its own object
 	// Keywords are the reserved and predeclared names, which need no declaration.
 	Keywords []string
-	Servers  []Server
+	// TypeKeywords stand next to the name where a type is declared. They spare a search its parsing.
+	TypeKeywords []string
+	Servers      []Server
 }
 
 // A Trait is a rule of a language that the host or a composition must respect.
@@ -34,6 +36,8 @@ const (
 	ImplicitSelf Trait = "implicit-self"
 	// Overloads says that functions of one name may differ in their parameters.
 	Overloads Trait = "overloads"
+	// KeywordArguments says that a call can name a parameter.
+	KeywordArguments Trait = "keyword-arguments"
 	// StructuralTypes says that a type implements an interface without naming it.
 	StructuralTypes Trait = "structural-types"
 	// DynamicMembers says that servers miss uses of members on values without a declared type.

@@ -98,6 +98,22 @@ func (d *Decl) IsMember() bool { return d.Kind == Field || d.Kind == Method }
 // IsCallable reports whether d has a list of parameters.
 func (d *Decl) IsCallable() bool { return !d.ParamList.Empty() }
 
+// Accepts reports whether d can be called with n positional arguments.
+func (d *Decl) Accepts(n int) bool {
+	least, most := 0, 0
+	for _, p := range d.Params {
+		switch p.Kind {
+		case Positional:
+			least, most = least+1, most+1
+		case Optional:
+			most++
+		case Variadic:
+			most = n
+		}
+	}
+	return least <= n && n <= most
+}
+
 // A ParamKind says how a parameter takes its argument.
 type ParamKind int
 

@@ -229,6 +229,9 @@ func (b *Builder) CommentAbove(n *Node) text.Span {
 	return doc
 }
 
+// openTypes are the usual names of types that say nothing of a value's members.
+var openTypes = []string{"any", "Any", "unknown", "object", "Optional", "Union", "Partial", "Readonly", "Required", "Pick", "Omit", "Type", "type", "typeof"}
+
 // BareType returns the name of a type without its qualifier, arguments and
 // marks: Cart for *shop.Cart[T]. It is "" for a type that is more than one name.
 func BareType(written string) string {
@@ -240,5 +243,9 @@ func BareType(written string) string {
 		}
 		written = written[:end]
 	}
-	return written[strings.LastIndexByte(written, '.')+1:]
+	name := written[strings.LastIndexByte(written, '.')+1:]
+	if slices.Contains(openTypes, name) {
+		return ""
+	}
+	return name
 }

@@ -10,7 +10,7 @@ import (
 
 func putLanguage(l *sdk.Language) *wire.Language {
 	return &wire.Language{
-		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self, Keywords: l.Keywords,
+		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
 		Servers: each(l.Servers, func(s sdk.Server) *wire.Server {
 			return &wire.Server{
 				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
@@ -24,7 +24,7 @@ func putLanguage(l *sdk.Language) *wire.Language {
 
 func getLanguage(l *wire.Language) *sdk.Language {
 	return &sdk.Language{
-		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self, Keywords: l.Keywords,
+		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
 		Servers: each(l.Servers, func(s *wire.Server) sdk.Server {
 			return sdk.Server{
 				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,

@@ -252,6 +252,7 @@ type Language struct {
 	Self          []string               `protobuf:"bytes,4,rep,name=self,proto3" json:"self,omitempty"`
 	Keywords      []string               `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
 	Servers       []*Server              `protobuf:"bytes,6,rep,name=servers,proto3" json:"servers,omitempty"`
+	TypeKeywords  []string               `protobuf:"bytes,7,rep,name=type_keywords,json=typeKeywords,proto3" json:"type_keywords,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -324,6 +325,13 @@ func (x *Language) GetKeywords() []string {
 func (x *Language) GetServers() []*Server {
 	if x != nil {
 		return x.Servers
+	}
+	return nil
+}
+
+func (x *Language) GetTypeKeywords() []string {
+	if x != nil {
+		return x.TypeKeywords
 	}
 	return nil
 }
@@ -2673,7 +2681,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xb2\x01\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd7\x01\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -2682,7 +2690,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06traits\x18\x03 \x03(\tR\x06traits\x12\x12\n" +
 	"\x04self\x18\x04 \x03(\tR\x04self\x12\x1a\n" +
 	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12*\n" +
-	"\aservers\x18\x06 \x03(\v2\x10.ensue.v1.ServerR\aservers\"\x97\x01\n" +
+	"\aservers\x18\x06 \x03(\v2\x10.ensue.v1.ServerR\aservers\x12#\n" +
+	"\rtype_keywords\x18\a \x03(\tR\ftypeKeywords\"\x97\x01\n" +
 	"\x06Server\x12\x18\n" +
 	"\acommand\x18\x01 \x01(\tR\acommand\x12\x1d\n" +
 	"\n" +

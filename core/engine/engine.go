@@ -1,0 +1,301 @@
+// Package engine decides what to suggest. It is told of changes, runs the
+// compositions when an edit settles, and keeps a board of suggestions that is
+// true of the present text. It knows neither LSP framing nor gRPC.
+package engine
+
+import (
+	"context"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/core/registry"
+	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	// Threshold is the confidence below which an editor is shown nothing.
+	Threshold = 0.4
+	// DefaultSettle is the pause after which an edit counts as made.
+	DefaultSettle = 250 * time.Millisecond
+	// A pause in the middle of a word must be this many times as long.
+	midWordFactor = 3
+)
+
+// Options are what an engine is made of.
+type Options struct {
+	Log        zerolog.Logger
+	PluginDirs []string
+	Settle     time.Duration
+	Server     Server // nil if there is none
+	// Show gets each new board. It is called with the engine locked, and must return at once.
+	Show func(*Board)
+}
+
+// An Engine is safe for concurrent use, but changes must reach it in their order.
+type Engine struct {
+	Options
+	workspace *workspace.Workspace
+	syntax    *syntax
+	symbols   *symbolCache
+	life      context.Context
+	end       context.CancelFunc
+
+	mu       sync.Mutex
+	history  *history.History
+	feedback feedback
+	ledger   ledger
+	board    *Board
+	lastID   int
+	starting int // the plugins that are being started for an open file
+	// epoch lasts while the buffers stay as they are. All work on them ends with it.
+	epoch    context.Context
+	endEpoch context.CancelFunc
+	timer    *time.Timer
+	typing   bool // there are changes that have not settled
+	started  int  // the number of the last run to begin
+	shown    int  // and of the one that the board is from
+	stopAuto context.CancelFunc
+}
+
+// New returns an engine with no roots, which finds its plugins in the background.
+func New(o Options) *Engine {
+	e := &Engine{Options: o, history: history.New(), ledger: newLedger(), board: &Board{}, symbols: newSymbolCache(), stopAuto: func() {}}
+	e.life, e.end = context.WithCancel(context.Background())
+	e.epoch, e.endEpoch = context.WithCancel(e.life)
+	e.workspace = workspace.New(o.Log, e.diskChanged)
+	e.syntax = newSyntax(func() *registry.Registry { return registry.Discover(e.life, o.Log, o.PluginDirs) })
+	e.timer = time.AfterFunc(time.Hour, e.paused)
+	e.timer.Stop()
+	e.prepare("")
+	return e
+}
+
+// Stop ends all work, and the plugins' processes.
+func (e *Engine) Stop() {
+	e.end()
+	e.timer.Stop()
+	e.workspace.Stop()
+	e.syntax.plugins().Close()
+}
+
+// AddRoot adds a folder to the project.
+func (e *Engine) AddRoot(dir string) { e.workspace.AddRoot(dir) }
+
+// RemoveRoot takes a folder out of the project.
+func (e *Engine) RemoveRoot(dir string) {
+	e.workspace.RemoveRoot(dir)
+	e.diskChanged()
+}
+
+// Text returns the present text of a file that is part of the project.
+func (e *Engine) Text(path string) (string, bool) { return e.workspace.Text(path) }
+
+// prepare starts, in the background, the plugins that an edit of path will need.
+func (e *Engine) prepare(path string) {
+	e.starting++
+	go func() {
+		defer fault.Contain(e.Log, "starting plugins")
+		defer func() {
+			e.mu.Lock()
+			defer e.mu.Unlock()
+			e.starting--
+		}()
+		plugins := e.syntax.plugins()
+		if path == "" {
+			return
+		}
+		for _, p := range append(plugins.Compositions(), plugins.Adapter(path)) {
+			if p != nil {
+				p.Start()
+			}
+		}
+	}()
+}
+
+// Open records a buffer of the editor.
+func (e *Engine) Open(path, content string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if err := e.workspace.SetBuffer(path, content); err != nil {
+		e.Log.Debug().Str("path", path).AnErr("why", err).Msg("a file is left out")
+	} else {
+		e.prepare(path)
+	}
+	e.sync()
+}
+
+// Close records that the editor has dropped a buffer, with any changes that it did not save.
+func (e *Engine) Close(path string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.workspace.CloseBuffer(path)
+	e.sync()
+}
+
+// Reread records that a file has changed on disk.
+func (e *Engine) Reread(path string) {
+	if e.workspace.Reread(path) {
+		e.diskChanged()
+	}
+}
+
+func (e *Engine) diskChanged() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.sync()
+	e.reconsider()
+}
+
+// sync brings all that refers to a text in line with changes that were not the user's.
+func (e *Engine) sync() {
+	e.history.Sync(e.workspace.Text)
+	for path, before := range e.tracked() {
+		if after, exists := e.workspace.Text(path); !exists {
+			e.move(path, before, "", []text.Change{{Span: text.Span{End: len(before)}}})
+			e.reconsider()
+		} else if after != before {
+			e.move(path, before, after, text.DiffLines(before, after))
+			e.reconsider()
+		}
+	}
+}
+
+// tracked returns the texts that the board, the feedback and the diagnostics refer to.
+func (e *Engine) tracked() map[string]string {
+	texts := map[string]string{}
+	for path, content := range e.board.Texts {
+		texts[path] = content
+	}
+	for path, f := range e.feedback.files {
+		texts[path] = f.text
+	}
+	for path, f := range e.ledger.files {
+		texts[path] = f.text
+	}
+	return texts
+}
+
+// move carries all that refers to a place in path over some changes, or drops it if they hit it.
+func (e *Engine) move(path, before, after string, changes []text.Change) {
+	e.feedback.move(path, before, after, changes)
+	e.ledger.move(path, after, changes)
+	if _, concerned := e.board.Texts[path]; concerned {
+		e.show(e.board.moved(path, before, after, changes))
+	}
+}
+
+func (e *Engine) show(b *Board) {
+	e.board = b
+	e.Show(b)
+}
+
+// Change records the editor's new text of a buffer.
+func (e *Engine) Change(path, content string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	before, known := e.workspace.Text(path)
+	if known && before == content {
+		return
+	}
+	e.endEpoch()
+	e.epoch, e.endEpoch = context.WithCancel(e.life)
+	if err := e.workspace.SetBuffer(path, content); err != nil || !known {
+		e.sync()
+		e.reconsider()
+		return
+	}
+	if e.history.Change(path, before, content, isOnDisk(path, content)) {
+		e.feedback.dismiss(e.history.TakeUndone(), "", map[string]string{path: before}, e.workspace.Text)
+		e.feedback.beginRun()
+	}
+	change := text.Between(before, content)
+	changes := []text.Change{change}
+	if text.LineEnd(before, change.Start) < change.End { // several cursors, or a formatter
+		changes = text.DiffLines(before, content)
+	}
+	e.ledger.await(path)
+	e.move(path, before, content, changes)
+
+	e.typing = true
+	delay := e.Settle
+	if end := change.Start + len(change.Text); change.Len()+len(change.Text) <= 4 && end > 0 && text.IsWordByte(content[end-1]) {
+		delay *= midWordFactor
+	}
+	e.timer.Reset(delay)
+}
+
+func isOnDisk(path, content string) bool {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() < int64(len(content)) || info.Size() > int64(len(content)+len("\ufeff")) {
+		return false
+	}
+	onDisk, err := workspace.Read(path)
+	return err == nil && onDisk == content
+}
+
+// Save records that the editor has written a buffer, which settles the edit in progress.
+func (e *Engine) Save(path string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.history.Saved(path); e.typing {
+		e.timer.Reset(0)
+	}
+}
+
+// Expect records changes that the server has proposed, so that they will not count as the user's.
+func (e *Engine) Expect(path, content string, changes []text.Change, formatting bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if present, known := e.workspace.Text(path); known && present == content {
+		e.history.Expect(path, content, changes, formatting)
+	}
+}
+
+// reconsider has the compositions run again soon, unless typing will bring that about.
+func (e *Engine) reconsider() {
+	if !e.typing && len(e.history.Edits()) > 0 {
+		e.timer.Reset(e.Settle / 10)
+	}
+}
+
+func (e *Engine) paused() {
+	defer fault.Contain(e.Log, "making suggestions")
+	wait := e.begin(Request{MinConfidence: Threshold}, true)
+	_, _ = wait(e.life) // it fails only if the text has changed, and then another run follows
+}
+
+// A Status says how far an engine has come.
+type Status struct {
+	Ready   bool           `json:"ready"`
+	Files   int            `json:"files"`
+	Edits   int            `json:"edits"`
+	Plugins []PluginStatus `json:"plugins"`
+}
+
+// A PluginStatus describes one plugin.
+type PluginStatus struct {
+	Name  string         `json:"name"`
+	State registry.State `json:"state"`
+}
+
+// Status never waits.
+func (e *Engine) Status() Status {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}}
+	s.Ready, s.Files = e.workspace.Ready()
+	if e.starting > 0 {
+		s.Ready = false
+		return s
+	}
+	for _, p := range e.syntax.plugins().All() {
+		s.Plugins = append(s.Plugins, PluginStatus{p.Name, p.State()})
+	}
+	return s
+}

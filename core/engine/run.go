@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+const (
+	// DefaultWait is how long a run waits for the server, unless it is asked to wait otherwise.
+	DefaultWait = 2 * time.Second
+	maxWait     = time.Minute
+	// A composition has this long beyond the wait for the server. Then it is taken to hang.
+	grace = 3 * time.Second
+)
+
+// ErrChanged says that the text changed before the suggestions for it were ready.
+var ErrChanged = errors.New("the text changed while suggestions were being made")
+
+// A Request asks for suggestions.
+type Request struct {
+	Cursor        Place // the last edit if it has no path
+	Limit         int
+	MinConfidence float64
+	Intent        string
+	Files         []string // look nowhere else; nil for everywhere
+	Wait          time.Duration
+}
+
+// A run is one pass of the pipeline over one state.
+type run struct {
+	request  Request
+	engine   *Engine
+	snapshot *workspace.Snapshot
+	edits    []sdk.Edit
+	feedback feedback
+	patience context.Context // ends when the server has had its time
+	// eager says that someone waits for the answer. Otherwise late diagnostics bring a run of their own.
+	eager bool
+
+	mu          sync.Mutex
+	diagnostics []entry // those handed to compositions; an ID is an index
+}
+
+// Suggest settles the edit in progress at once. The function that it returns
+// makes the suggestions, and may be called on another goroutine.
+func (e *Engine) Suggest(r Request) func(context.Context) (*Board, error) { return e.begin(r, false) }
+
+func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*Board, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.history.Settle()
+	e.feedback.dismiss(e.history.TakeUndone(), "", nil, e.workspace.Text)
+	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), eager: !automatic, feedback: e.feedback}
+	r.feedback.files = maps.Clone(e.feedback.files)
+	if !e.history.Quiet() {
+		r.edits = e.history.Edits()
+	}
+	if automatic {
+		r.request.Wait = DefaultWait
+	}
+	ctx, cancel := context.WithCancel(e.epoch)
+	// A run over the whole project serves the editor's display too.
+	displays := request.Files == nil
+	if displays {
+		e.timer.Stop()
+		e.stopAuto()
+		e.typing = false
+	}
+	if automatic {
+		e.stopAuto = cancel
+	}
+	e.started++
+	number := e.started
+
+	return func(caller context.Context) (*Board, error) {
+		defer cancel()
+		defer context.AfterFunc(caller, cancel)()
+		found := r.collect(ctx)
+		answer := r.rank(ctx, found, request.MinConfidence)
+		display := answer
+		if displays && request.MinConfidence != Threshold {
+			display = r.rank(ctx, found, Threshold)
+		}
+
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if ctx.Err() != nil {
+			if !automatic {
+				e.reconsider() // the display has lost its run
+			}
+			return nil, errors.Join(caller.Err(), ErrChanged)
+		}
+		if e.adopt(answer); display != answer {
+			e.adopt(display)
+		}
+		offered := answer.All
+		if request.MinConfidence == Threshold {
+			offered = answer.Shown()
+		}
+		if displays && number > e.shown {
+			e.shown = number
+			e.show(display)
+		}
+		if !automatic {
+			offered = offered[:min(len(offered), request.Limit)]
+		}
+		e.feedback.offer(answer, offered)
+		return &Board{All: offered, Texts: answer.Texts, LastEdit: answer.LastEdit}, nil
+	}
+}
+
+// adopt drops from a new board what a change on disk or a dismissal has
+// overtaken, and numbers the rest. One that is on show already keeps its ID.
+func (e *Engine) adopt(b *Board) {
+	maps.DeleteFunc(b.Texts, func(path, content string) bool {
+		present, _ := e.workspace.Text(path)
+		return present != content
+	})
+	if _, current := b.Texts[b.LastEdit.Path]; !current {
+		b.LastEdit = Place{}
+	}
+	b.All = slices.DeleteFunc(b.All, func(s Suggestion) bool {
+		_, current := b.Texts[s.Path]
+		_, caused := b.Texts[s.cause.Path]
+		refused, _ := e.feedback.verdict(s.Change)
+		return !current || !caused || refused
+	})
+	ids := map[sdk.Change]int{}
+	for _, s := range e.board.All {
+		ids[s.Change] = s.ID
+	}
+	for i := range b.All {
+		s := &b.All[i]
+		if s.ID = ids[s.Change]; s.ID == 0 {
+			e.lastID++
+			s.ID = e.lastID
+		}
+	}
+}
+
+// collect runs the compositions that the edits call for, side by side.
+func (r *run) collect(ctx context.Context) []candidate {
+	if len(r.edits) == 0 {
+		return nil
+	}
+	var cancel context.CancelFunc
+	r.patience, cancel = context.WithTimeout(ctx, min(r.request.Wait, maxWait))
+	defer cancel()
+	triggers := r.invoke(ctx)
+	pass := &sdk.Pass{Host: r, Edits: r.edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent}
+	compositions := r.engine.syntax.plugins().Compositions()
+	answers := make([][]candidate, len(compositions))
+	limited, stop := context.WithTimeout(ctx, min(r.request.Wait, maxWait)+grace)
+	defer stop()
+	var running sync.WaitGroup
+	for i, p := range compositions {
+		if slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }) {
+			running.Go(func() {
+				defer fault.Contain(r.engine.Log, "answering a composition")
+				found, _ := p.Suggest(limited, pass) // the registry logs a failure
+				answers[i] = r.admit(p.Name, found)
+			})
+		}
+	}
+	running.Wait()
+	return slices.Concat(answers...)
+}

@@ -1,0 +1,283 @@
+// Package history turns changes of text into the user's recent edits. It keeps
+// no time and reads no file: its caller says when to settle.
+package history
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	// MaxEdits is how many edits are remembered.
+	MaxEdits = 24
+	// How many earlier texts of a file an undo is recognised by, and how many of a server's offers.
+	maxPast     = 100
+	maxExpected = 64
+)
+
+var seed = maphash.MakeSeed()
+
+// A History is not safe for concurrent use.
+type History struct {
+	docs   map[string]*doc
+	active *doc // where the user last typed
+	clock  int  // counts the runs, and gives edits their IDs
+	undone []sdk.Change
+	quiet  bool // the last run was an undo
+}
+
+// A doc is the history of one file. A run is a stretch of typing in one place.
+// However often it pauses, it is judged as a whole from where it began.
+type doc struct {
+	path    string
+	start   record // at the beginning of the run
+	settled record
+	now     string
+	caret   int      // where the run's last change ended, or -1 between runs
+	stamp   int      // of the run
+	ids     []int    // given to the run's new edits, so that a pause does not renumber them
+	past    []uint64 // the texts at the beginning of each run
+	onDisk  bool     // the last change made the text that of the file, and no save has followed
+	offers  []offer
+}
+
+// An offer is a change that the server has proposed and the editor may make.
+type offer struct {
+	start      record
+	from       string
+	changes    []text.Change
+	size       int // of the result
+	formatting bool
+}
+
+// New returns an empty history.
+func New() *History { return &History{docs: map[string]*doc{}} }
+
+func (h *History) doc(path, content string) *doc {
+	d := h.docs[path]
+	if d == nil {
+		d = &doc{path: path}
+		d.reset(record{text: content})
+		h.docs[path] = d
+	}
+	return d
+}
+
+func (d *doc) reset(r record) {
+	d.start, d.settled, d.now, d.caret, d.onDisk = r, r, r.text, -1, false
+}
+
+// Change records that the editor changed the text of path. onDisk says that
+// the file holds the new text already. It reports whether a new run begins.
+func (h *History) Change(path, before, after string, onDisk bool) (newRun bool) {
+	d := h.doc(path, before)
+	for _, o := range d.offers {
+		if o.size == len(after) && text.Apply(o.from, o.changes...) == after {
+			d.reset(h.advance(d, o.start, o.from).rebase(after, o.formatting || isFormatting(o.from, after)))
+			d.offers = nil
+			return false
+		}
+	}
+	change := text.Between(before, after)
+	reformats := !text.IsBlank(change.In(before)) && isFormatting(before, after)
+	if newRun = d != h.active || d.onDisk || reformats || !continues(before, d.caret, change); newRun {
+		h.Settle()
+		h.clock++
+		d.start, d.stamp, d.ids = d.settled, h.clock, nil
+		d.past = append(d.past[max(0, len(d.past)-maxPast):], maphash.String(seed, before))
+	}
+	h.active, d.now, d.onDisk = d, after, onDisk
+	if d.caret = change.Start + len(change.Text); reformats {
+		d.caret = -1
+	}
+	return newRun && !reformats
+}
+
+// continues reports whether a change goes on from the caret. Repeated
+// characters blur where a change was made, and editors add closing brackets,
+// so the same word or a run of marks will do.
+func continues(s string, caret int, c text.Change) bool {
+	if caret < 0 {
+		return false
+	}
+	if c.Start <= caret && caret <= c.End {
+		return true
+	}
+	between := s[min(caret, c.End):max(caret, c.Start)]
+	words := text.Words(between)
+	return len(words) == 0 && strings.Count(between, "\n") <= 1 || words[between]
+}
+
+// Saved records that the editor wrote path, so that the file's text is the user's own.
+func (h *History) Saved(path string) {
+	if d := h.docs[path]; d != nil {
+		d.onDisk = false
+	}
+}
+
+// Expect records changes to content that the server has proposed. If the
+// editor makes them, they are not the user's edits.
+func (h *History) Expect(path, content string, changes []text.Change, formatting bool) {
+	d := h.doc(path, content)
+	o := offer{start: d.start, from: d.now, changes: changes, size: len(content), formatting: formatting}
+	for _, c := range changes {
+		o.size += c.Growth()
+	}
+	if content == d.now && len(changes) > 0 {
+		d.offers = append(d.offers[max(0, len(d.offers)-maxExpected):], o)
+	}
+}
+
+// Sync records every text that has changed without the user, and forgets the files that are gone.
+func (h *History) Sync(textOf func(path string) (string, bool)) {
+	for path, d := range h.docs {
+		content, exists := textOf(path)
+		switch {
+		case !exists:
+			delete(h.docs, path)
+		case content != d.now:
+			d.reset(h.advance(d, d.start, d.now).rebase(content, isFormatting(d.now, content)))
+		}
+	}
+}
+
+// Settle turns the typing so far into edits.
+func (h *History) Settle() {
+	d := h.active
+	if d == nil || d.now == d.settled.text {
+		return
+	}
+	previous := d.settled
+	if i := slices.Index(d.past, maphash.String(seed, d.now)); i >= 0 {
+		d.past = d.past[:i]
+		d.reset(previous.follow(previous.base(), d.now, text.DiffLines(previous.text, d.now), func(*entry, bool) {}))
+		h.undo(d, previous)
+		return
+	}
+	if d.onDisk { // the editor has reloaded the file
+		d.reset(d.start.rebase(d.now, isFormatting(d.start.text, d.now)))
+		return
+	}
+	d.settled = h.advance(d, d.start, d.now)
+	if slices.ContainsFunc(d.settled.edits, func(e entry) bool { return e.stamp == d.stamp }) {
+		h.quiet = false
+	} else if len(d.settled.edits) < len(d.start.edits) && !SameCode(d.start.text, d.now) { // undone by hand
+		h.undo(d, previous)
+	}
+	h.expire()
+}
+
+func (h *History) undo(d *doc, previous record) {
+	h.quiet = true
+	for _, c := range text.DiffLines(d.now, previous.text) {
+		h.undone = append(h.undone, sdk.Change{Path: d.path, Change: c})
+	}
+}
+
+// advance returns the record after the user has changed r's text to now.
+func (h *History) advance(d *doc, r record, now string) record {
+	if isFormatting(r.text, now) {
+		return r.rebase(now, true)
+	}
+	steps := text.DiffLines(r.text, now)
+	r = r.without(func(e entry) bool { return h.renamesWithin(r, e, steps) })
+	fresh := 0
+	return r.follow(r.base(), now, steps, func(e *entry, changed bool) {
+		if e.ID == 0 {
+			if fresh == len(d.ids) {
+				h.clock++
+				d.ids = append(d.ids, h.clock)
+			}
+			e.ID = d.ids[fresh]
+			fresh++
+		}
+		if changed {
+			e.stamp = d.stamp
+		}
+	})
+}
+
+// renamesWithin reports whether steps only rename a name that e brought in and
+// that recent edits use elsewhere too. To amend e would hide that rename.
+func (h *History) renamesWithin(r record, e entry, steps []text.Change) bool {
+	if len(steps) != 1 || !e.Span.Contains(steps[0].Span) {
+		return false
+	}
+	step := text.Narrow(r.text, steps[0])
+	name := step.In(r.text)
+	if !text.IsName(name) || !text.IsName(step.Text) || text.Words(e.Before)[name] || text.Words(e.Before)[step.Text] {
+		return false
+	}
+	uses := 0
+	for _, d := range h.docs {
+		edits := d.settled.edits
+		if d == h.active {
+			edits = r.edits
+		}
+		for _, other := range edits {
+			uses += len(text.Find(other.After, name))
+		}
+	}
+	return uses > 1
+}
+
+func (h *History) entries() []entry {
+	var all []entry
+	for path, d := range h.docs {
+		for _, e := range d.settled.edits {
+			e.Path = path
+			all = append(all, e)
+		}
+	}
+	slices.SortFunc(all, func(a, b entry) int {
+		if a.stamp != b.stamp {
+			return b.stamp - a.stamp
+		}
+		return b.ID - a.ID
+	})
+	return all
+}
+
+func (h *History) expire() {
+	all := h.entries()
+	for _, old := range all[min(len(all), MaxEdits):] {
+		d := h.docs[old.Path]
+		same := func(e entry) bool { return e.ID == old.ID }
+		d.start, d.settled = d.start.without(same), d.settled.without(same)
+	}
+}
+
+// Edits returns the settled edits, newest first.
+func (h *History) Edits() []sdk.Edit {
+	var edits []sdk.Edit
+	for _, e := range h.entries() {
+		edits = append(edits, e.Edit)
+	}
+	return edits
+}
+
+// Clock returns a number that grows with each run.
+func (h *History) Clock() int { return h.clock }
+
+// Since returns the [History.Clock] at which the oldest edit was begun.
+func (h *History) Since() int {
+	since := h.clock + 1
+	for _, e := range h.entries() {
+		since = min(since, e.stamp, e.ID-1)
+	}
+	return since
+}
+
+// Quiet reports whether the user's last act was to take an edit back.
+func (h *History) Quiet() bool { return h.quiet }
+
+// TakeUndone returns, once, the changes that would redo what the user has undone.
+func (h *History) TakeUndone() []sdk.Change {
+	undone := h.undone
+	h.undone = nil
+	return undone
+}

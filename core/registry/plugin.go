@@ -1,0 +1,170 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/rs/zerolog"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/transport"
+)
+
+const (
+	// A plugin that takes longer over a call with no deadline of its own is taken to hang.
+	callLimit = 5 * time.Second
+	// The wait before a restart doubles with each failure in a row, between these bounds.
+	firstBackoff = 250 * time.Millisecond
+	lastBackoff  = time.Minute
+)
+
+var errClosed = errors.New("ensue is shutting down")
+
+// A State says what a plugin's process is doing.
+type State string
+
+// The states of a plugin.
+const (
+	Idle    State = "idle"
+	Running State = "running"
+	Failed  State = "failed"
+)
+
+// A Plugin is one executable. Its process starts with the first call, and again after a failure.
+type Plugin struct {
+	Path string
+	transport.Description
+	log zerolog.Logger
+
+	mu       sync.Mutex
+	process  *process
+	failures int       // in a row
+	retryAt  time.Time // no start before this
+	reported string    // the last cause that was logged
+	closed   bool
+}
+
+func (p *Plugin) describe(ctx context.Context) {
+	_ = p.call(ctx, func(ctx context.Context, c *transport.Client) (err error) { // call has logged it
+		p.Description, err = c.Describe(ctx)
+		return err
+	})
+	p.stop()
+}
+
+// Start starts the process ahead of its first call.
+func (p *Plugin) Start() { _, _ = p.running() }
+
+// State returns what the process is doing.
+func (p *Plugin) State() State {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.process != nil:
+		return Running
+	case p.failures > 0:
+		return Failed
+	}
+	return Idle
+}
+
+// Parse calls an adapter.
+func (p *Plugin) Parse(ctx context.Context, path, text string, errorsOnly bool) (facts *sdk.Facts, err error) {
+	err = p.call(ctx, func(ctx context.Context, c *transport.Client) error {
+		facts, err = c.Parse(ctx, path, text, errorsOnly)
+		return err
+	})
+	return facts, err
+}
+
+// Suggest calls a composition. One that misses the deadline of ctx is restarted.
+func (p *Plugin) Suggest(ctx context.Context, pass *sdk.Pass) (found []sdk.Suggestion, err error) {
+	err = p.call(ctx, func(ctx context.Context, c *transport.Client) error {
+		found, err = c.Suggest(ctx, pass)
+		return err
+	})
+	return found, err
+}
+
+func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.Client) error) error {
+	running, err := p.running()
+	if err != nil {
+		return err
+	}
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, callLimit)
+		defer cancel()
+	}
+	err = do(ctx, running.client)
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch code := status.Code(err); {
+	case err == nil:
+		p.failures = 0
+	case errors.Is(ctx.Err(), context.Canceled) || p.process != running: // the caller gave up, or another call saw the failure first
+	case code == codes.Unavailable || code == codes.DeadlineExceeded:
+		p.process = nil
+		running.kill()
+		p.fail(err)
+	default:
+		p.report(err)
+	}
+	return err
+}
+
+func (p *Plugin) running() (*process, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case p.closed:
+		return nil, errClosed
+	case p.process != nil:
+		return p.process, nil
+	case time.Now().Before(p.retryAt):
+		return nil, fmt.Errorf("%s has failed, and is not due to start again", p.Path)
+	}
+	started, err := start(p.Path)
+	if err != nil {
+		p.fail(err)
+		return nil, err
+	}
+	p.process = started
+	return started, nil
+}
+
+func (p *Plugin) fail(err error) {
+	p.retryAt = time.Now().Add(min(firstBackoff<<min(p.failures, 16), lastBackoff))
+	p.failures++
+	p.report(err)
+}
+
+// report logs a failure, unless the one before had the same cause.
+func (p *Plugin) report(err error) {
+	if cause := status.Code(err).String(); cause != p.reported {
+		p.reported = cause
+		p.log.Warn().Err(err).Str("path", p.Path).Msg("a plugin failed, and ensue goes on without its answer")
+	}
+}
+
+func (p *Plugin) stop() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.process != nil {
+		p.process.kill()
+		p.process = nil
+	}
+}
+
+func (p *Plugin) close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.stop()
+}

@@ -1,0 +1,82 @@
+package registry
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/ensue-lsp/ensue/plugins/transport"
+)
+
+const startLimit = 5 * time.Second
+
+// lifeline is the writing end of the pipe that every plugin has as its standard
+// input. Nothing is written: the system closes it when the host ends, however it ends.
+var lifeline *os.File
+
+// cutStdin keeps the editor's stream from the plugins, to which go-plugin hands
+// os.Stdin. Whoever reads the real input must have taken it before.
+var cutStdin = sync.OnceValue(func() error {
+	reader, writer, err := os.Pipe()
+	if err == nil {
+		os.Stdin, lifeline = reader, writer
+	}
+	return err
+})
+
+// A process is a running plugin.
+type process struct {
+	client  *transport.Client
+	cmd     *exec.Cmd
+	handle  *plugin.Client
+	scratch string
+}
+
+func start(path string) (*process, error) {
+	if err := cutStdin(); err != nil || lifeline == nil {
+		return nil, fmt.Errorf("make a pipe for plugins: %w", err)
+	}
+	scratch, err := os.MkdirTemp("", "ensue-")
+	if err != nil {
+		return nil, err
+	}
+	p := &process{cmd: exec.Command(path), scratch: scratch}
+	// A plugin gets neither the user's environment, which may hold keys, nor the project as its folder.
+	p.cmd.Dir = scratch
+	p.cmd.Env = []string{plugin.EnvUnixSocketDir + "=" + scratch, transport.EnvScratch + "=" + scratch, "PATH=" + os.Getenv("PATH")}
+	p.handle = plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  transport.Handshake,
+		Plugins:          transport.Set(),
+		Cmd:              p.cmd,
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		StartTimeout:     startLimit,
+		SkipHostEnv:      true,
+		Logger:           hclog.NewNullLogger(),
+		GRPCDialOptions:  []grpc.DialOption{grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(transport.MaxMessage))},
+	})
+	protocol, err := p.handle.Client()
+	if err == nil {
+		var dispensed any
+		if dispensed, err = protocol.Dispense(transport.Name); err == nil {
+			p.client = dispensed.(*transport.Client)
+			return p, nil
+		}
+	}
+	p.kill()
+	return nil, err
+}
+
+// kill ends the process at once: a plugin has nothing to save, and one that hangs would not leave.
+func (p *process) kill() {
+	if p.cmd.Process != nil {
+		_ = p.cmd.Process.Kill()
+	}
+	p.handle.Kill()
+	_ = os.RemoveAll(p.scratch)
+}

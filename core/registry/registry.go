@@ -1,0 +1,104 @@
+// Package registry finds plugins and keeps their processes alive for as long
+// as they are needed, and no longer than the host.
+package registry
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rs/zerolog"
+)
+
+// prefix begins the name of every plugin's executable.
+const prefix = "ensue-"
+
+// A Registry is the plugins found at start. It does not change afterwards.
+type Registry struct {
+	plugins  []*Plugin
+	adapters map[string]*Plugin // by extension
+}
+
+// DefaultDirs returns the user's plugin folder and the executable's, in the order in which they count.
+func DefaultDirs() []string {
+	var dirs []string
+	if config, err := os.UserConfigDir(); err == nil {
+		dirs = append(dirs, filepath.Join(config, "ensue", "plugins"))
+	}
+	if exe, err := os.Executable(); err == nil {
+		if exe, err = filepath.EvalSymlinks(exe); err == nil {
+			dirs = append(dirs, filepath.Dir(exe))
+		}
+	}
+	return dirs
+}
+
+// Discover asks each plugin in dirs what it is, and stops it again until it is
+// needed. Of two with one file name, the one in the earlier folder counts.
+func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry {
+	var found []*Plugin
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir) // a folder that is absent has no plugins
+		for _, entry := range entries {
+			path, _ := filepath.Abs(filepath.Join(dir, entry.Name()))
+			if name := entry.Name(); strings.HasPrefix(name, prefix) && !seen[name] && isExecutable(path) {
+				seen[name] = true
+				found = append(found, &Plugin{Path: path, log: log.With().Str("plugin", name).Logger()})
+			}
+		}
+	}
+	var described sync.WaitGroup
+	for _, p := range found {
+		described.Go(func() { p.describe(ctx) })
+	}
+	described.Wait()
+
+	r := &Registry{plugins: slices.DeleteFunc(found, func(p *Plugin) bool { return p.Name == "" }), adapters: map[string]*Plugin{}}
+	for _, p := range slices.Backward(r.plugins) {
+		if p.Language != nil {
+			for _, extension := range p.Language.Extensions {
+				r.adapters[extension] = p
+			}
+		}
+	}
+	if len(r.Compositions()) == 0 && ctx.Err() == nil {
+		log.Warn().Strs("searched", dirs).Msg("found no composition plugin, so nothing will be suggested: install them with `make install`")
+	}
+	return r
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	if runtime.GOOS == "windows" {
+		return strings.EqualFold(filepath.Ext(path), ".exe")
+	}
+	return info.Mode()&0o111 != 0
+}
+
+// All returns every plugin.
+func (r *Registry) All() []*Plugin { return r.plugins }
+
+// Compositions returns the plugins that propose edits.
+func (r *Registry) Compositions() []*Plugin {
+	return slices.DeleteFunc(slices.Clone(r.plugins), func(p *Plugin) bool { return p.Language != nil })
+}
+
+// Adapter returns the plugin that knows the language of a file, or nil.
+func (r *Registry) Adapter(path string) *Plugin { return r.adapters[filepath.Ext(path)] }
+
+// Close ends every plugin's process for good.
+func (r *Registry) Close() {
+	var closed sync.WaitGroup
+	for _, p := range r.plugins {
+		closed.Go(p.close)
+	}
+	closed.Wait()
+}

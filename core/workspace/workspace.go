@@ -1,0 +1,186 @@
+// Package workspace holds the text of a project: the editor's buffers over the
+// files on disk, and an index of their words. What it leaves out, nothing else sees.
+package workspace
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rs/zerolog"
+)
+
+// A Workspace is the files under some roots, and the open buffers. Paths are
+// absolute and free of symbolic links.
+type Workspace struct {
+	log zerolog.Logger
+
+	mu       sync.Mutex
+	roots    []*ignorer
+	disk     map[string]*File
+	shared   bool             // a snapshot holds disk, so a writer must copy it first
+	size     int              // the bytes in disk
+	buffers  map[string]*File // nil for a buffer that is left out, which hides its file too
+	scanning int              // the roots whose first scan is under way
+	watcher  *watcher
+}
+
+// New returns an empty workspace. It calls changed, on a goroutine of its own,
+// after files have changed on disk or a root has been indexed.
+func New(log zerolog.Logger, changed func()) *Workspace {
+	w := &Workspace{log: log, disk: map[string]*File{}, buffers: map[string]*File{}}
+	w.watcher = newWatcher(w, changed)
+	return w
+}
+
+// Stop ends the indexing and the watching.
+func (w *Workspace) Stop() { w.watcher.stop() }
+
+// AddRoot indexes a folder in the background and keeps it current.
+func (w *Workspace) AddRoot(root string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.roots = append(w.roots, newIgnorer(root))
+	w.scanning++
+	go w.watcher.index(root, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.scanning--
+	})
+}
+
+// RemoveRoot forgets the files that only this folder held.
+func (w *Workspace) RemoveRoot(root string) {
+	w.mu.Lock()
+	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(g *ignorer) bool { return g.root == root })
+	w.mu.Unlock()
+	w.prune(root, func(path string) bool { return w.ignorerOf(path) != nil })
+}
+
+// Ready reports whether every root has been indexed, and how many files there are.
+func (w *Workspace) Ready() (ready bool, files int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.scanning == 0, len(w.disk)
+}
+
+func within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == filepath.Separator || dir[len(dir)-1] == filepath.Separator)
+}
+
+// ignorerOf returns the rules of the innermost root that holds path, or nil.
+func (w *Workspace) ignorerOf(path string) *ignorer {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return innermost(w.roots, path)
+}
+
+func innermost(roots []*ignorer, path string) *ignorer {
+	var inner *ignorer
+	for _, g := range roots {
+		if within(path, g.root) && (inner == nil || len(g.root) > len(inner.root)) {
+			inner = g
+		}
+	}
+	return inner
+}
+
+func (w *Workspace) ignores(path string) bool {
+	if g := w.ignorerOf(path); g != nil {
+		return g.ignores(path, false)
+	}
+	return excluded.Match(elements(path), false)
+}
+
+// SetBuffer records the editor's text of path. If the file is left out, the error says why.
+func (w *Workspace) SetBuffer(path, content string) error {
+	err := vet(content)
+	if w.ignores(path) {
+		err = errors.New("it is ignored, or may hold secrets")
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.buffers[path] = nil; err == nil {
+		w.buffers[path] = newFile(path, content)
+	}
+	return err
+}
+
+// CloseBuffer makes the file on disk count again.
+func (w *Workspace) CloseBuffer(path string) {
+	w.Reread(path)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.buffers, path)
+}
+
+// Text returns the present text of path, if it is part of the workspace.
+func (w *Workspace) Text(path string) (string, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f, open := w.buffers[path]
+	if !open {
+		f = w.disk[path]
+	}
+	if f == nil {
+		return "", false
+	}
+	return f.Text, true
+}
+
+// Reread brings the index up to date with one file, and reports whether that changed anything.
+func (w *Workspace) Reread(path string) bool {
+	var f *File
+	if g := w.ignorerOf(path); g != nil && !g.ignores(path, false) {
+		if content, err := Read(path); err == nil && vet(content) == nil {
+			f = newFile(path, content)
+			f.keys()
+		}
+	}
+	return w.store(path, f)
+}
+
+// store sets or, for nil, removes a file of the index.
+func (w *Workspace) store(path string, f *File) (changed bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	old := w.disk[path]
+	if old == nil && f == nil || old != nil && f != nil && old.Text == f.Text {
+		return false
+	}
+	if w.shared {
+		w.disk, w.shared = maps.Clone(w.disk), false
+	}
+	if old != nil {
+		w.size -= len(old.Text)
+		delete(w.disk, path)
+	}
+	if f != nil {
+		w.size += len(f.Text)
+		w.disk[path] = f
+	}
+	_, open := w.buffers[path]
+	return !open
+}
+
+// prune removes the indexed files in dir that keep refuses.
+func (w *Workspace) prune(dir string, keep func(path string) bool) (changed bool) {
+	for path := range w.Snapshot().disk {
+		if within(path, dir) && !keep(path) {
+			changed = w.store(path, nil) || changed
+		}
+	}
+	return changed
+}
+
+// Snapshot returns the present state, which later changes leave alone.
+func (w *Workspace) Snapshot() *Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shared = true
+	return &Snapshot{disk: w.disk, buffers: maps.Clone(w.buffers), roots: w.roots}
+}
