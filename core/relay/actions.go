@@ -1,0 +1,189 @@
+package relay
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// Each place offers this many other texts, and the last edit this many groups.
+const maxChoices = 3
+
+// withoutOurDiagnostics returns a request for code actions with only the diagnostics that the server knows.
+func withoutOurDiagnostics(m jsonrpc.Message) jsonrpc.Message {
+	all := m.Get("params.context.diagnostics").Array()
+	var theirs []string
+	for _, d := range all {
+		if d.Get("source").Str != source {
+			theirs = append(theirs, d.Raw)
+		}
+	}
+	if len(theirs) == len(all) {
+		return m
+	}
+	return m.With("params.context.diagnostics", extended(gjson.Result{}, theirs))
+}
+
+// withOurActions returns the reply to a request for code actions with ours added.
+func (r *relay) withOurActions(asked request, reply jsonrpc.Message) jsonrpc.Message {
+	var ours []string
+	for _, action := range r.actions(asked) {
+		ours = append(ours, jsonrpc.Encode(action))
+	}
+	if len(ours) == 0 {
+		return reply
+	}
+	if !reply.Get("result").Exists() {
+		reply = jsonrpc.Reply(reply.ID, nil)
+	}
+	return reply.With("result", extended(reply.Get("result"), ours))
+}
+
+// actions returns our code actions for the lines that a request is about.
+func (r *relay) actions(asked request) []any {
+	b, atlas := r.current()
+	doc := asked.doc
+	only := asked.Get("params.context.only").Array()
+	wanted := len(only) == 0 || slices.ContainsFunc(only, func(kind gjson.Result) bool { return kind.Str == "" || kind.Str == protocol.CodeActionKindQuickFix })
+	if !wanted || asked.cancelled || doc == nil || r.byPath[doc.path] != doc || len(b.All) == 0 || atlas.of(doc.path) == nil || !r.has(doc.path, b.Texts[doc.path]) {
+		return nil
+	}
+	selected := atlas.of(doc.path).Span(asked.Get("params.range"))
+	lines := text.WholeLines(doc.text, selected)
+	within := func(s text.Span) bool {
+		return text.WholeLines(doc.text, s).Overlaps(lines) || s.Start == lines.Start
+	}
+	here := slices.DeleteFunc(slices.Clone(b.All), func(s engine.Suggestion) bool { return s.Path != doc.path || !within(s.Span) })
+	here = here[:min(len(here), maxChoices)]
+	atLastEdit := b.LastEdit.Path == doc.path && within(b.LastEdit.Span)
+	if len(here) == 0 && !atLastEdit {
+		return nil
+	}
+
+	m := menu{relay: r, atlas: atlas}
+	for _, s := range here {
+		m.offer(s)
+	}
+	leaders := here
+	if len(here) == 0 {
+		leaders = b.All
+	}
+	m.offerGroups(b, leaders, len(here) == 0)
+	from := 0
+	if len(here) > 0 {
+		from = here[0].ID
+	}
+	if next, exists := following(b, from); exists && next.ID != from {
+		m.add("Go to the next: "+phrase.Place(b, next), nil, nil, commandNext, from)
+	}
+	if len(here) > 0 {
+		m.add("Dismiss", nil, nil, commandDismiss, here[0].ID)
+	}
+	if len(here) == 0 || len(b.All) > 1 {
+		m.add("Dismiss all", nil, nil, commandDismissAll)
+	}
+	return m.items
+}
+
+// A menu gathers code actions in the form that the editor understands.
+type menu struct {
+	*relay
+	atlas atlas
+	items []any
+}
+
+func (m *menu) offer(s engine.Suggestion) {
+	if s.Jump {
+		return
+	}
+	texts := append([]string{s.Text}, s.Alternatives[:min(len(s.Alternatives), maxChoices)]...)
+	for i, t := range texts {
+		fixes := diagnosticOf(s, m.atlas)
+		choice := s
+		choice.Text = t
+		m.add("Apply "+phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change), []engine.Suggestion{choice}, &fixes, commandApply, s.ID, i)
+	}
+}
+
+// offerGroups offers the group of each leader. Away from its place, a group of one is offered too.
+func (m *menu) offerGroups(b *engine.Board, leaders []engine.Suggestion, away bool) {
+	offered := map[int]bool{}
+	for _, s := range leaders {
+		group := b.GroupOf(s)
+		if s.Group == 0 || offered[s.Group] || len(offered) == maxChoices || len(group) == 1 && !away {
+			continue
+		}
+		offered[s.Group] = true
+		title := fmt.Sprintf("Apply all: %s in %s (%s)", phrase.Count(len(group), "edit"), phrase.Files(group), phrase.Clip(s.Reason))
+		m.add(title, group, nil, commandApplyGroup, s.ID)
+	}
+}
+
+// add lists an action. Its changes go inline where the editor allows, and the command then only reports them.
+func (m *menu) add(title string, changes []engine.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any) {
+	title = "ensue: " + title
+	command := &protocol.Command{Title: title, Command: m.commandID(name), Arguments: arguments}
+	if !m.editor.Get("textDocument.codeAction.codeActionLiteralSupport").IsObject() {
+		m.items = append(m.items, command)
+		return
+	}
+	action := protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Command: command}
+	if fixes != nil {
+		action.Diagnostics = []protocol.Diagnostic{*fixes}
+	}
+	if changes != nil {
+		action.Edit = m.editOf(changes, m.atlas)
+		command.Command, command.Arguments = m.commandID(commandApplied), []any{receiptOf(changes)}
+	}
+	m.items = append(m.items, action)
+}
+
+// editOf returns the edit that applies some suggestions, as one undo step in each file.
+func (r *relay) editOf(suggestions []engine.Suggestion, a atlas) *protocol.WorkspaceEdit {
+	byPath := map[string][]protocol.TextEdit{}
+	ordered := slices.SortedFunc(slices.Values(suggestions), func(a, b engine.Suggestion) int { return a.Start + a.End - b.Start - b.End })
+	for _, s := range ordered {
+		byPath[s.Path] = append(byPath[s.Path], protocol.TextEdit{Range: a.of(s.Path).Range(s.Span), NewText: s.Text})
+	}
+	edit := &protocol.WorkspaceEdit{Changes: map[string][]protocol.TextEdit{}}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		if !r.editor.Get("workspace.workspaceEdit.documentChanges").Bool() {
+			edit.Changes[r.uriOf(path)] = byPath[path]
+			continue
+		}
+		file := protocol.TextDocumentEdit{TextDocument: protocol.OptionalVersionedTextDocumentIdentifier{
+			TextDocumentIdentifier: identify(r.uriOf(path)), Version: r.versionOf(path),
+		}}
+		for _, e := range byPath[path] {
+			file.Edits = append(file.Edits, e)
+		}
+		edit.DocumentChanges = append(edit.DocumentChanges, file)
+	}
+	return edit
+}
+
+// following returns the suggestion after one in the order of files and lines, or the best if there is no such one.
+func following(b *engine.Board, id int) (engine.Suggestion, bool) {
+	if len(b.All) == 0 {
+		return engine.Suggestion{}, false
+	}
+	ordered := slices.SortedFunc(slices.Values(b.All), func(a, b engine.Suggestion) int {
+		if a.Path != b.Path {
+			return strings.Compare(a.Path, b.Path)
+		}
+		return a.Start - b.Start
+	})
+	if i := slices.IndexFunc(ordered, func(s engine.Suggestion) bool { return s.ID == id }); i >= 0 {
+		return ordered[(i+1)%len(ordered)], true
+	}
+	return b.All[0], true
+}

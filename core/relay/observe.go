@@ -1,0 +1,157 @@
+package relay
+
+import (
+	"github.com/tidwall/gjson"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/lsp"
+)
+
+// This file carries what the relay sees to the engine, in order and on a goroutine of its own.
+
+// maxJobs is how far the engine may fall behind before it misses something.
+const maxJobs = 4096
+
+// methodPull is the request for a file's diagnostics, which is newer than glsp.
+const methodPull = "textDocument/diagnostic"
+
+func (r *relay) enqueue(job func()) bool {
+	select {
+	case r.jobs <- job:
+		return true
+	default:
+		return false
+	}
+}
+
+// report enqueues a change of a buffer.
+func (r *relay) report(path string, job func()) {
+	if !r.enqueue(func() {
+		defer r.locked(func() {
+			r.unseen--
+			r.stir()
+		})
+		job()
+	}) {
+		r.missed[path] = true
+		return
+	}
+	r.unseen++
+}
+
+func (r *relay) locked(do func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	do()
+}
+
+func (r *relay) work() {
+	for {
+		select {
+		case job := <-r.jobs:
+			func() {
+				defer fault.Contain(r.log, "following the editor")
+				job()
+			}()
+			if len(r.jobs) == 0 {
+				r.locked(r.catchUp)
+			}
+		case <-r.life.Done():
+			return
+		}
+	}
+}
+
+// catchUp gives the engine the present text of each file of which it missed a change.
+func (r *relay) catchUp() {
+	missed := r.missed
+	if len(missed) == 0 {
+		return
+	}
+	r.missed = map[string]bool{}
+	for path := range missed {
+		if doc := r.byPath[path]; doc != nil {
+			r.report(path, func() { r.engine.Open(path, doc.shown()) })
+		} else {
+			r.report(path, func() { r.engine.Close(path) })
+		}
+	}
+}
+
+// overhear learns from the server's reply to the editor.
+func (r *relay) overhear(asked request, reply jsonrpc.Message) {
+	switch asked.Method {
+	case protocol.MethodTextDocumentRename, protocol.MethodWorkspaceWillRenameFiles:
+		r.expect(reply.Get("result"))
+	case protocol.MethodCodeActionResolve:
+		r.expect(reply.Get("result.edit"))
+	case protocol.MethodTextDocumentCodeAction:
+		for _, edit := range reply.Get("result.#.edit").Array() {
+			r.expect(edit)
+		}
+	case protocol.MethodTextDocumentFormatting, protocol.MethodTextDocumentRangeFormatting, protocol.MethodTextDocumentWillSaveWaitUntil:
+		if asked.doc != nil {
+			r.expectIn(asked.doc.uri, reply.Get("result"), true)
+		}
+	case methodPull:
+		if result := reply.Get("result"); asked.doc != nil && r.byPath[asked.doc.path] == asked.doc {
+			if result.Get("kind").Str == "full" {
+				r.pulled[asked.doc.path] = result.Get("items")
+			}
+			r.diagnose(asked.doc.uri)
+		}
+	}
+}
+
+// expect tells the engine of a WorkspaceEdit that the server proposes.
+func (r *relay) expect(edit gjson.Result) {
+	files, _ := lsp.FileEdits(edit)
+	for _, f := range files {
+		r.expectIn(f.URI, f.Edits, false)
+	}
+}
+
+func (r *relay) expectIn(uri string, edits gjson.Result, formatting bool) {
+	encoding := r.encoding
+	r.enqueue(func() {
+		path := lsp.Path(uri)
+		if content, known := r.engine.Text(path); known {
+			if changes, valid := encoding.Map(content).Changes(edits); valid {
+				r.engine.Expect(path, content, changes, formatting)
+			}
+		}
+	})
+}
+
+// diagnose gives the engine the errors and warnings that the server has pushed and been asked for.
+func (r *relay) diagnose(uri string) {
+	encoding, lists := r.encoding, []gjson.Result{r.pushed[lsp.Decode(uri)]}
+	if doc := r.open[uri]; doc != nil {
+		lists = append(lists, r.pulled[doc.path])
+	}
+	r.enqueue(func() {
+		path := lsp.Path(uri)
+		content, known := r.engine.Text(path)
+		if !known {
+			return
+		}
+		mapper := encoding.Map(content)
+		var found []engine.Diagnostic
+		for _, list := range lists {
+			for _, d := range list.Array() {
+				severity := protocol.DiagnosticSeverity(d.Get("severity").Int())
+				unneeded := d.Get("tags.#(==1)").Exists() // some servers give an unused import as a mere hint
+				if severity <= protocol.DiagnosticSeverityWarning || unneeded {
+					found = append(found, engine.Diagnostic{
+						Span: mapper.Span(d.Get("range")), Code: d.Get("code").String(), Message: d.Get("message").Str,
+						Error: severity <= protocol.DiagnosticSeverityError, Raw: d.Raw,
+					})
+				}
+			}
+		}
+		r.engine.Diagnose(path, content, found)
+	})
+}

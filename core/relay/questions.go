@@ -1,0 +1,136 @@
+package relay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/tidwall/gjson"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// This file makes the relay the engine's [engine.Server].
+
+// maxResolved is how many quick fixes are resolved. A server may keep few, and the user's must not be pushed out.
+const maxResolved = 2
+
+var lookups = map[engine.Lookup]struct{ method, capability string }{
+	engine.FindReferences:      {protocol.MethodTextDocumentReferences, "referencesProvider"},
+	engine.FindDefinition:      {protocol.MethodTextDocumentDefinition, "definitionProvider"},
+	engine.FindImplementations: {protocol.MethodTextDocumentImplementation, "implementationProvider"},
+}
+
+// An atlas maps the files that one question is about.
+type atlas struct {
+	encoding lsp.Encoding
+	textOf   engine.TextOf
+	mappers  map[string]*lsp.Mapper
+}
+
+func newAtlas(encoding lsp.Encoding, textOf engine.TextOf) atlas {
+	return atlas{encoding, textOf, map[string]*lsp.Mapper{}}
+}
+
+// of returns the mapper of a file, or nil if it is not part of the project.
+func (a atlas) of(path string) *lsp.Mapper {
+	if content, known := a.textOf(path); known && a.mappers[path] == nil {
+		a.mappers[path] = a.encoding.Map(content)
+	}
+	return a.mappers[path]
+}
+
+// about returns what is needed to ask about a file.
+func (r *relay) about(path string, textOf engine.TextOf) (uri string, a atlas, capabilities gjson.Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.uriOf(path), newAtlas(r.encoding, textOf), r.server
+}
+
+func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place, error) {
+	uri, atlas, capabilities := r.about(q.Path, q.TextOf)
+	at := protocol.TextDocumentPositionParams{TextDocument: identify(uri), Position: atlas.of(q.Path).Position(q.Offset)}
+	results := make([]gjson.Result, len(q.Lookups))
+	err := r.borrow(ctx, q.Lend, q.TextOf, func(call call) (err error) {
+		for i, lookup := range q.Lookups {
+			var params any = at
+			if lookup == engine.FindReferences {
+				params = protocol.ReferenceParams{TextDocumentPositionParams: at, Context: protocol.ReferenceContext{IncludeDeclaration: true}}
+			}
+			// The first is asked in any case, since a server may have registered it later.
+			if i == 0 || granted(capabilities.Get(lookups[lookup].capability)) {
+				if results[i], err = call(lookups[lookup].method, params); err != nil && (i == 0 || errors.Is(err, errYielded)) {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	answers := make([][]engine.Place, len(results))
+	for i, result := range results {
+		for _, location := range result.Array() {
+			place := engine.Place{Path: lsp.Path(cmp.Or(location.Get("uri").Str, location.Get("targetUri").Str))}
+			if mapper := atlas.of(place.Path); mapper != nil {
+				place.Span = mapper.Span(gjson.Parse(cmp.Or(location.Get("range").Raw, location.Get("targetSelectionRange").Raw)))
+			}
+			answers[i] = append(answers[i], place)
+		}
+	}
+	return answers, nil
+}
+
+func (r *relay) QuickFixes(ctx context.Context, path string, d engine.Diagnostic, textOf engine.TextOf) ([]sdk.Fix, error) {
+	uri, atlas, capabilities := r.about(path, textOf)
+	if !granted(capabilities.Get("codeActionProvider")) {
+		return nil, nil
+	}
+	where := atlas.of(path).Range(d.Span)
+	params := map[string]any{"textDocument": identify(uri), "range": where, "context": map[string]any{
+		"diagnostics": []any{json.RawMessage(jsonrpc.Message{Body: d.Raw}.With("range", jsonrpc.Encode(where)).Body)},
+		"only":        []string{protocol.CodeActionKindQuickFix},
+	}}
+	var fixes []sdk.Fix
+	err := r.borrow(ctx, nil, textOf, func(call call) error {
+		result, err := call(protocol.MethodTextDocumentCodeAction, params)
+		fixes = nil
+		for i, action := range result.Array() {
+			if i < maxResolved && !action.Get("edit").Exists() && action.Get("data").Exists() && capabilities.Get("codeActionProvider.resolveProvider").Bool() {
+				if action, err = call(protocol.MethodCodeActionResolve, json.RawMessage(action.Raw)); err != nil {
+					return err
+				}
+			}
+			if fix, usable := atlas.fix(action); usable {
+				fixes = append(fixes, fix)
+			}
+		}
+		return err
+	})
+	return fixes, err
+}
+
+// fix reads a code action whose edit is inline, or is the argument of its command.
+func (a atlas) fix(action gjson.Result) (sdk.Fix, bool) {
+	fix := sdk.Fix{Title: action.Get("title").Str, Preferred: action.Get("isPreferred").Bool()}
+	files, whole := lsp.FileEdits(gjson.Parse(cmp.Or(action.Get("edit").Raw, action.Get("command.arguments.0").Raw, action.Get("arguments.0").Raw)))
+	for _, f := range files {
+		path := lsp.Path(f.URI)
+		mapper := a.of(path)
+		if mapper == nil {
+			return fix, false
+		}
+		changes, valid := mapper.Changes(f.Edits)
+		for _, c := range changes {
+			fix.Changes = append(fix.Changes, sdk.Change{Path: path, Change: c})
+		}
+		whole = whole && valid
+	}
+	return fix, whole && len(fix.Changes) > 0
+}

@@ -1,0 +1,248 @@
+// Package relay stands between an editor and its language server. It passes
+// their messages on, tells the engine what it sees, and adds the engine's
+// suggestions to the conversation. Passing on never waits for the engine.
+package relay
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/server"
+)
+
+const (
+	// A server that has lost its editor has this long to leave.
+	leaveLimit = 5 * time.Second
+	// A server that fails at once is reported in answer to initialize, if that comes within this time.
+	greetingLimit = 3 * time.Second
+)
+
+// Options say how to run a relay.
+type Options struct {
+	Log        zerolog.Logger
+	PluginDirs []string
+	Settle     time.Duration
+}
+
+// A relay is one conversation.
+type relay struct {
+	log      zerolog.Logger
+	command  []string
+	engine   *engine.Engine
+	life     context.Context
+	toEditor *jsonrpc.Outbox
+	toServer *jsonrpc.Outbox
+	jobs     chan func()
+	greeted  chan struct{} // closed by the editor's initialize
+	board    atomic.Pointer[engine.Board]
+	newBoard chan struct{}
+	turn     chan struct{} // holds a token while one of our questions is with the server
+
+	// mu orders all that is sent. It is never held while the engine is called.
+	mu sync.Mutex
+	terms
+	documents
+	display
+	loans
+	asked   map[string]request               // the editor's requests that the server has yet to answer
+	serving map[string]context.CancelFunc    // those that we have yet to answer
+	awaited map[string]func(jsonrpc.Message) // our own requests, to either side
+	lastID  int
+	leaving bool // the editor has asked the server to end
+}
+
+// A request is one of the editor's, and the state that it was made in.
+type request struct {
+	jsonrpc.Message
+	doc       *document // the one that it is about, if it is open
+	cancelled bool
+}
+
+// Run relays until the server ends, and returns its exit status.
+func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
+	life, end := context.WithCancel(context.Background())
+	r := &relay{
+		log: o.Log, command: s.Command, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
+		jobs: make(chan func(), maxJobs), greeted: make(chan struct{}), newBoard: make(chan struct{}, 1), turn: make(chan struct{}, 1),
+		terms: newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
+		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
+	}
+	r.board.Store(&engine.Board{})
+	options := engine.Options{Log: o.Log, PluginDirs: o.PluginDirs, Settle: o.Settle, Show: r.show}
+	if s.Command != nil {
+		options.Server = r
+	}
+	r.engine = engine.New(options)
+	defer r.engine.Stop()
+	defer end()
+	go r.work()
+	go r.present()
+
+	editorGone := make(chan struct{})
+	go func() {
+		jsonrpc.Each(in, func(m jsonrpc.Message) { r.route(m, r.toServer, r.fromEditor) })
+		close(editorGone)
+		r.toServer.Close()
+		select {
+		case <-r.greeted: // otherwise this is no conversation, but a call such as --version
+			time.AfterFunc(leaveLimit, func() { s.Signal(os.Kill) })
+		default:
+		}
+	}()
+	jsonrpc.Each(s.Out, func(m jsonrpc.Message) { r.route(m, r.toEditor, r.fromServer) })
+
+	status, cause := s.Wait()
+	if status != 0 {
+		select {
+		case <-r.greeted:
+			r.mourn(cause)
+		case <-editorGone:
+			r.mourn(cause)
+		case <-time.After(greetingLimit):
+		}
+	}
+	r.toServer.Close()
+	select {
+	case <-r.toEditor.Close():
+	case <-time.After(leaveLimit):
+	}
+	return status
+}
+
+// route has a message handled. Should that fail before it is passed on, it is passed on as it came.
+func (r *relay) route(m jsonrpc.Message, to *jsonrpc.Outbox, handle func(m jsonrpc.Message, pass func(jsonrpc.Message))) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	settled := false
+	defer func() {
+		if !settled {
+			to.Send(m)
+		}
+	}()
+	defer fault.Contain(r.log, "reading "+m.Method)
+	if r.passive {
+		return
+	}
+	if answer := r.awaited[jsonrpc.Key(m.ID)]; m.IsReply() && answer != nil {
+		settled = true
+		delete(r.awaited, jsonrpc.Key(m.ID))
+		answer(m)
+		return
+	}
+	handle(m, func(m jsonrpc.Message) {
+		settled = true
+		to.Send(m)
+	})
+	settled = true
+}
+
+func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
+	if m.Method == "" {
+		pass(m)
+		return
+	}
+	if m.IsRequest() && r.serve(m) {
+		return
+	}
+	if m.Method == protocol.MethodCancelRequest {
+		id := jsonrpc.Key(m.Get("params.id").Raw)
+		if cancel := r.serving[id]; cancel != nil {
+			cancel()
+			return
+		}
+		if asked, open := r.asked[id]; open {
+			asked.cancelled = true
+			r.asked[id] = asked
+			r.stir()
+		}
+	}
+	r.yield()
+	if m.IsRequest() {
+		r.asked[jsonrpc.Key(m.ID)] = request{Message: m, doc: r.open[m.Get("params.textDocument.uri").Str]}
+	}
+	switch m.Method {
+	case protocol.MethodInitialize:
+		pass(r.greet(m))
+	case protocol.MethodTextDocumentDidOpen, protocol.MethodTextDocumentDidChange, protocol.MethodTextDocumentDidSave, protocol.MethodTextDocumentDidClose:
+		r.sync(m, pass)
+	case protocol.MethodTextDocumentCodeAction:
+		pass(withoutOurDiagnostics(m))
+	case protocol.MethodShutdown, protocol.MethodExit:
+		pass(m)
+		r.leaving = true
+	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
+		pass(m)
+		r.changeRoots(m.Get("params.event.added.#.uri").Array(), m.Get("params.event.removed.#.uri").Array())
+	case protocol.MethodWorkspaceDidChangeWatchedFiles:
+		pass(m)
+		r.reread(m.Get("params.changes.#.uri").Array())
+	default:
+		pass(m)
+	}
+}
+
+func (r *relay) fromServer(m jsonrpc.Message, pass func(jsonrpc.Message)) {
+	switch asked, open := r.asked[jsonrpc.Key(m.ID)]; {
+	case m.IsReply() && open:
+		delete(r.asked, jsonrpc.Key(m.ID))
+		r.stir()
+		switch asked.Method {
+		case protocol.MethodInitialize:
+			pass(r.agree(asked.Message, m))
+		case protocol.MethodTextDocumentCodeAction:
+			pass(r.withOurActions(asked, m))
+		default:
+			pass(m)
+		}
+		r.overhear(asked, m)
+	case m.Method == protocol.ServerTextDocumentPublishDiagnostics:
+		if !r.hold(m) {
+			r.push(m, pass)
+		}
+	case m.Method == protocol.ServerWorkspaceApplyEdit:
+		pass(m)
+		r.expect(m.Get("params.edit"))
+	case m.Method == protocol.ServerClientRegisterCapability:
+		pass(m)
+		r.register(m.Get("params.registrations").Array())
+	default:
+		pass(m)
+	}
+}
+
+// ask sends a request of our own. Its id is a string that neither peer, nor another ensue, would choose.
+func (r *relay) ask(to *jsonrpc.Outbox, method string, params any, answer func(jsonrpc.Message)) (id string) {
+	r.lastID++
+	id = jsonrpc.Encode(r.instance + "-" + jsonrpc.Encode(r.lastID))
+	r.awaited[jsonrpc.Key(id)] = answer
+	to.Send(jsonrpc.Request(id, method, params))
+	return id
+}
+
+func (r *relay) tell(kind protocol.MessageType, message string) {
+	r.toEditor.Send(jsonrpc.Notification(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: "ensue: " + message}))
+}
+
+// mourn tells the editor why its server is gone.
+func (r *relay) mourn(cause string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.leaving || !r.begun || r.passive || strings.TrimSpace(cause) == "" {
+		return
+	}
+	r.tell(protocol.MessageTypeError, cause)
+	for _, asked := range r.asked {
+		r.toEditor.Send(jsonrpc.Failure(asked.ID, jsonrpc.InternalError, "ensue: "+cause))
+	}
+}

@@ -1,0 +1,188 @@
+package relay
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"time"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// The requests that ensue adds to the protocol.
+const (
+	MethodStatus  = "ensue/status"
+	MethodSuggest = "ensue/suggest"
+)
+
+const defaultLimit = 5
+
+// SuggestParams are those of [MethodSuggest].
+type SuggestParams struct {
+	protocol.TextDocumentPositionParams
+	Limit         *int     `json:"limit,omitempty"`
+	MinConfidence *float64 `json:"minConfidence,omitempty"`
+	Intent        string   `json:"intent,omitempty"`
+	Files         []string `json:"files,omitempty"`
+	WaitMs        *float64 `json:"waitMs,omitempty"`
+}
+
+// A Suggestion is one item of the answer to [MethodSuggest].
+type Suggestion struct {
+	ID           string            `json:"id"`
+	URI          string            `json:"uri"`
+	Version      *protocol.Integer `json:"version"`
+	Range        protocol.Range    `json:"range"`
+	NewText      *string           `json:"newText"`
+	Alternatives []string          `json:"alternatives"`
+	Confidence   float64           `json:"confidence"`
+	Source       string            `json:"source"`
+	Reason       string            `json:"reason"`
+	Group        string            `json:"group,omitempty"`
+}
+
+// serve answers a request that is not the server's to answer, and reports whether it was one.
+func (r *relay) serve(m jsonrpc.Message) bool {
+	var job func()
+	switch m.Method {
+	case MethodStatus:
+		agreed := r.agreed
+		job = func() {
+			status := r.engine.Status()
+			status.Ready = status.Ready && agreed
+			r.toEditor.Send(jsonrpc.Reply(m.ID, status))
+		}
+	case MethodSuggest:
+		ctx, cancel := context.WithCancel(r.life)
+		r.serving[jsonrpc.Key(m.ID)] = cancel
+		encoding := r.encoding
+		job = func() { r.suggest(ctx, m, encoding) }
+	case protocol.MethodWorkspaceExecuteCommand:
+		name, ours := r.commandOf(m.Get("params.command").Str)
+		if !ours {
+			return false
+		}
+		job = func() { r.execute(m, name) }
+	case protocol.MethodTextDocumentCodeAction:
+		if !r.agreed || granted(r.server.Get("codeActionProvider")) {
+			return false
+		}
+		asked := request{Message: m, doc: r.find(m.Get("params.textDocument.uri").Str)}
+		r.toEditor.Send(r.withOurActions(asked, jsonrpc.Reply(m.ID, []any{})))
+		return true
+	case protocol.MethodCodeActionResolve:
+		_, ours := r.commandOf(m.Get("params.command.command").Str)
+		if ours { // it is complete as it is
+			r.toEditor.Send(jsonrpc.Reply(m.ID, json.RawMessage(m.Get("params").Raw)))
+		}
+		return ours
+	default:
+		return false
+	}
+	if !r.enqueue(job) {
+		r.finish(jsonrpc.Failure(m.ID, jsonrpc.RequestFailed, "ensue is behind with the editor's changes: ask again"))
+	}
+	return true
+}
+
+// finish sends the reply to a request that could be cancelled.
+func (r *relay) finish(reply jsonrpc.Message) {
+	if cancel := r.serving[jsonrpc.Key(reply.ID)]; cancel != nil {
+		cancel()
+		delete(r.serving, jsonrpc.Key(reply.ID))
+	}
+	r.toEditor.Send(reply)
+}
+
+// suggest begins a run in the engine's queue, and leaves it to wait for the result.
+func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Encoding) {
+	request, err := r.requestOf(m, encoding)
+	if err != nil {
+		r.locked(func() { r.finish(jsonrpc.Failure(m.ID, jsonrpc.InvalidParams, MethodSuggest+": "+err.Error())) })
+		return
+	}
+	wait := r.engine.Suggest(request)
+	go func() {
+		var b *engine.Board
+		func() {
+			defer fault.Contain(r.log, "making suggestions")
+			b, err = wait(ctx)
+		}()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		switch {
+		case ctx.Err() != nil:
+			r.finish(jsonrpc.Failure(m.ID, jsonrpc.Cancelled, "the request was cancelled"))
+		case err != nil:
+			r.finish(jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error()))
+		case b == nil:
+			r.finish(jsonrpc.Failure(m.ID, jsonrpc.InternalError, "ensue met a bug: see its log"))
+		default:
+			r.publish() // so that the answer and the display agree
+			r.finish(jsonrpc.Reply(m.ID, map[string]any{"suggestions": r.list(b)}))
+		}
+	}()
+}
+
+func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Request, error) {
+	p := SuggestParams{}
+	if params := m.Get("params"); params.Exists() {
+		if err := json.Unmarshal([]byte(params.Raw), &p); err != nil {
+			return engine.Request{}, err
+		}
+	}
+	request := engine.Request{Limit: defaultLimit, MinConfidence: engine.Threshold, Intent: p.Intent, Wait: engine.DefaultWait}
+	if p.Limit != nil {
+		request.Limit = *p.Limit
+	}
+	if p.MinConfidence != nil {
+		request.MinConfidence = *p.MinConfidence
+	}
+	if p.WaitMs != nil {
+		request.Wait = time.Duration(min(*p.WaitMs, 1e9) * float64(time.Millisecond))
+	}
+	if request.Limit < 0 || request.Wait < 0 {
+		return request, errors.New("limit and waitMs cannot be negative")
+	}
+	if p.Files != nil {
+		request.Files = []string{}
+	}
+	for _, uri := range p.Files {
+		request.Files = append(request.Files, lsp.Path(uri))
+	}
+	path := lsp.Path(p.TextDocument.URI)
+	if content, known := r.engine.Text(path); known {
+		offset := encoding.Map(content).Offset(m.Get("params.position"))
+		request.Cursor = engine.Place{Path: path, Span: text.Span{Start: offset, End: offset}}
+	}
+	return request, nil
+}
+
+func (r *relay) list(b *engine.Board) []Suggestion {
+	atlas := r.atlasOf(b)
+	list := []Suggestion{}
+	for _, s := range b.All {
+		if !r.has(s.Path, b.Texts[s.Path]) {
+			continue
+		}
+		item := Suggestion{
+			ID: strconv.Itoa(s.ID), URI: r.uriOf(s.Path), Version: r.versionOf(s.Path), Range: atlas.of(s.Path).Range(s.Span),
+			Alternatives: append([]string{}, s.Alternatives...), Confidence: s.Confidence, Source: s.Source, Reason: s.Reason,
+		}
+		if !s.Jump {
+			item.NewText = &s.Text
+		}
+		if s.Group != 0 {
+			item.Group = strconv.Itoa(s.Group)
+		}
+		list = append(list, item)
+	}
+	return list
+}
