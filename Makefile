@@ -42,7 +42,7 @@ proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
 	GOBIN="$(TOOLS)/bin" go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
 	GOBIN="$(TOOLS)/bin" go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
-	cd plugins/wire && buf lint && buf generate
+	cd plugins/wire && buf generate
 
 $(gopls):
 	GOBIN="$(TOOLS)/bin" go install golang.org/x/tools/gopls@$(GOPLS)

@@ -165,8 +165,10 @@ func (r *run) collect(ctx context.Context) []candidate {
 		if slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }) {
 			running.Go(func() {
 				defer fault.Contain(r.engine.Log, "answering a composition")
+				began := time.Now()
 				found, _ := p.Suggest(limited, pass) // the registry logs a failure
 				answers[i] = r.admit(p.Name, found)
+				r.engine.Log.Debug().Str("composition", p.Name).Int("suggestions", len(answers[i])).Dur("ms", time.Since(began)).Msg("ran")
 			})
 		}
 	}

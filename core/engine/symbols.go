@@ -109,10 +109,13 @@ func (r *run) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup Lookup) (
 	if err != nil {
 		return sdk.Symbol{}, err
 	}
-	if f := r.snapshot.File(q.Path); f == nil || !(text.Span{Start: q.Offset, End: q.Offset}).Fits(f.Text) {
+	at := text.Span{Start: q.Offset, End: q.Offset + 1}
+	if !q.Undone {
+		at, _ = text.Move(at, v.undone[q.Path]...)
+	}
+	if f := v.File(q.Path); f == nil || !(text.Span{Start: at.Start, End: at.Start}).Fits(f.Text) {
 		return sdk.Symbol{}, fmt.Errorf("%s has no offset %d", filepath.Base(q.Path), q.Offset)
 	}
-	at, _ := text.Move(text.Span{Start: q.Offset, End: q.Offset + 1}, v.undone[q.Path]...)
 	p := project{ctx, r, v, q.Path}
 	f := r.engine.syntax.parse(ctx, v.File(q.Path))
 	name := resolve.NameAt(f, at.Start)

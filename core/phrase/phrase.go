@@ -96,7 +96,9 @@ func Files(suggestions []engine.Suggestion) string {
 }
 
 // AllFiles names every file of some suggestions.
-func AllFiles(suggestions []engine.Suggestion) string { return strings.Join(fileNames(suggestions), ", ") }
+func AllFiles(suggestions []engine.Suggestion) string {
+	return strings.Join(fileNames(suggestions), ", ")
+}
 
 // fileNames gives a file its folder too where another has its name.
 func fileNames(suggestions []engine.Suggestion) []string {

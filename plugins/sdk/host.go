@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -60,6 +61,22 @@ func (p *Pass) File(ctx context.Context, path string, undo ...Change) (*File, er
 	return files[0], nil
 }
 
+// FilesOf returns the files that some references are in, with their facts, by path.
+func (p *Pass) FilesOf(ctx context.Context, references []Reference) (map[string]*File, error) {
+	question := FilesQuestion{Facts: true}
+	for _, ref := range references {
+		if !slices.Contains(question.Paths, ref.Path) {
+			question.Paths = append(question.Paths, ref.Path)
+		}
+	}
+	files, err := p.Files(ctx, question)
+	byPath := make(map[string]*File, len(files))
+	for _, f := range files {
+		byPath[f.Path] = f
+	}
+	return byPath, err
+}
+
 // A Query asks for the files that hold words.
 type Query struct {
 	Words []string
@@ -83,6 +100,8 @@ type SymbolQuestion struct {
 	Path   string
 	Offset int
 	Undo   []Change
+	// Undone says that Offset is into the text after Undo, as for a name that was deleted.
+	Undone bool
 }
 
 // A Symbol is what is known about the thing that a name stands for.

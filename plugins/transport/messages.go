@@ -101,11 +101,11 @@ func putHits(h sdk.Hits) *wire.Hits { return &wire.Hits{Paths: h.Paths, Total: i
 func getHits(h *wire.Hits) sdk.Hits { return sdk.Hits{Paths: h.Paths, Total: int(h.Total)} }
 
 func putSymbolQuestion(q sdk.SymbolQuestion) *wire.SymbolQuestion {
-	return &wire.SymbolQuestion{Path: q.Path, Offset: int32(q.Offset), Undo: each(q.Undo, putChange)}
+	return &wire.SymbolQuestion{Path: q.Path, Offset: int32(q.Offset), Undo: each(q.Undo, putChange), Undone: q.Undone}
 }
 
 func getSymbolQuestion(q *wire.SymbolQuestion) sdk.SymbolQuestion {
-	return sdk.SymbolQuestion{Path: q.GetPath(), Offset: int(q.GetOffset()), Undo: each(q.GetUndo(), getChange)}
+	return sdk.SymbolQuestion{Path: q.GetPath(), Offset: int(q.GetOffset()), Undo: each(q.GetUndo(), getChange), Undone: q.GetUndone()}
 }
 
 func putSymbol(s sdk.Symbol) *wire.Symbol {

@@ -2044,10 +2044,12 @@ func (x *Query) GetLimit() int32 {
 }
 
 type SymbolQuestion struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	Offset        int32                  `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
-	Undo          []*Change              `protobuf:"bytes,3,rep,name=undo,proto3" json:"undo,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Path   string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Offset int32                  `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	Undo   []*Change              `protobuf:"bytes,3,rep,name=undo,proto3" json:"undo,omitempty"`
+	// The offset is into the text after undo, as for a name that was deleted.
+	Undone        bool `protobuf:"varint,4,opt,name=undone,proto3" json:"undone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2101,6 +2103,13 @@ func (x *SymbolQuestion) GetUndo() []*Change {
 		return x.Undo
 	}
 	return nil
+}
+
+func (x *SymbolQuestion) GetUndone() bool {
+	if x != nil {
+		return x.Undone
+	}
+	return false
 }
 
 type DiagnosticsQuestion struct {
@@ -2829,11 +2838,12 @@ const file_ensue_proto_rawDesc = "" +
 	"\x03any\x18\x02 \x01(\bR\x03any\x12\x14\n" +
 	"\x05parts\x18\x03 \x01(\bR\x05parts\x12\x12\n" +
 	"\x04near\x18\x04 \x01(\tR\x04near\x12\x14\n" +
-	"\x05limit\x18\x05 \x01(\x05R\x05limit\"b\n" +
+	"\x05limit\x18\x05 \x01(\x05R\x05limit\"z\n" +
 	"\x0eSymbolQuestion\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06offset\x18\x02 \x01(\x05R\x06offset\x12$\n" +
-	"\x04undo\x18\x03 \x03(\v2\x10.ensue.v1.ChangeR\x04undo\"+\n" +
+	"\x04undo\x18\x03 \x03(\v2\x10.ensue.v1.ChangeR\x04undo\x12\x16\n" +
+	"\x06undone\x18\x04 \x01(\bR\x06undone\"+\n" +
 	"\x13DiagnosticsQuestion\x12\x14\n" +
 	"\x05await\x18\x01 \x03(\tR\x05await\"\xa1\x02\n" +
 	"\x06Answer\x12\x14\n" +
