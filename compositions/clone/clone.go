@@ -1,0 +1,103 @@
+// Package clone repeats an edit at similar places. Four ways of likeness each
+// propose sites: a template with holes, an analogy between lines, the same
+// words in another spelling, and the lists that run parallel to an extended
+// one. One table of rules then weighs the clues of all sites.
+package clone
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// Composition is the clone composition.
+var Composition = sdk.Composition{Name: "clone", Version: sdk.Version, Triggers: []sdk.Trigger{sdk.Clone}, Run: run}
+
+const (
+	maxEdits    = 12
+	maxExamples = 48
+	// An edit of more lines is repeated only in its parts, and only so many of them.
+	maxLines = 24
+	maxParts = 10
+	// A longer line is data.
+	maxLineTokens = 120
+)
+
+// An example is an edit, or one block of it, as whole lines that end in LF.
+type example struct {
+	sdk.Edit
+	age      int // 0 for the newest edit
+	old, now string
+	at       text.Span // where now stands
+	share    float64   // of the edit's blocks
+	page     *page
+}
+
+func (x *example) inserts() bool { return text.IsBlank(x.old) }
+func (x *example) deletes() bool { return text.IsBlank(x.now) }
+
+func examplesOf(edits []sdk.Edit) []*example {
+	var all []*example
+	for age, e := range edits[:min(len(edits), maxEdits)] {
+		add := func(b sdk.Block, share float64) {
+			x := &example{Edit: e, age: age, old: plain(b.Old.In(e.Before)), now: plain(b.New.In(e.After)), at: b.New.Shift(e.Span.Start), share: share}
+			lines := max(strings.Count(x.old, "\n"), strings.Count(x.now, "\n"))
+			was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
+			if lines <= maxLines && max(len(was), len(is)) <= min(lines, 4)*maxLineTokens && !slices.Equal(was, is) && len(all) < maxExamples {
+				all = append(all, x)
+			}
+		}
+		add(sdk.Block{Old: text.Span{End: len(e.Before)}, New: text.Span{End: len(e.After)}}, 1)
+		if len(e.Blocks) > 1 {
+			for _, b := range e.Blocks[:min(len(e.Blocks), maxParts)] {
+				add(b, 1/float64(len(e.Blocks)))
+			}
+		}
+	}
+	return all
+}
+
+// plain returns whole lines with LF at each end. The host gives a suggestion its file's own.
+func plain(lines string) string {
+	if lines = strings.ReplaceAll(lines, "\r\n", "\n"); lines != "" && !strings.HasSuffix(lines, "\n") {
+		return lines + "\n"
+	}
+	return lines
+}
+
+// A site is a place at which an example could be repeated.
+type site struct {
+	example *example
+	page    *page
+	change  text.Change
+	lines   text.Span // the numbers of the lines that correspond to the example's old ones
+	way     way
+	clues   clues
+}
+
+func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
+	examples := examplesOf(pass.Edits)
+	c, err := gather(ctx, pass, examples)
+	if err != nil {
+		return nil, err
+	}
+	var sites []site
+	for _, x := range examples {
+		if x.page == nil || ctx.Err() != nil {
+			continue
+		}
+		if x.inserts() {
+			sites = append(sites, c.insertions(x)...)
+		} else {
+			sites = append(sites, c.analogies(x)...)
+		}
+		if !x.inserts() && !x.deletes() {
+			sites = append(append(sites, c.matches(x)...), c.respellings(x)...)
+		}
+		sites = append(sites, c.parallels(x)...)
+	}
+	return c.weigh(ctx, pass, sites)
+}

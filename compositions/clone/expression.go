@@ -1,0 +1,149 @@
+package clone
+
+import (
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file finds the extent of expressions in plain tokens, by the brackets,
+// quotes, commas and dots that all the usual languages share.
+
+// maxExpression is the most tokens that a hole takes.
+const maxExpression = 200
+
+func isOpener(t string) bool { return t == "(" || t == "[" || t == "{" }
+func isCloser(t string) bool { return t == ")" || t == "]" || t == "}" }
+func isQuote(t string) bool  { return t == `"` || t == "'" || t == "`" }
+
+func calls(tokens []string, at int) bool { return at < len(tokens) && tokens[at] == "(" }
+
+// imbalance returns how many brackets tokens close without opening them, and open without closing them.
+func imbalance(tokens []string) (counts [2]int) {
+	for _, t := range tokens {
+		switch {
+		case isOpener(t):
+			counts[1]++
+		case isCloser(t) && counts[1] > 0:
+			counts[1]--
+		case isCloser(t):
+			counts[0]++
+		}
+	}
+	return counts
+}
+
+// opening returns the index of the bracket that is open at at, or -1.
+func opening(tokens []string, at int) int {
+	for depth, i := 0, at-1; i >= max(0, at-maxExpression); i-- {
+		if isCloser(tokens[i]) {
+			depth++
+		} else if isOpener(tokens[i]) {
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// closing returns the index of the bracket that closes the one open at at, or -1.
+func closing(tokens []string, at int) int {
+	for at < len(tokens) {
+		end := argumentEnd(tokens, at)
+		if end < len(tokens) && isCloser(tokens[end]) {
+			return end
+		}
+		if end == len(tokens) || tokens[end] != "," {
+			break
+		}
+		at = end + 1
+	}
+	return -1
+}
+
+// stringEnd returns the index past the string that begins at at, or at if none does.
+func stringEnd(tokens []string, at int) int {
+	for i := at + 1; isQuote(tokens[at]) && i < min(len(tokens), at+maxExpression/4); i++ {
+		if tokens[i] == `\` {
+			i++
+		} else if tokens[i] == tokens[at] {
+			return i + 1
+		}
+	}
+	return at
+}
+
+// argumentEnd returns the index of the comma or bracket that ends the item which begins at at. It is at if there is none in reach.
+func argumentEnd(tokens []string, at int) int {
+	depth := 0
+	for i := at; i < at+maxExpression; i++ {
+		switch {
+		case i == len(tokens) || depth == 0 && (tokens[i] == "," || isCloser(tokens[i])):
+			return i
+		case isOpener(tokens[i]):
+			depth++
+		case isCloser(tokens[i]):
+			depth--
+		default:
+			i = max(i, stringEnd(tokens, i)-1)
+		}
+	}
+	return at
+}
+
+// operandEnds returns where an operand that begins at at can end: after its
+// name or string, and after each member, call and index that follows.
+func operandEnds(tokens []string, at int) []int {
+	end := stringEnd(tokens, at)
+	if text.IsWord(tokens[at]) {
+		end = at + 1
+	}
+	var ends []int
+	for end > at {
+		if ends = append(ends, end); end+1 >= len(tokens) {
+			break
+		}
+		switch next := tokens[end]; {
+		case next == "." && text.IsWord(tokens[end+1]):
+			end += 2
+		case next == "(" || next == "[":
+			end = closing(tokens, end+1) + 1
+		default:
+			return ends
+		}
+	}
+	return ends
+}
+
+// receiverStart returns where the operand begins that the member at at belongs to.
+func receiverStart(tokens []string, at int) int {
+	if at > 0 && tokens[at-1] == "." {
+		at--
+	}
+	for at > 0 && at < len(tokens) && (tokens[at] == "." || tokens[at] == "(" || tokens[at] == "[") {
+		switch previous := tokens[at-1]; {
+		case (previous == ")" || previous == "]") && opening(tokens, at-1) >= 0:
+			at = opening(tokens, at-1)
+		case !text.IsWord(previous):
+			return at
+		case at > 1 && tokens[at-2] == ".":
+			at -= 2
+		default:
+			return at - 1
+		}
+	}
+	return at
+}
+
+// occurrences returns where run stands in tokens as an expression of its own, and not as a member.
+func occurrences(tokens, run []string) []int {
+	var found []int
+	for i := 0; i+len(run) <= len(tokens); i++ {
+		if slices.Equal(tokens[i:i+len(run)], run) && (i == 0 || tokens[i-1] != ".") {
+			found = append(found, i)
+			i += len(run) - 1
+		}
+	}
+	return found
+}

@@ -1,0 +1,182 @@
+package clone
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// A name says what a run of the example's tokens is called at another place.
+type name struct {
+	here  []string
+	there string
+}
+
+type names []name
+
+// namesOf reads from the differences between two runs of tokens what stands for what.
+func namesOf(here []string, there []text.Token, source string, differences []text.Hunk) names {
+	var found names
+	for _, d := range differences {
+		switch {
+		case d.Old.Len() == d.New.Len():
+			for i := range d.Old.Len() {
+				if a, b := here[d.Old.Start+i], there[d.New.Start+i].Text; text.IsWord(a) && text.IsWord(b) {
+					found = append(found, name{[]string{a}, b})
+				}
+			}
+		case slices.ContainsFunc(of(here, d.Old), text.IsWord) && !d.New.Empty():
+			found = append(found, name{of(here, d.Old), source[there[d.New.Start].Start:there[d.New.End-1].End()]})
+		case d.Old.Empty() && d.Old.Start > 0 && text.IsWord(here[d.Old.Start-1]) && there[d.New.Start].Text == ".":
+			found = append(found, name{here[d.Old.Start-1 : d.Old.Start], source[there[d.New.Start-1].Start:there[d.New.End-1].End()]})
+		}
+	}
+	return found
+}
+
+// carry returns new text of the example with the other place's names, also where they are parts of longer ones.
+func (known names) carry(s string) string {
+	tokens := text.LexAll(s)
+	texts := text.Texts(tokens)
+	var changes []text.Change
+	for i := 0; i < len(tokens); i++ {
+		if k := slices.IndexFunc(known, func(n name) bool { return slices.Equal(n.here, texts[i:min(i+len(n.here), len(texts))]) }); k >= 0 {
+			last := i + len(known[k].here) - 1
+			changes, i = append(changes, text.Change{Span: tokens[i].Span().Join(tokens[last].Span()), Text: known[k].there}), last
+		} else if word := known.respell(texts[i]); word != texts[i] {
+			changes = append(changes, text.Change{Span: tokens[i].Span(), Text: word})
+		}
+	}
+	return text.Apply(s, changes...)
+}
+
+func (known names) respell(word string) string {
+	for _, n := range known {
+		if len(n.here) != 1 || !text.IsName(n.there) || !text.IsName(word) {
+			continue
+		}
+		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
+		if respelt := respell(word, from, to); respelt != word && len(n.here[0]) > 2 {
+			return respelt
+		}
+		if from, to = distinguishing(from, to); len(strings.Join(from, "")) > 2 && len(to) > 0 {
+			if respelt := respell(word, from, to); respelt != word {
+				return respelt
+			}
+		}
+	}
+	return word
+}
+
+// carriesPart reports whether a name in which two places differ lives on inside a new name.
+func (known names) carriesPart(old, now []string) bool {
+	return len(old) == 1 && slices.ContainsFunc(now, func(word string) bool { return known.respell(word) != word })
+}
+
+// distinguishing drops the parts with which two names begin and end alike.
+func distinguishing(a, b []string) (_, _ []string) {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// respell replaces some parts of a name by others, in the name's own case and with its own separator.
+func respell(word string, from, to []string) string {
+	parts := slices.Collect(text.Parts(word))
+	for i := 0; len(from) > 0 && len(to) > 0 && i+len(from) <= len(parts); i++ {
+		run := parts[i : i+len(from)]
+		if !slices.EqualFunc(run, from, func(p text.Span, part string) bool { return strings.EqualFold(p.In(word), part) }) {
+			continue
+		}
+		span := run[0].Join(run[len(run)-1])
+		shouts := strings.ToUpper(word) == word && span.Len() > 1
+		separator := ""
+		if len(parts) > 1 {
+			k := min(i, len(parts)-2)
+			separator = word[parts[k].End:parts[k+1].Start]
+		} else if shouts {
+			separator = "_"
+		}
+		first, _ := utf8.DecodeRuneInString(word[span.Start:])
+		spelt := slices.Clone(to)
+		for k, part := range to {
+			if shouts {
+				spelt[k] = strings.ToUpper(part)
+			} else if k == 0 && unicode.IsUpper(first) || k > 0 && (separator == "" || unicode.IsUpper(first)) {
+				initial, size := utf8.DecodeRuneInString(part)
+				spelt[k] = string(unicode.ToUpper(initial)) + part[size:]
+			}
+		}
+		return word[:span.Start] + strings.Join(spelt, separator) + word[span.End:]
+	}
+	return word
+}
+
+// spellings returns the names of p that have some parts in a row. Words that hyphens join count as one name.
+func (p *page) spellings(parts []string) []text.Span {
+	var words []string
+	for word := range p.holders {
+		if len(parts) > 0 && len(word) >= len(parts[0]) && strings.Contains(strings.ToLower(word), parts[0]) {
+			words = append(words, word)
+		}
+	}
+	var spans []text.Span
+	for _, n := range p.holding(words) {
+		for i := p.firsts[n]; i < p.firsts[n+1]; i++ {
+			span := p.tokens[i].Span()
+			if !text.IsWord(p.texts[i]) {
+				continue
+			}
+			for i+2 < p.firsts[n+1] && p.texts[i+1] == "-" && p.tokens[i+2].Start == span.End+1 && text.IsWord(p.texts[i+2]) {
+				i += 2
+				span.End = p.tokens[i].End()
+			}
+			if word := span.In(p.Text); respell(word, parts, []string{"?"}) != word {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return spans
+}
+
+// respellings returns the places that have the words of a name which x replaced, spelt otherwise or within a longer name.
+func (c *corpus) respellings(x *example) []site {
+	was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
+	var sites []site
+	var done []name
+	for _, n := range namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {
+		if strings.Count(x.old, "\n") > 1 || len(n.here) != 1 || !text.IsName(n.here[0]) || !text.IsName(n.there) ||
+			slices.ContainsFunc(done, func(o name) bool { return o.here[0] == n.here[0] }) {
+			continue
+		}
+		done = append(done, n)
+		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
+		runs := [][2][]string{{from, to}}
+		if a, b := distinguishing(from, to); len(a) > 0 && len(b) > 0 && len(a) < len(from) {
+			runs = append(runs, [2][]string{a, b})
+		}
+		for k, run := range runs {
+			for _, p := range c.akin(x) {
+				for _, span := range p.spellings(run[0]) {
+					word := span.In(p.Text)
+					respelt := respell(word, run[0], run[1])
+					if word == n.here[0] || respelt == word || len(run[1]) > len(run[0]) && respell(word, run[1], []string{"?"}) != word {
+						continue
+					}
+					s := site{example: x, page: p, way: bySpelling, lines: p.linesOf(span), change: text.Change{Span: span, Text: respelt}}
+					s.clues[manyParts], s.clues[partOfLine] = yes(len(run[0]) > 1), yes(k > 0)
+					s.clues[resultExists] = yes(c.frequency(respelt) > 0)
+					sites = append(sites, s)
+				}
+			}
+		}
+	}
+	return sites
+}

@@ -1,0 +1,326 @@
+package clone
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// A template is the changed tokens of an example, with a hole for each expression that the edit carried over.
+type template struct {
+	pattern []element
+	result  []piece
+	holes   [][]string // what each held in the example
+	// left and right are the example's tokens outside the pattern.
+	left, right []string
+	whole       bool // it has all the example's changes
+}
+
+// An element is a token to find, or if hole is not 0, a hole.
+type element struct {
+	token    string
+	hole     int
+	argument bool // the hole takes all up to the next comma, not just an operand
+}
+
+// A piece is text to write, followed by the content of a hole unless that is 0.
+type piece struct {
+	text string
+	hole int
+}
+
+// A core is a run of old tokens and the run of new ones that replaced it.
+type core = text.Hunk
+
+func grow(c core, left, right int) core {
+	return core{Old: text.Span{Start: c.Old.Start - left, End: c.Old.End + right}, New: text.Span{Start: c.New.Start - left, End: c.New.End + right}}
+}
+
+// templatesOf returns the templates of an example: for all its changes and for
+// each that can stand alone, at each width that makes a whole of syntax.
+func templatesOf(x *example, isKeyword func(string) bool) []template {
+	old, now := text.LexAll(x.old), text.LexAll(x.now)
+	was, is := text.Texts(old), text.Texts(now)
+	hunks := text.Diff(was, is)
+	var templates []template
+	derive := func(c core, room text.Span, whole bool) {
+		for _, width := range widths(was, is, c, room) {
+			for _, abstract := range []bool{true, false} {
+				t := cut(was, is, width, abstract, isKeyword)
+				if !slices.ContainsFunc(t.pattern, func(e element) bool { return e.hole == 0 }) {
+					continue
+				}
+				t.write(x, old, now, width)
+				t.whole = whole
+				templates = append(templates, t)
+				break
+			}
+		}
+	}
+	first, last := hunks[0], hunks[len(hunks)-1]
+	derive(core{Old: first.Old.Join(last.Old), New: first.New.Join(last.New)}, text.Span{End: len(was)}, true)
+	if len(hunks) == 1 || strings.Count(x.old, "\n") > 1 {
+		return templates
+	}
+	for i, h := range hunks {
+		room := text.Span{End: len(was)}
+		if i > 0 {
+			room.Start = hunks[i-1].Old.End
+		}
+		if i+1 < len(hunks) {
+			room.End = hunks[i+1].Old.Start
+		}
+		moved := slices.ContainsFunc(of(was, h.Old), func(t string) bool {
+			return text.IsWord(t) && slices.ContainsFunc(hunks, func(o core) bool { return o != h && slices.Contains(of(is, o.New), t) })
+		})
+		if !moved && imbalance(of(was, h.Old)) == imbalance(of(is, h.New)) {
+			derive(h, room, false)
+		}
+	}
+	return templates
+}
+
+func of(tokens []string, s text.Span) []string { return tokens[s.Start:s.End] }
+
+// widths returns a core as it is, with its receiver, as the call that it is in,
+// and if it has no word, up to the next word on each side. None leaves room.
+func widths(was, is []string, c core, room text.Span) []core {
+	for {
+		closers, openers := max(imbalance(of(was, c.Old))[0], imbalance(of(is, c.New))[0]), max(imbalance(of(was, c.Old))[1], imbalance(of(is, c.New))[1])
+		if start := opening(was, c.Old.Start); closers > 0 && start >= room.Start {
+			c = grow(c, c.Old.Start-start, 0)
+		} else if end := closing(was, c.Old.End); openers > 0 && end >= 0 && end < room.End {
+			c = grow(c, 0, end+1-c.Old.End)
+		} else {
+			break
+		}
+	}
+	var all []core
+	add := func(start, end int) {
+		if wide := grow(c, c.Old.Start-start, end-c.Old.End); room.Contains(wide.Old) && !wide.Old.Empty() && !slices.Contains(all, wide) {
+			all = append(all, wide)
+		}
+	}
+	add(c.Old.Start, c.Old.End)
+	if start := receiverStart(was, c.Old.Start); start < c.Old.Start {
+		add(start, c.Old.End)
+	}
+	if open := opening(was, c.Old.Start); open > 0 && text.IsWord(was[open-1]) {
+		if end := closing(was, c.Old.End); end >= 0 {
+			add(open-1, end+1)
+		}
+	}
+	if !slices.ContainsFunc(of(was, c.Old), func(t string) bool { return text.IsWord(t) && !slices.Contains(of(is, c.New), t) }) {
+		left, right := c.Old.Start-1, c.Old.End
+		for left > 0 && !text.IsWord(was[left]) {
+			left--
+		}
+		for right < len(was)-1 && !text.IsWord(was[right]) {
+			right++
+		}
+		add(left, c.Old.End)
+		add(c.Old.Start, right+1)
+		add(left, min(c.Old.End+1, len(was)))
+	}
+	return all
+}
+
+// cut makes the pattern of a core. If abstract, each argument or operand that is also in the new tokens is a hole.
+func cut(was, is []string, c core, abstract bool, isKeyword func(string) bool) template {
+	t := template{left: was[:c.Old.Start], right: was[c.Old.End:]}
+	old, now := of(was, c.Old), of(is, c.New)
+	for i := 0; i < len(old); {
+		end, argument := i, i > 0 && (isOpener(old[i-1]) || old[i-1] == ",") && opening(old, i) >= 0
+		if argument {
+			end = argumentEnd(old, i)
+			argument = end > i && end < len(old) && len(occurrences(now, old[i:end])) > 0
+		}
+		if !argument {
+			end = i
+			for _, e := range operandEnds(old, i) {
+				if len(occurrences(now, old[i:e])) > 0 && (!isKeyword(old[i]) || e > i+1) && (c.Old.Start+i == 0 || was[c.Old.Start+i-1] != ".") && !calls(was, c.Old.Start+e) {
+					end = e
+				}
+			}
+		}
+		if !abstract || end == i {
+			end = max(i+1, stringEnd(old, i))
+			for _, token := range old[i:end] {
+				t.pattern = append(t.pattern, element{token: token})
+			}
+			i = end
+			continue
+		}
+		n := slices.IndexFunc(t.holes, func(h []string) bool { return slices.Equal(h, old[i:end]) })
+		if n < 0 {
+			n, t.holes = len(t.holes), append(t.holes, old[i:end])
+		}
+		t.pattern = append(t.pattern, element{hole: n + 1, argument: argument})
+		i = end
+	}
+	return t
+}
+
+// write makes the result: the new text of the core, with its holes.
+func (t *template) write(x *example, old, now []text.Token, c core) {
+	is := of(text.Texts(now), c.New)
+	filled := make([]int, len(is)) // the hole that begins at each token
+	taken := make([]bool, len(is))
+	order := make([]int, len(t.holes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(t.holes[b]) - len(t.holes[a]) })
+	for _, n := range order {
+		found := occurrences(is, t.holes[n])
+		for _, at := range found {
+			end := at + len(t.holes[n])
+			key := len(found) > 1 && end+1 < len(is) && (is[end] == "=" || is[end] == ":") && is[end+1] == is[at]
+			if !key && !slices.Contains(taken[at:end], true) {
+				filled[at] = n + 1
+				copy(taken[at:end], slices.Repeat([]bool{true}, end-at))
+			}
+		}
+	}
+	if len(is) == 0 {
+		return
+	}
+	at := now[c.New.Start].Start
+	lead, trail := "", ""
+	if c.Old.Start > 0 && gapBefore(x.old, old, c.Old.Start) == "" {
+		lead = gapBefore(x.now, now, c.New.Start)
+	}
+	if c.Old.End < len(old) && gapBefore(x.old, old, c.Old.End) == "" {
+		trail = gapBefore(x.now, now, c.New.End)
+	}
+	for i, n := range filled {
+		if n > 0 {
+			t.result = append(t.result, piece{lead + x.now[at:now[c.New.Start+i].Start], n})
+			at, lead = now[c.New.Start+i+len(t.holes[n-1])-1].End(), ""
+		}
+	}
+	t.result = append(t.result, piece{text: lead + x.now[at:now[c.New.End-1].End()] + trail})
+}
+
+func gapBefore(s string, tokens []text.Token, i int) string {
+	if i == 0 || i >= len(tokens) {
+		return ""
+	}
+	return s[tokens[i-1].End():tokens[i].Start]
+}
+
+// match reports whether pattern fits tokens from at on, and notes what its holes take.
+func match(pattern []element, tokens []string, at int, bound []text.Span) (end int, ok bool) {
+	if len(pattern) == 0 {
+		return at, true
+	}
+	if at >= len(tokens) {
+		return 0, false
+	}
+	e := pattern[0]
+	if e.hole == 0 {
+		if tokens[at] != e.token {
+			return 0, false
+		}
+		return match(pattern[1:], tokens, at+1, bound)
+	}
+	ends := operandEnds(tokens, at)
+	if e.argument {
+		ends = []int{argumentEnd(tokens, at)}
+	} else if len(pattern) == 1 && len(ends) > 0 {
+		ends = ends[len(ends)-1:]
+	}
+	earlier := bound[e.hole-1]
+	for _, end := range slices.Backward(ends) {
+		if end == at || !earlier.Empty() && !slices.Equal(of(tokens, earlier), tokens[at:end]) {
+			continue
+		}
+		bound[e.hole-1] = text.Span{Start: at, End: end}
+		if end, ok := match(pattern[1:], tokens, end, bound); ok {
+			return end, true
+		}
+	}
+	bound[e.hole-1] = earlier
+	return 0, false
+}
+
+// matches returns the sites at which a template of x fits.
+func (c *corpus) matches(x *example) []site {
+	var sites []site
+	above := strings.Count(x.old, "\n") - 1
+	for _, t := range templatesOf(x, x.page.Language.IsKeyword) {
+		var literals []string
+		for _, e := range t.pattern {
+			if e.hole == 0 {
+				literals = append(literals, e.token)
+			}
+		}
+		if slices.ContainsFunc(literals, func(l string) bool { return c.frequency(l) == 0 }) {
+			continue
+		}
+		anchor := c.rarest(literals, 1)
+		if len(anchor) == 0 {
+			anchor = c.rarest(slices.Concat(t.holes...), 2)
+		}
+		for _, p := range c.akin(x) {
+			next := 0
+			for _, n := range p.holding(anchor) {
+				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
+					next = at + 1
+					bound := make([]text.Span, len(t.holes))
+					if end, ok := match(t.pattern, p.texts, at, bound); ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
+						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end
+					}
+				}
+			}
+		}
+	}
+	return sites
+}
+
+// fill returns the site at which a template has matched some tokens.
+func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound []text.Span, literals []string) site {
+	bytes := func(s text.Span) text.Span { return p.tokens[s.Start].Span().Join(p.tokens[s.End-1].Span()) }
+	s := site{example: x, page: p, way: byTemplate, change: text.Change{Span: bytes(tokens)}}
+	s.lines = p.linesOf(s.change.Span)
+	from, to := x.page.marginOf(x.old), p.marginOf(p.read(s.lines))
+	if first := text.LexAll(x.old)[len(t.left)]; len(t.left) > 0 {
+		from.indent = text.IndentAt(x.old, first.Start)
+	}
+	for _, piece := range t.result {
+		if s.change.Text += reindent(piece.text, from, to); piece.hole > 0 {
+			s.change.Text += bytes(bound[piece.hole-1]).In(p.Text)
+		}
+	}
+	line := text.Span{Start: p.firsts[s.lines.Start], End: p.firsts[s.lines.End]}
+	if len(t.result) == 0 { // one of the spaces around deleted tokens goes with them
+		if tokens.End < line.End && (tokens.Start == line.Start || gapBefore(p.Text, p.tokens, tokens.End) != "" || gapBefore(p.Text, p.tokens, tokens.Start) == "") {
+			s.change.End = p.tokens[tokens.End].Start
+		} else if tokens.Start > line.Start && (tokens.End == line.End || !text.IsWord(p.texts[tokens.End])) {
+			s.change.Start = p.tokens[tokens.Start-1].End()
+		}
+	}
+
+	shared := c.mass(literals)
+	for i, held := range t.holes {
+		if slices.Equal(held, of(p.texts, bound[i])) {
+			shared += c.mass(held)
+		} else {
+			s.clues[holesDiffer] = 1
+		}
+	}
+	left, right := 0, 0
+	for left < len(t.left) && tokens.Start-left > line.Start && t.left[len(t.left)-1-left] == p.texts[tokens.Start-1-left] {
+		left++
+	}
+	for right < len(t.right) && tokens.End+right < line.End && t.right[right] == p.texts[tokens.End+right] {
+		right++
+	}
+	s.clues[coreMass] = min(shared, 2)
+	s.clues[contextMass] = min(c.mass(t.left[len(t.left)-left:])+c.mass(t.right[:right]), 2)
+	s.clues[sameLeft] = yes(left > 0 || len(t.left) == 0 && tokens.Start == line.Start)
+	s.clues[sameRight] = yes(right > 0 || len(t.right) == 0 && tokens.End == line.End)
+	s.clues[partOfLine] = yes(!t.whole)
+	return s
+}

@@ -1,0 +1,106 @@
+package rename
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// How far a swap of names is believed to be a rename.
+const (
+	atDeclaration = 1.0
+	// The line changed in other ways too, so it may declare something else now.
+	amidChanges = 0.85
+	// An import was changed to something that exists; the file's uses must follow or go.
+	atImport = 0.8
+	// A use was changed to a name that exists nowhere. It may also be about to be written.
+	atUse = 0.7
+)
+
+// weigh finds what the old name referred to, and how far the swap is a rename of it.
+func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []sdk.Change) (err error) {
+	w := s.begun
+	d := s.file.Facts.DeclAt(w.Span.Start)
+	before, err := pass.File(ctx, w.Path, undo...)
+	if err != nil {
+		return err
+	}
+	was, _ := text.Move(w.Span, sdk.ChangesIn(undo, w.Path)...)
+	question := sdk.SymbolQuestion{Path: w.Path, Offset: w.Span.Start}
+	belief := atDeclaration
+	switch {
+	case d != nil && d.Kind != sdk.Imported:
+		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(s.file, d) {
+			return nil
+		}
+		if !w.Alone {
+			belief = amidChanges
+		}
+	case d == nil && (!w.Alone || resolvesLocally(s.file, w.Span)):
+		return nil
+	default:
+		exists, err := r.exists(ctx, pass, s.file, question)
+		if err != nil || exists && d == nil {
+			return err
+		}
+		if belief, s.rebound = atUse, exists; s.rebound {
+			belief = atImport
+		}
+	}
+	question.Undo = undo
+	if s.Symbol, err = pass.References(ctx, question); err != nil {
+		return err
+	}
+	ours := slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely })
+	switch {
+	case d != nil && d.Kind == sdk.Imported && (s.rebound || !ours):
+		if s.rebound = true; s.file.Facts.ImportOf(r.old) == nil {
+			s.belief = atImport
+		}
+	case ours:
+		s.belief = belief
+	}
+	return nil
+}
+
+// stillDeclared reports whether the old name lives on beside d, so that its uses still mean something.
+func (r *renaming) stillDeclared(f *sdk.File, d *sdk.Decl) bool {
+	return slices.ContainsFunc(f.Facts.Decls, func(o sdk.Decl) bool {
+		// Overloads, and the constructors of a type, keep a name while one of them loses it.
+		sibling := o.Kind == sdk.Constructor || o.IsCallable() && d.IsCallable() && f.Language.Has(sdk.Overloads) && len(o.Params) != len(d.Params)
+		return o.Name == r.old && o.Scope == d.Scope && o.Owner == d.Owner && o.IsCallable() == d.IsCallable() && !sibling && !f.Language.Has(sdk.DynamicMembers)
+	})
+}
+
+func resolvesLocally(f *sdk.File, name text.Span) bool {
+	use := f.Facts.UseAt(name.Start)
+	return use.Decl >= 0 && f.Facts.Decls[use.Decl].Kind != sdk.Imported || use.Form == sdk.Plain && f.Facts.ImportOf(name.In(f.Text)) != nil
+}
+
+// exists reports whether the new name already means something at a place, or could with an import.
+func (r *renaming) exists(ctx context.Context, pass *sdk.Pass, f *sdk.File, at sdk.SymbolQuestion) (bool, error) {
+	now, err := pass.Definition(ctx, at)
+	if err != nil || now.External || slices.ContainsFunc(now.References, func(ref sdk.Reference) bool { return ref.Path != at.Path || ref.Span.Start != at.Offset }) {
+		return true, err
+	}
+	hits, err := pass.Search(ctx, sdk.Query{Words: []string{r.now}, Near: f.Path, Limit: 8})
+	if err != nil {
+		return false, err
+	}
+	holders, err := pass.Files(ctx, sdk.FilesQuestion{Paths: hits[0].Paths, Facts: true})
+	member := f.Facts.UseAt(at.Offset) != nil && f.Facts.UseAt(at.Offset).Form == sdk.Member
+	return slices.ContainsFunc(holders, func(o *sdk.File) bool {
+		return slices.ContainsFunc(text.Find(o.Text, r.now), func(span text.Span) bool {
+			if slices.ContainsFunc(r.swaps, func(w swap) bool { return w.Path == o.Path && w.Span == span }) {
+				return false
+			}
+			if d := o.Facts.DeclAt(span.Start); d != nil {
+				return !member && d.Scope == 0 && !d.IsMember()
+			}
+			use := o.Facts.UseAt(span.Start)
+			return member && !now.Answered && use != nil && use.Form == sdk.Member // perhaps a library's
+		})
+	}), err
+}
