@@ -1,0 +1,142 @@
+// Command ensue suggests the next edit. It wraps a language server, or replays commits.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/registry"
+	"github.com/ensue-lsp/ensue/core/relay"
+	"github.com/ensue-lsp/ensue/core/server"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// An exit ends the program with a status, and a message unless it has none.
+type exit struct {
+	status int
+	cause  error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.cause) }
+
+// failed marks an error as one of the work. Any other is one of usage.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{1, err}
+}
+
+// settings are the flags that all commands share.
+type settings struct {
+	pluginDirs []string
+	logFile    string
+	logLevel   string
+}
+
+func (s *settings) options() (relay.Options, error) {
+	level, err := zerolog.ParseLevel(s.logLevel)
+	if err != nil {
+		return relay.Options{}, fmt.Errorf("--log-level %q is none of debug, info, warn and error", s.logLevel)
+	}
+	for _, dir := range s.pluginDirs {
+		if _, err := os.ReadDir(dir); err != nil {
+			return relay.Options{}, fmt.Errorf("--plugin-dir: %w", err)
+		}
+	}
+	sink := os.Stderr
+	if s.logFile != "" {
+		if sink, err = os.OpenFile(s.logFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err != nil {
+			return relay.Options{}, fmt.Errorf("--log-file: %w", err)
+		}
+	}
+	log := zerolog.New(zerolog.ConsoleWriter{Out: sink, NoColor: true, TimeFormat: time.TimeOnly}).Level(level).With().Timestamp().Logger()
+	return relay.Options{Log: log, PluginDirs: append(s.pluginDirs, registry.DefaultDirs()...)}, nil
+}
+
+func main() {
+	var s settings
+	var settle time.Duration
+	root := &cobra.Command{
+		Use:   "ensue [flags] -- SERVER [ARGS]",
+		Short: "Suggest the next edit, anywhere in the project, in any editor",
+		Long: `ensue suggests the next edit, anywhere in the project, in any editor.
+
+In your editor's settings, put "ensue --" before the command of your language
+server. With no server, ensue is one itself, and works from syntax alone.`,
+		Example: "  ensue -- gopls\n  ensue -- pyright-langserver --stdio\n  ensue replay HEAD",
+		Version: sdk.Version, SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+				return fmt.Errorf("%q is no command. To wrap a language server, write: ensue -- %s", args[0], strings.Join(args, " "))
+			}
+			if len(args) == 0 && cmd.ArgsLenAtDash() == 0 {
+				return errors.New("the command of a language server must follow --")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !cmd.Flags().Changed("stdio") && term.IsTerminal(int(os.Stdin.Fd())) {
+				return cmd.Help()
+			}
+			options, err := s.options()
+			if err != nil {
+				return err
+			}
+			if options.Settle = settle; settle <= 0 {
+				return errors.New("--settle must be longer than zero")
+			}
+			return exit{status: serve(args, options)}
+		},
+	}
+	root.Flags().Bool("stdio", false, "speak LSP on standard input and output, even on a terminal")
+	root.Flags().DurationVar(&settle, "settle", engine.DefaultSettle, "the pause after which an edit counts as made")
+	shared := root.PersistentFlags()
+	shared.StringArrayVar(&s.pluginDirs, "plugin-dir", nil, "look for plugins in this `folder` first")
+	shared.StringVar(&s.logFile, "log-file", "", "append the log to this `file` instead of standard error")
+	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
+	root.AddCommand(replayCommand(&s))
+
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return
+	}
+	end := exit{2, fmt.Errorf("%w\nSee %s --help", err, cmd.CommandPath())}
+	if errors.As(err, &end); end.cause != nil {
+		fmt.Fprintln(os.Stderr, "ensue:", end.cause)
+	}
+	os.Exit(end.status)
+}
+
+func serve(command []string, options relay.Options) int {
+	// Taken now, since the registry points os.Stdin elsewhere before it starts a plugin.
+	in := os.Stdin
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	var s *server.Server
+	if len(command) > 0 {
+		s = server.Start(exec.Command(command[0], command[1:]...), os.Stderr)
+	} else {
+		s = server.StandIn()
+	}
+	go func() {
+		for received := range signals {
+			if received != syscall.SIGPIPE { // an editor that is gone shows as the end of its stream
+				s.Signal(received)
+			}
+		}
+	}()
+	return relay.Run(in, os.Stdout, s, options)
+}

@@ -1,0 +1,222 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
+
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/replay"
+)
+
+// replayFlags are the flags of the replay command.
+type replayFlags struct {
+	repo, list, clones  string
+	mode, language      string
+	format, html, steps string
+	every, jobs         int
+	misses              bool
+	options             replay.Options
+}
+
+func replayCommand(s *settings) *cobra.Command {
+	var f replayFlags
+	cmd := &cobra.Command{
+		Use:   "replay [flags] REV... [-- SERVER [ARGS]]",
+		Short: "Show or score what would have been suggested for past commits",
+		Long: `Replay makes commits again, hunk by hunk, in a temporary copy. Your files are not touched.
+
+One commit is shown step by step. For a range or a list it prints figures.`,
+		Example:               "  ensue replay HEAD\n  ensue replay HEAD -- gopls\n  ensue replay --html report.html HEAD~50..HEAD",
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, revisions []string) (err error) {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				revisions, f.options.Server = revisions[:dash], revisions[dash:]
+			}
+			if err := f.check(revisions); err != nil {
+				return err
+			}
+			if f.options.Relay, err = s.options(); err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			return failed(f.run(ctx, revisions))
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.repo, "repo", ".", "the `folder` of the repository")
+	flags.StringVar(&f.list, "commits", "", "replay the commits of this `file`, a table with tabs and the columns commit, repo and language")
+	flags.StringVar(&f.clones, "clones", "", "the `folder` with a clone of each repo that --commits names")
+	flags.StringVar(&f.language, "language", "", "take only the rows of --commits in this language")
+	flags.IntVar(&f.every, "every", 1, "take every `n`th commit")
+	flags.StringVar(&f.mode, "mode", "", "live, paper or both (default live for one commit, else both)")
+	flags.StringVar(&f.format, "format", "text", "text or json")
+	flags.BoolVar(&f.misses, "misses", false, "list the steps that fell short, by kind")
+	flags.StringVar(&f.html, "html", "", "also write a report to this `file`")
+	flags.StringVar(&f.steps, "steps", "", "also write each commit's steps to this `file`, as lines of JSON")
+	flags.IntVar(&f.jobs, "jobs", 1, "replay `n` commits at a time")
+	flags.IntVar(&f.options.MaxHunks, "max-hunks", 100, "skip a commit with more than `n` hunks")
+	flags.StringVar(&f.options.InitOptions, "init-options", "{}", "the server's initializationOptions, as `JSON`")
+	return cmd
+}
+
+func (f *replayFlags) check(revisions []string) error {
+	switch {
+	case (len(revisions) == 0) == (f.list == ""):
+		return errors.New("name the commits to replay, such as HEAD or HEAD~20..HEAD, or else give --commits")
+	case !slices.Contains([]string{"", "live", "paper", "both"}, f.mode):
+		return fmt.Errorf("--mode %q is none of live, paper and both", f.mode)
+	case f.format != "text" && f.format != "json":
+		return fmt.Errorf("--format %q is neither text nor json", f.format)
+	case f.misses && f.format == "json":
+		return errors.New("--misses lists them as text; --steps writes every step as JSON")
+	case f.every < 1 || f.jobs < 1 || f.options.MaxHunks < 1:
+		return errors.New("--every, --jobs and --max-hunks must be at least 1")
+	case f.language != "" && f.list == "":
+		return errors.New("--language chooses among the rows of --commits")
+	case !json.Valid([]byte(f.options.InitOptions)):
+		return errors.New("--init-options is not JSON")
+	}
+	return nil
+}
+
+func (f *replayFlags) commits(ctx context.Context, revisions []string) (commits []replay.Commit, err error) {
+	if f.list != "" {
+		commits, err = replay.ReadList(ctx, f.list, f.repo, f.clones)
+	} else {
+		var repo replay.Repo
+		repo, err = replay.OpenRepo(ctx, f.repo)
+		for i := 0; err == nil && i < len(revisions); i++ {
+			var named []replay.Commit
+			named, err = repo.Resolve(ctx, revisions[i])
+			commits = append(commits, named...)
+		}
+	}
+	commits = slices.DeleteFunc(commits, func(c replay.Commit) bool { return f.language != "" && c.Language != f.language })
+	var taken []replay.Commit
+	for i := 0; i < len(commits); i += f.every {
+		taken = append(taken, commits[i])
+	}
+	if err == nil && len(taken) == 0 {
+		err = fmt.Errorf("%s has no commit to replay", f.list)
+	}
+	return taken, err
+}
+
+// prepare finds out before the work what would make it vain.
+func (f *replayFlags) prepare() error {
+	if command := f.options.Server; len(command) > 0 {
+		path, err := exec.LookPath(command[0])
+		if err != nil {
+			return fmt.Errorf("cannot start the language server: %w", err)
+		}
+		if command[0], err = filepath.Abs(path); err != nil { // it will run in another folder
+			return err
+		}
+	}
+	for _, path := range []string{f.html, f.steps} {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func (f *replayFlags) run(ctx context.Context, revisions []string) error {
+	commits, err := f.commits(ctx, revisions)
+	if err == nil {
+		err = f.prepare()
+	}
+	if err != nil {
+		return err
+	}
+	modes := []replay.Mode{replay.Live, replay.Paper}
+	if f.mode == "live" || f.mode == "" && len(commits) == 1 {
+		modes = modes[:1]
+	} else if f.mode == "paper" {
+		modes = modes[1:]
+	}
+	results := f.replayAll(ctx, commits, modes)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if len(commits) == 1 && results[0].Skipped != "" {
+		return fmt.Errorf("cannot replay %.10s: %w", phrase.Printable(commits[0].ID), results[0].Skipped)
+	}
+	var reports []replay.Report
+	for i, mode := range modes {
+		reports = append(reports, replay.Summarise(mode, results[i*len(commits):(i+1)*len(commits)]))
+	}
+	problems := []error{f.print(reports, len(commits) == 1), f.write(reports, results)}
+	for _, r := range results {
+		if r.Failure != "" {
+			problems = append(problems, fmt.Errorf("%s: %s", r.Title(), phrase.Printable(r.Failure)))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func (f *replayFlags) replayAll(ctx context.Context, commits []replay.Commit, modes []replay.Mode) []replay.Result {
+	results := make([]replay.Result, len(modes)*len(commits))
+	bar := progressbar.NewOptions(len(results),
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("replaying"), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetRenderBlankState(true), progressbar.OptionSetVisibility(len(commits) > 1 && term.IsTerminal(int(os.Stderr.Fd()))))
+	var jobs errgroup.Group
+	jobs.SetLimit(f.jobs)
+	for i := 0; i < len(results) && ctx.Err() == nil; i++ {
+		jobs.Go(func() error {
+			results[i] = replay.Run(ctx, commits[i%len(commits)], modes[i/len(commits)], f.options)
+			return bar.Add(1)
+		})
+	}
+	_ = jobs.Wait() // a bar that cannot be drawn is no failure of the replay
+	return results
+}
+
+func (f *replayFlags) print(reports []replay.Report, single bool) error {
+	if f.format == "json" {
+		out := json.NewEncoder(os.Stdout)
+		out.SetIndent("", "  ")
+		return out.Encode(map[string]any{"reports": reports})
+	}
+	var errs []error
+	for _, report := range reports {
+		if f.misses {
+			errs = append(errs, replay.PrintMisses(os.Stdout, report))
+		} else if single {
+			errs = append(errs, replay.PrintSteps(os.Stdout, report.Results[0]))
+		}
+		errs = append(errs, replay.PrintFigures(os.Stdout, report))
+	}
+	return errors.Join(errs...)
+}
+
+func (f *replayFlags) write(reports []replay.Report, results []replay.Result) error {
+	var errs []error
+	if f.html != "" {
+		var page bytes.Buffer
+		errs = append(errs, replay.WriteHTML(&page, reports), os.WriteFile(f.html, page.Bytes(), 0o644))
+	}
+	if f.steps != "" {
+		var lines bytes.Buffer
+		for _, r := range results {
+			errs = append(errs, json.NewEncoder(&lines).Encode(r))
+		}
+		errs = append(errs, os.WriteFile(f.steps, lines.Bytes(), 0o644))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,237 @@
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+)
+
+// A blob of this size is no source file, and a clone may lack it.
+const maxBlob = 4 << 20
+
+// A Repo is a git repository. It is only read.
+type Repo struct {
+	Name string
+	dir  string // the git directory
+}
+
+func git(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	// A partial clone would fetch what it lacks.
+	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return cmd
+}
+
+func output(cmd *exec.Cmd) (string, error) {
+	out, err := cmd.Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		cause, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
+		err = errors.New(strings.TrimPrefix(cause, "fatal: "))
+	}
+	return string(out), err
+}
+
+func (r Repo) git(ctx context.Context, args ...string) *exec.Cmd {
+	return git(ctx, append([]string{"--git-dir", r.dir}, args...)...)
+}
+
+// OpenRepo returns the repository that holds a folder.
+func OpenRepo(ctx context.Context, dir string) (Repo, error) {
+	found, err := output(git(ctx, "-C", dir, "rev-parse", "--absolute-git-dir"))
+	if err != nil {
+		return Repo{}, fmt.Errorf("read the repository at %s: %w", dir, err)
+	}
+	r := Repo{dir: strings.TrimSpace(found)}
+	r.Name = filepath.Base(strings.TrimSuffix(r.dir, string(filepath.Separator)+".git"))
+	return r, nil
+}
+
+// Resolve returns the commits that a revision or a range names, oldest first.
+func (r Repo) Resolve(ctx context.Context, revision string) ([]Commit, error) {
+	args := []string{"rev-list", "--reverse", "--no-walk", "--end-of-options", revision, "--"}
+	ids, err := output(r.git(ctx, args...))
+	if err != nil {
+		hint := ""
+		if r.shallow(ctx) {
+			hint = ". The clone is shallow: get the rest with git fetch --unshallow"
+		}
+		return nil, fmt.Errorf("%s has no revision %q%s", r.Name, revision, hint)
+	}
+	var commits []Commit
+	for id := range strings.FieldsSeq(ids) {
+		commits = append(commits, Commit{Repo: r, ID: id})
+	}
+	if len(commits) == 0 {
+		return nil, fmt.Errorf("%q names no commit of %s", revision, r.Name)
+	}
+	return commits, nil
+}
+
+func (r Repo) shallow(ctx context.Context) bool {
+	answer, _ := output(r.git(ctx, "rev-parse", "--is-shallow-repository"))
+	return strings.TrimSpace(answer) == "true"
+}
+
+// A Commit is one to replay.
+type Commit struct {
+	Repo     Repo
+	ID       string
+	Language string // found from its files, unless a list says it
+}
+
+// A Skip is the reason why a commit cannot be replayed.
+type Skip string
+
+func (s Skip) Error() string { return string(s) }
+
+// The reasons to skip a commit.
+const (
+	SkipUnknown Skip = "the clone does not have it"
+	SkipRoot    Skip = "it is the first commit, with nothing before it to edit"
+	SkipMerge   Skip = "it is a merge"
+	SkipShallow Skip = "its parent is cut off in this shallow clone: get it with git fetch --deepen=1"
+	SkipBlob    Skip = "the clone lacks the content of a file that it changes"
+	SkipNoText  Skip = "it changes no text file in place"
+	SkipLarge   Skip = "it has too many hunks: raise --max-hunks"
+)
+
+// A change is a commit as an editor would make it.
+type change struct {
+	parent, message string
+	hunks           []Hunk
+	leftOut         int // files that are binary, not UTF-8, new, deleted or no regular files
+}
+
+func (c Commit) read(ctx context.Context) (change, error) {
+	head, err := output(c.Repo.git(ctx, "show", "-s", "--no-show-signature", "--format=%P%x00%B", "--end-of-options", c.ID+"^{commit}", "--"))
+	if err != nil {
+		return change{}, SkipUnknown
+	}
+	parents, message, _ := strings.Cut(head, "\x00")
+	read := change{parent: parents, message: strings.TrimSpace(message)}
+	switch raw, _ := output(c.Repo.git(ctx, "cat-file", "commit", c.ID)); {
+	case parents == "" && strings.Contains(strings.SplitN(raw, "\n\n", 2)[0], "\nparent "):
+		return read, SkipShallow
+	case parents == "":
+		return read, SkipRoot
+	case strings.Contains(parents, " "):
+		return read, SkipMerge
+	}
+	// Plumbing, so that the user's settings for git diff change nothing and run nothing.
+	patch, err := output(c.Repo.git(ctx, "diff-tree", "-p", "-r", "--no-renames", "--indent-heuristic", "--diff-algorithm=myers", "-U10000000", parents, c.ID))
+	if err != nil {
+		return read, SkipBlob
+	}
+	files, _, err := gitdiff.Parse(strings.NewReader(patch))
+	if err != nil {
+		return read, fmt.Errorf("read its patch: %w", err)
+	}
+	for _, f := range files {
+		const kind, regular = 0o170000, 0o100000
+		if hunks, readable := hunksOf(f); readable && !f.IsBinary && !f.IsNew && !f.IsDelete && f.OldMode&kind == regular && filepath.IsLocal(f.OldName) {
+			read.hunks = append(read.hunks, hunks...)
+		} else {
+			read.leftOut++
+		}
+	}
+	if len(read.hunks) == 0 {
+		return read, SkipNoText
+	}
+	return read, nil
+}
+
+// hunksOf returns each run of changed lines. A file is not readable if it is too large or not UTF-8.
+func hunksOf(f *gitdiff.File) (hunks []Hunk, readable bool) {
+	size := 0
+	for _, fragment := range f.TextFragments {
+		at, within := max(int(fragment.OldPosition)-1, 0), false
+		for _, l := range fragment.Lines {
+			if size += len(l.Line); size >= maxBlob || !utf8.ValidString(l.Line) {
+				return nil, false
+			}
+			if l.Op != gitdiff.OpContext && !within {
+				hunks = append(hunks, Hunk{Path: f.OldName, Start: at, End: at})
+			}
+			switch within = l.Op != gitdiff.OpContext; l.Op {
+			case gitdiff.OpAdd:
+				hunks[len(hunks)-1].New = append(hunks[len(hunks)-1].New, strings.TrimPrefix(l.Line, "\ufeff"))
+				continue
+			case gitdiff.OpDelete:
+				hunks[len(hunks)-1].End++
+			}
+			at++
+		}
+	}
+	return hunks, true
+}
+
+// checkOut writes the regular files of a commit into an empty folder, as they are stored.
+func (r Repo) checkOut(ctx context.Context, id, dir string) error {
+	listing, err := output(r.git(ctx, "ls-tree", "-r", "-z", "--full-tree", id))
+	if err != nil {
+		return SkipBlob
+	}
+	var paths []string
+	var wanted bytes.Buffer
+	for entry := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
+		about, path, _ := strings.Cut(entry, "\t")
+		// A folder named .git could make a server's git run what the commit chooses.
+		if fields := strings.Fields(about); strings.HasPrefix(about, "100") && filepath.IsLocal(path) && !slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
+			paths = append(paths, path)
+			wanted.WriteString(fields[2] + "\n")
+		}
+	}
+	cmd := r.git(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
+	cmd.Stdin = &wanted
+	out, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _, _ = out.Close(), cmd.Wait() }()
+	blobs := bufio.NewReaderSize(out, 1<<16)
+	for _, path := range paths {
+		header, err := blobs.ReadString('\n')
+		if err != nil {
+			return SkipBlob
+		}
+		size, err := strconv.Atoi(strings.TrimSpace(header))
+		if err != nil { // it is missing, and the commit does not need it
+			continue
+		}
+		if size >= maxBlob {
+			_, err = blobs.Discard(size + 1)
+		} else {
+			err = save(filepath.Join(dir, path), blobs, size)
+		}
+		if err != nil {
+			return fmt.Errorf("check out %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func save(path string, blobs io.Reader, size int) error {
+	content := make([]byte, size+1) // a line feed follows each
+	if _, err := io.ReadFull(blobs, content); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content[:size], 0o644)
+}
