@@ -68,6 +68,7 @@ One commit is shown step by step. For a range or a list it prints figures.`,
 	flags.BoolVar(&f.misses, "misses", false, "list the steps that fell short, by kind")
 	flags.StringVar(&f.html, "html", "", "also write a report to this `file`")
 	flags.StringVar(&f.steps, "steps", "", "also write each commit's steps to this `file`, as lines of JSON")
+	flags.BoolVar(&f.options.Explain, "explain", false, "add to --steps the clues behind each confidence, and what was withheld")
 	flags.IntVar(&f.jobs, "jobs", 1, "replay `n` commits at a time")
 	flags.IntVar(&f.options.MaxHunks, "max-hunks", 100, "skip a commit with more than `n` hunks")
 	flags.StringVar(&f.options.InitOptions, "init-options", "{}", "the server's initializationOptions, as `JSON`")

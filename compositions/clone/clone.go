@@ -1,7 +1,7 @@
 // Package clone repeats an edit at similar places. Four ways of likeness each
 // propose sites: a template with holes, an analogy between lines, the same
 // words in another spelling, and the lists that run parallel to an extended
-// one. One table of rules then weighs the clues of all sites.
+// one. A logistic model then weighs the clues of all sites.
 package clone
 
 import (

@@ -15,8 +15,11 @@ import (
 
 const (
 	// Only the best sites are held against the syntax of their files, and returned.
-	maxSites       = 300
+	maxSites       = 150
 	maxParsedFiles = 16
+	// What a dismissal takes from the sites that share its flaw, and from all if none can be told.
+	doubtOfAlike = 0.9
+	doubtOfAll   = 0.25
 )
 
 // A finding is the sites of all examples that come to the same change.
@@ -24,6 +27,7 @@ type finding struct {
 	site
 	examples []*example // one for each place that the user has changed so
 	ways     map[way]bool
+	doubt    float64 // the share of its chance that dismissals have taken
 }
 
 // weigh turns sites into suggestions.
@@ -37,13 +41,12 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 		return nil, err
 	}
 	c.narrow(findings, pass.Dismissed, sites)
-	slices.SortStableFunc(findings, better)
 
 	suggestions := make([]sdk.Suggestion, len(findings))
 	for i, f := range findings {
 		first := slices.MaxFunc(f.examples, func(a, b *example) int { return a.age - b.age })
 		suggestions[i] = sdk.Suggestion{
-			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: 1 / (1 + math.Exp(-f.odds())),
+			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: f.chance() * (1 - f.doubt), Clues: f.named(),
 			Reason: reasons[f.way] + f.example.page.Where(f.example.at.Start), Cause: f.example.ID, Group: first.page.Where(first.Span.Start),
 		}
 	}
@@ -318,9 +321,9 @@ func (c *corpus) narrow(findings []*finding, dismissed []sdk.Dismissal, sites []
 			maps.DeleteFunc(conditions, func(word string, _ bool) bool { return counter[word] })
 			met := slices.ContainsFunc(slices.Collect(maps.Keys(conditions)), func(word string) bool { return context[word] })
 			if len(conditions) == 0 {
-				f.clues[likeDismissed] = max(f.clues[likeDismissed], 0.2)
+				f.doubt += (1 - f.doubt) * doubtOfAll
 			} else if !met {
-				f.clues[likeDismissed] = 1
+				f.doubt = max(f.doubt, doubtOfAlike)
 			}
 		}
 	}

@@ -178,14 +178,12 @@ func (e *Editor) Prepare(ctx context.Context, path string) error {
 }
 
 // Suggest asks for suggestions.
-func (e *Editor) Suggest(ctx context.Context, params relay.SuggestParams) ([]relay.Suggestion, error) {
+func (e *Editor) Suggest(ctx context.Context, params relay.SuggestParams) (answer relay.Answer, err error) {
 	result, err := e.Request(ctx, relay.MethodSuggest, params)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = json.Unmarshal([]byte(result.Raw), &answer)
 	}
-	var suggestions []relay.Suggestion
-	err = json.Unmarshal([]byte(result.Get("suggestions").Raw), &suggestions)
-	return suggestions, err
+	return answer, err
 }
 
 // Diagnostics returns the last list that was pushed for each file.

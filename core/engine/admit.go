@@ -23,6 +23,7 @@ const (
 type candidate struct {
 	sdk.Suggestion
 	source       string
+	passes       int
 	lines        text.Span // the whole lines that it changes; empty if it inserts whole lines
 	alternatives []text.Change
 }
@@ -50,7 +51,7 @@ func (r *run) admit(source string, found []sdk.Suggestion) []candidate {
 			if s.Kind != sdk.Veto && (refused || s.Kind == sdk.Replace && r.reverses(f.Text, c)) {
 				continue
 			}
-			if s.Kind != sdk.Veto && !s.Confirmed {
+			if c.passes = passes; s.Kind != sdk.Veto && !s.Confirmed {
 				c.Confidence *= math.Pow(passDecay, float64(passes))
 			}
 			admitted = append(admitted, c)

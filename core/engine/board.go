@@ -24,6 +24,8 @@ type Suggestion struct {
 	Source       string
 	Reason       string
 	Group        int // 0 for none
+	Clues        map[string]float64
+	Passes       int // how often the user has edited something else instead
 
 	cause Place // the edit that it follows from
 }
@@ -34,6 +36,8 @@ type Board struct {
 	// Texts holds the text of each file that a suggestion or LastEdit is in.
 	Texts    map[string]string
 	LastEdit Place
+	// Withheld are the best of those that were too weak, if a request asked for them.
+	Withheld []Suggestion
 }
 
 // Shown returns the suggestions that an editor is shown.

@@ -43,7 +43,7 @@ func (r *run) rank(ctx context.Context, found []candidate, least float64) *Board
 
 	groups := map[[2]string]int{}
 	for _, c := range all {
-		s := Suggestion{Change: c.Change, Jump: c.Kind == sdk.Jump, Confidence: c.Confidence, Source: c.source, Reason: c.Reason, cause: b.LastEdit}
+		s := Suggestion{Change: c.Change, Jump: c.Kind == sdk.Jump, Confidence: c.Confidence, Source: c.source, Reason: c.Reason, Clues: c.Clues, Passes: c.passes, cause: b.LastEdit}
 		if i := slices.IndexFunc(r.edits, func(e sdk.Edit) bool { return e.ID == c.Cause }); i >= 0 {
 			s.cause = Place{r.edits[i].Path, r.edits[i].Span}
 		}

@@ -32,6 +32,7 @@ type Request struct {
 	Intent        string
 	Files         []string // look nowhere else; nil for everywhere
 	Wait          time.Duration
+	Explain       bool // also return what is withheld
 }
 
 // A run is one pass of the pipeline over one state.
@@ -89,6 +90,11 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		if displays && request.MinConfidence != Threshold {
 			display = r.rank(ctx, found, Threshold)
 		}
+		withheld := &Board{Texts: map[string]string{}}
+		if request.Explain {
+			withheld = r.rank(ctx, found, 0)
+			withheld.All = slices.DeleteFunc(withheld.All, func(s Suggestion) bool { return s.Confidence >= request.MinConfidence })
+		}
 
 		e.mu.Lock()
 		defer e.mu.Unlock()
@@ -113,7 +119,8 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			offered = offered[:min(len(offered), request.Limit)]
 		}
 		e.feedback.offer(answer, offered)
-		return &Board{All: offered, Texts: answer.Texts, LastEdit: answer.LastEdit}, nil
+		maps.Copy(withheld.Texts, answer.Texts)
+		return &Board{All: offered, Texts: withheld.Texts, LastEdit: answer.LastEdit, Withheld: withheld.All[:min(len(withheld.All), maxUnsure)]}, nil
 	}
 }
 

@@ -32,20 +32,29 @@ type SuggestParams struct {
 	Intent        string   `json:"intent,omitempty"`
 	Files         []string `json:"files,omitempty"`
 	WaitMs        *float64 `json:"waitMs,omitempty"`
+	Explain       bool     `json:"explain,omitempty"`
 }
 
-// A Suggestion is one item of the answer to [MethodSuggest].
+// An Answer is the result of [MethodSuggest].
+type Answer struct {
+	Suggestions []Suggestion `json:"suggestions"`
+	Withheld    []Suggestion `json:"withheld,omitempty"`
+}
+
+// A Suggestion is one item of an [Answer].
 type Suggestion struct {
-	ID           string            `json:"id"`
-	URI          string            `json:"uri"`
-	Version      *protocol.Integer `json:"version"`
-	Range        protocol.Range    `json:"range"`
-	NewText      *string           `json:"newText"`
-	Alternatives []string          `json:"alternatives"`
-	Confidence   float64           `json:"confidence"`
-	Source       string            `json:"source"`
-	Reason       string            `json:"reason"`
-	Group        string            `json:"group,omitempty"`
+	ID           string             `json:"id"`
+	URI          string             `json:"uri"`
+	Version      *protocol.Integer  `json:"version"`
+	Range        protocol.Range     `json:"range"`
+	NewText      *string            `json:"newText"`
+	Alternatives []string           `json:"alternatives"`
+	Confidence   float64            `json:"confidence"`
+	Source       string             `json:"source"`
+	Reason       string             `json:"reason"`
+	Group        string             `json:"group,omitempty"`
+	Clues        map[string]float64 `json:"clues,omitempty"`
+	Passes       int                `json:"passes,omitempty"`
 }
 
 // serve answers a request that is not the server's to answer, and reports whether it was one.
@@ -126,7 +135,7 @@ func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 			r.finish(jsonrpc.Failure(m.ID, jsonrpc.InternalError, "ensue met a bug: see its log"))
 		default:
 			r.publish() // so that the answer and the display agree
-			r.finish(jsonrpc.Reply(m.ID, map[string]any{"suggestions": r.list(b)}))
+			r.finish(jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)}))
 		}
 	}()
 }
@@ -138,7 +147,7 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Requ
 			return engine.Request{}, err
 		}
 	}
-	request := engine.Request{Limit: defaultLimit, MinConfidence: engine.Threshold, Intent: p.Intent, Wait: engine.DefaultWait}
+	request := engine.Request{Limit: defaultLimit, MinConfidence: engine.Threshold, Intent: p.Intent, Explain: p.Explain, Wait: engine.DefaultWait}
 	if p.Limit != nil {
 		request.Limit = *p.Limit
 	}
@@ -165,16 +174,19 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Requ
 	return request, nil
 }
 
-func (r *relay) list(b *engine.Board) []Suggestion {
+func (r *relay) list(b *engine.Board, suggestions []engine.Suggestion, explain bool) []Suggestion {
 	atlas := r.atlasOf(b)
 	list := []Suggestion{}
-	for _, s := range b.All {
+	for _, s := range suggestions {
 		if !r.has(s.Path, b.Texts[s.Path]) {
 			continue
 		}
 		item := Suggestion{
 			ID: strconv.Itoa(s.ID), URI: r.uriOf(s.Path), Version: r.versionOf(s.Path), Range: atlas.of(s.Path).Range(s.Span),
 			Alternatives: append([]string{}, s.Alternatives...), Confidence: s.Confidence, Source: s.Source, Reason: s.Reason,
+		}
+		if explain {
+			item.Clues, item.Passes = s.Clues, s.Passes
 		}
 		if !s.Jump {
 			item.NewText = &s.Text

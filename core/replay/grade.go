@@ -124,14 +124,16 @@ func distance(a, b []string) int {
 // A Guess is a suggestion and how it fared.
 type Guess struct {
 	Hunk
-	Source     string  `json:"source"`
-	Reason     string  `json:"reason"`
-	Confidence float64 `json:"confidence"`
-	Found      bool    `json:"found"`      // it is at a hunk that is still to be made
-	Exact      bool    `json:"exact"`      // its text is the author's
-	ExactOf10  bool    `json:"exact_of10"` // one of its ten texts is
-	Right      bool    `json:"right"`      // its text is the author's or a part of it; with no text, its place is
-	gold       int     // the index of that hunk
+	Source     string             `json:"source"`
+	Reason     string             `json:"reason"`
+	Confidence float64            `json:"confidence"`
+	Clues      map[string]float64 `json:"clues,omitempty"`
+	Passes     int                `json:"passes,omitempty"`
+	Found      bool               `json:"found"`      // it is at a hunk that is still to be made
+	Exact      bool               `json:"exact"`      // its text is the author's
+	ExactOf10  bool               `json:"exact_of10"` // one of its ten texts is
+	Right      bool               `json:"right"`      // its text is the author's or a part of it; with no text, its place is
+	gold       int                // the index of that hunk
 }
 
 // grade holds the texts of one suggestion against the hunks that remain.

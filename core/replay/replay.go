@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
 	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/lsp"
@@ -45,14 +47,16 @@ type Options struct {
 	Server      []string // the command; none for no server
 	InitOptions string   // JSON for the server
 	MaxHunks    int
+	Explain     bool // keep the clues, and the suggestions that were withheld
 }
 
 // A Step is a hunk that was made, and what was suggested then.
 type Step struct {
-	Made    Hunk    `json:"made"`
-	Guesses []Guess `json:"suggestions"`
-	Next    *Hunk   `json:"next"` // what is made next; nil after the last
-	Millis  float64 `json:"ms"`
+	Made     Hunk    `json:"made"`
+	Guesses  []Guess `json:"suggestions"`
+	Withheld []Guess `json:"withheld,omitempty"`
+	Next     *Hunk   `json:"next"` // what is made next; nil after the last
+	Millis   float64 `json:"ms"`
 }
 
 // A Result is the replay of one commit in one mode.
@@ -133,7 +137,7 @@ func (r *Result) replay(ctx context.Context, c Commit, read change, o Options) e
 		if err != nil || r.Mode == Paper && len(remaining) == 0 {
 			return err
 		}
-		if err := r.ask(ctx, e, &step, cursor, remaining, read.message); err != nil {
+		if err := r.ask(ctx, e, &step, relay.SuggestParams{TextDocumentPositionParams: cursor, Limit: new(5), Explain: o.Explain}, remaining, read.message); err != nil {
 			return err
 		}
 		next, previous = 0, hunk.Path
@@ -186,30 +190,29 @@ func without(hunks []Hunk, i int) []Hunk {
 }
 
 // makeHunk saves the file that the author leaves, makes a hunk, and returns where the cursor ends.
-func makeHunk(e *editor.Editor, h Hunk, previous string) (step Step, cursor int, err error) {
+func makeHunk(e *editor.Editor, h Hunk, previous string) (step Step, cursor protocol.TextDocumentPositionParams, err error) {
 	if previous != "" && previous != h.Path {
 		if err := e.Save(filepath.Join(e.Root, previous)); err != nil {
-			return step, 0, err
+			return step, cursor, err
 		}
 	}
 	path := filepath.Join(e.Root, h.Path)
 	if err := e.Open(path); err != nil {
-		return step, 0, err
+		return step, cursor, err
 	}
 	lines := text.SplitLines(e.Text(path))
 	if h.End > len(lines) {
-		return step, 0, fmt.Errorf("%s has changed under the replay", h.Path)
+		return step, cursor, fmt.Errorf("%s has changed under the replay", h.Path)
 	}
 	step.Made = h.shown(lines)
 	c := text.Change{Text: strings.Join(h.New, "")}
 	c.Start = len(strings.Join(lines[:h.Start], ""))
 	c.End = c.Start + len(strings.Join(step.Made.Old, ""))
 	e.Change(path, c)
-	return step, c.Start + len(strings.TrimRight(c.Text, "\r\n")), nil
+	return step, e.At(path, c.Start+len(strings.TrimRight(c.Text, "\r\n"))), nil
 }
 
-func (r *Result) ask(ctx context.Context, e *editor.Editor, step *Step, cursor int, remaining []Hunk, message string) error {
-	params := relay.SuggestParams{TextDocumentPositionParams: e.At(filepath.Join(e.Root, step.Made.Path), cursor), Limit: new(5)}
+func (r *Result) ask(ctx context.Context, e *editor.Editor, step *Step, params relay.SuggestParams, remaining []Hunk, message string) error {
 	if r.Mode == Paper {
 		params.Limit, params.MinConfidence, params.Intent = new(10), new(0.0), message
 		for _, h := range remaining {
@@ -219,8 +222,14 @@ func (r *Result) ask(ctx context.Context, e *editor.Editor, step *Step, cursor i
 	ctx, cancel := context.WithTimeout(ctx, stepLimit)
 	defer cancel()
 	began := time.Now()
-	suggestions, err := e.Suggest(ctx, params)
+	answer, err := e.Suggest(ctx, params)
 	step.Millis = float64(time.Since(began).Microseconds()) / 1000
+	step.Guesses, step.Withheld = r.gradeAll(e, answer.Suggestions, remaining), r.gradeAll(e, answer.Withheld, remaining)
+	return err
+}
+
+func (r *Result) gradeAll(e *editor.Editor, suggestions []relay.Suggestion, remaining []Hunk) []Guess {
+	guesses := []Guess{}
 	for _, s := range suggestions {
 		path, span := e.Locate(s)
 		content, name := e.Text(path), filepath.ToSlash(strings.TrimPrefix(path, e.Root+string(filepath.Separator)))
@@ -232,8 +241,8 @@ func (r *Result) ask(ctx context.Context, e *editor.Editor, step *Step, cursor i
 			}
 		}
 		g := r.Mode.grade(texts, remaining, text.SplitLines(content))
-		g.Source, g.Reason, g.Confidence = s.Source, s.Reason, s.Confidence
-		step.Guesses = append(step.Guesses, g)
+		g.Source, g.Reason, g.Confidence, g.Clues, g.Passes = s.Source, s.Reason, s.Confidence, s.Clues, s.Passes
+		guesses = append(guesses, g)
 	}
-	return err
+	return guesses
 }

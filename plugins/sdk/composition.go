@@ -81,4 +81,6 @@ type Suggestion struct {
 	// Confirmed says that the language server vouches for the place, which is
 	// then shown however long it has been passed over.
 	Confirmed bool
+	// Clues are what the confidence was made from, if the composition cares to say.
+	Clues map[string]float64
 }

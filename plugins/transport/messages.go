@@ -77,14 +77,14 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 func putSuggestion(s sdk.Suggestion) *wire.Suggestion {
 	return &wire.Suggestion{
 		Change: putChange(s.Change), Kind: int32(s.Kind), Confidence: s.Confidence,
-		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed,
+		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
 	}
 }
 
 func getSuggestion(s *wire.Suggestion) sdk.Suggestion {
 	return sdk.Suggestion{
 		Change: getChange(s.Change), Kind: sdk.SuggestionKind(s.Kind), Confidence: s.Confidence,
-		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed,
+		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
 	}
 }
 

@@ -1617,14 +1617,16 @@ func (x *Result) GetSuggestions() []*Suggestion {
 }
 
 type Suggestion struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Change        *Change                `protobuf:"bytes,1,opt,name=change,proto3" json:"change,omitempty"`
-	Kind          int32                  `protobuf:"varint,2,opt,name=kind,proto3" json:"kind,omitempty"`
-	Confidence    float64                `protobuf:"fixed64,3,opt,name=confidence,proto3" json:"confidence,omitempty"`
-	Reason        string                 `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
-	Group         string                 `protobuf:"bytes,5,opt,name=group,proto3" json:"group,omitempty"`
-	Cause         int32                  `protobuf:"varint,6,opt,name=cause,proto3" json:"cause,omitempty"`
-	Confirmed     bool                   `protobuf:"varint,7,opt,name=confirmed,proto3" json:"confirmed,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Change     *Change                `protobuf:"bytes,1,opt,name=change,proto3" json:"change,omitempty"`
+	Kind       int32                  `protobuf:"varint,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Confidence float64                `protobuf:"fixed64,3,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	Reason     string                 `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	Group      string                 `protobuf:"bytes,5,opt,name=group,proto3" json:"group,omitempty"`
+	Cause      int32                  `protobuf:"varint,6,opt,name=cause,proto3" json:"cause,omitempty"`
+	Confirmed  bool                   `protobuf:"varint,7,opt,name=confirmed,proto3" json:"confirmed,omitempty"`
+	// What the confidence was made from, by name.
+	Clues         map[string]float64 `protobuf:"bytes,8,rep,name=clues,proto3" json:"clues,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1706,6 +1708,13 @@ func (x *Suggestion) GetConfirmed() bool {
 		return x.Confirmed
 	}
 	return false
+}
+
+func (x *Suggestion) GetClues() map[string]float64 {
+	if x != nil {
+		return x.Clues
+	}
+	return nil
 }
 
 type Question struct {
@@ -2800,7 +2809,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\"@\n" +
 	"\x06Result\x126\n" +
-	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xcc\x01\n" +
+	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xbd\x02\n" +
 	"\n" +
 	"Suggestion\x12(\n" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x12\n" +
@@ -2811,7 +2820,12 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x14\n" +
 	"\x05group\x18\x05 \x01(\tR\x05group\x12\x14\n" +
 	"\x05cause\x18\x06 \x01(\x05R\x05cause\x12\x1c\n" +
-	"\tconfirmed\x18\a \x01(\bR\tconfirmed\"\xef\x02\n" +
+	"\tconfirmed\x18\a \x01(\bR\tconfirmed\x125\n" +
+	"\x05clues\x18\b \x03(\v2\x1f.ensue.v1.Suggestion.CluesEntryR\x05clues\x1a8\n" +
+	"\n" +
+	"CluesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xef\x02\n" +
 	"\bQuestion\x12/\n" +
 	"\x05files\x18\x01 \x01(\v2\x17.ensue.v1.FilesQuestionH\x00R\x05files\x122\n" +
 	"\x06search\x18\x02 \x01(\v2\x18.ensue.v1.SearchQuestionH\x00R\x06search\x12:\n" +
@@ -2906,7 +2920,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -2944,6 +2958,7 @@ var file_ensue_proto_goTypes = []any{
 	(*Reference)(nil),           // 33: ensue.v1.Reference
 	(*Diagnostic)(nil),          // 34: ensue.v1.Diagnostic
 	(*Fix)(nil),                 // 35: ensue.v1.Fix
+	nil,                         // 36: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -2986,37 +3001,38 @@ var file_ensue_proto_depIdxs = []int32{
 	1,  // 37: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
 	22, // 38: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
 	1,  // 39: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	24, // 40: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	25, // 41: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	27, // 42: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	27, // 43: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	28, // 44: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	34, // 45: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 46: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	26, // 47: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 48: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	30, // 49: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	31, // 50: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	32, // 51: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	34, // 52: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	35, // 53: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 54: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	8,  // 55: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	33, // 56: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	0,  // 57: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 58: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 59: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 60: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	7,  // 61: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	15, // 62: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 63: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	8,  // 64: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	16, // 65: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	63, // [63:66] is the sub-list for method output_type
-	60, // [60:63] is the sub-list for method input_type
-	60, // [60:60] is the sub-list for extension type_name
-	60, // [60:60] is the sub-list for extension extendee
-	0,  // [0:60] is the sub-list for field type_name
+	36, // 40: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	24, // 41: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	25, // 42: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	27, // 43: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	27, // 44: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	28, // 45: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	34, // 46: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 47: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	26, // 48: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 49: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	30, // 50: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	31, // 51: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	32, // 52: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	34, // 53: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	35, // 54: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 55: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	8,  // 56: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	33, // 57: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	0,  // 58: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 59: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 60: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 61: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	7,  // 62: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	15, // 63: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 64: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	8,  // 65: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	16, // 66: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	64, // [64:67] is the sub-list for method output_type
+	61, // [61:64] is the sub-list for method input_type
+	61, // [61:61] is the sub-list for extension type_name
+	61, // [61:61] is the sub-list for extension extendee
+	0,  // [0:61] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3046,7 +3062,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   36,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
