@@ -1,7 +1,7 @@
-// Package clone repeats an edit at similar places. Four ways of likeness each
-// propose sites: a template with holes, an analogy between lines, the same
-// words in another spelling, and the lists that run parallel to an extended
-// one. A logistic model then weighs the clues of all sites.
+// Package clone repeats an edit at similar places. Several ways of likeness
+// each propose sites: a template with holes, an analogy between lines, the same
+// words in another spelling, the lists that run parallel to an extended one,
+// and the remnants of a removed name. A logistic model then weighs their clues.
 package clone
 
 import (
@@ -51,13 +51,21 @@ func examplesOf(edits []sdk.Edit) []*example {
 			}
 		}
 		add(sdk.Block{Old: text.Span{End: len(e.Before)}, New: text.Span{End: len(e.After)}}, 1)
-		if len(e.Blocks) > 1 {
+		if len(e.Blocks) > 1 && !rewraps(e) {
 			for _, b := range e.Blocks[:min(len(e.Blocks), maxParts)] {
 				add(b, 1/float64(len(e.Blocks)))
 			}
 		}
 	}
 	return all
+}
+
+// rewraps reports whether an edit moves a line to another depth. Its blocks then make no sense apart.
+func rewraps(e sdk.Edit) bool {
+	return slices.ContainsFunc(e.Blocks, func(b sdk.Block) bool {
+		old, now := b.Old.In(e.Before), b.New.In(e.After)
+		return !text.IsBlank(old) && strings.TrimSpace(old) == strings.TrimSpace(now) && text.Indent(old) != text.Indent(now)
+	})
 }
 
 // plain returns whole lines with LF at each end. The host gives a suggestion its file's own.
@@ -70,12 +78,13 @@ func plain(lines string) string {
 
 // A site is a place at which an example could be repeated.
 type site struct {
-	example *example
-	page    *page
-	change  text.Change
-	lines   text.Span // the numbers of the lines that correspond to the example's old ones
-	way     way
-	clues   clues
+	example  *example
+	page     *page
+	change   text.Change
+	lines    text.Span // the numbers of the lines that correspond to the example's old ones
+	way      way
+	clues    clues
+	declares string // the name that the example must have declared, or undeclared, for the site to follow
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
@@ -92,9 +101,9 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		if x.inserts() {
 			sites = append(sites, c.insertions(x)...)
 		} else {
-			sites = append(sites, c.analogies(x)...)
+			sites = append(append(sites, c.analogies(x)...), c.remnants(x)...)
 		}
-		if !x.inserts() && !x.deletes() {
+		if !x.inserts() && !x.deletes() && !rewraps(x.Edit) {
 			sites = append(append(sites, c.matches(x)...), c.respellings(x)...)
 		}
 		sites = append(sites, c.parallels(x)...)

@@ -17,6 +17,7 @@ const (
 	byInsertion
 	bySpelling
 	byParallel
+	byRemnant
 	wayCount
 )
 
@@ -26,6 +27,7 @@ var reasons = [wayCount]string{
 	byDeletion:  "similar lines were deleted in ",
 	byInsertion: "this was added at a similar place in ",
 	bySpelling:  "these words were changed in ",
+	byRemnant:   "this name was removed in ",
 	byParallel:  "this was added beside its sibling in ",
 }
 
@@ -48,9 +50,16 @@ const (
 	holesDiffer
 	lostMass // the weight of the site's own tokens that the change removes
 	manyParts
+	sameShape     // the lines differ in their names alone
+	rearranges    // the template takes a word away and keeps the expressions around it
+	usesNeighbour // inserted lines use a rare name of the line beside them
+	textbook      // see isTextbook
 	inList
 	listMissing
-	agreement // several ways come to this change
+	twinEntries // the site has the same entry for two siblings
+	likeAround  // the words of the four lines on each side
+	sameName    // of the two files, or of the two functions
+	agreement   // several ways come to this change
 
 	// What the change is.
 	partOfLine
@@ -59,6 +68,12 @@ const (
 	removedWeight
 	addedWeight
 	goneFromSource // the example's file no longer has a word that the change removes
+	onlyAdds
+	onlyRemoves
+	onlyMarks
+	addsNewName    // one that the project did not have before the edits
+	addedElsewhere // another edit adds a word that the change adds
+	removedElsewhere
 	resultExists
 	ofDeclaration
 
@@ -85,6 +100,9 @@ const (
 	guardMissed
 	crowd // the logarithm of the number of sites that are about as good
 	sitesInAll
+	hasParts      // the chance of the best site for a part of this change
+	sitesInSource // in the example's own file
+	besideBetter  // the next line has a likelier site
 	clueCount
 )
 
@@ -99,20 +117,20 @@ func yes(b bool) float64 {
 
 // The names of the ways and the clues in the table of weights.
 var (
-	wayNames  = strings.Fields("template analogy deletion insertion spelling parallel")
+	wayNames  = strings.Fields("template analogy deletion insertion spelling parallel remnant")
 	clueNames = [clueCount]string{
-		always: "always", lineLikeness: "lineLikeness", sameLine: "sameLine", behindBest: "behindBest",
-		likeAbove: "likeAbove", likeBelow: "likeBelow", coreMass: "coreMass", contextMass: "contextMass",
-		sameLeft: "sameLeft", sameRight: "sameRight", holesDiffer: "holesDiffer", lostMass: "lostMass",
-		manyParts: "manyParts", inList: "inList", listMissing: "listMissing", agreement: "agreement",
-		partOfLine: "partOfLine", partOfEdit: "partOfEdit", size: "size", removedWeight: "removedWeight",
-		addedWeight: "addedWeight", goneFromSource: "goneFromSource", resultExists: "resultExists", ofDeclaration: "ofDeclaration",
-		sameFile: "sameFile", sameFolder: "sameFolder", sameFunction: "sameFunction", nearness: "nearness",
-		editedFile: "editedFile", inEdit: "inEdit", otherRole: "otherRole", intoProse: "intoProse",
-		outOfProse: "outOfProse", withinProse: "withinProse", inImports: "inImports", outOfScope: "outOfScope",
-		unchecked: "unchecked", staleness: "staleness", support: "support", supportWithin: "supportWithin",
-		acrossFiles: "acrossFiles", guardMissed: "guardMissed", crowd: "crowd",
-		sitesInAll: "sitesInAll",
+		always: "always", lineLikeness: "lineLikeness", sameLine: "sameLine", behindBest: "behindBest", likeAbove: "likeAbove",
+		likeBelow: "likeBelow", coreMass: "coreMass", contextMass: "contextMass", sameLeft: "sameLeft", sameRight: "sameRight",
+		holesDiffer: "holesDiffer", lostMass: "lostMass", manyParts: "manyParts", sameShape: "sameShape", rearranges: "rearranges",
+		usesNeighbour: "usesNeighbour", textbook: "textbook", inList: "inList", listMissing: "listMissing", twinEntries: "twinEntries",
+		likeAround: "likeAround", sameName: "sameName", agreement: "agreement", partOfLine: "partOfLine", partOfEdit: "partOfEdit",
+		size: "size", removedWeight: "removedWeight", addedWeight: "addedWeight", goneFromSource: "goneFromSource", onlyAdds: "onlyAdds",
+		onlyRemoves: "onlyRemoves", onlyMarks: "onlyMarks", addsNewName: "addsNewName", addedElsewhere: "addedElsewhere", removedElsewhere: "removedElsewhere",
+		resultExists: "resultExists", ofDeclaration: "ofDeclaration", sameFile: "sameFile", sameFolder: "sameFolder", sameFunction: "sameFunction",
+		nearness: "nearness", editedFile: "editedFile", inEdit: "inEdit", otherRole: "otherRole", intoProse: "intoProse",
+		outOfProse: "outOfProse", withinProse: "withinProse", inImports: "inImports", outOfScope: "outOfScope", unchecked: "unchecked",
+		staleness: "staleness", support: "support", supportWithin: "supportWithin", acrossFiles: "acrossFiles", guardMissed: "guardMissed",
+		crowd: "crowd", sitesInAll: "sitesInAll", hasParts: "hasParts", sitesInSource: "sitesInSource", besideBetter: "besideBetter",
 	}
 )
 

@@ -7,10 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -25,98 +22,21 @@ const (
 	maxHolders = 1200
 )
 
-// A page is a file cut into lines and tokens.
-type page struct {
-	*sdk.File
-	tokens  []text.Token
-	texts   []string
-	starts  []int            // the offset of each line, and the end
-	firsts  []int            // the index of each line's first token, and their number
-	holders map[string][]int // the lines that have a token
-	unit    string           // of indentation
-}
-
-// pages spares the cutting of files that have not changed. No result depends on it.
-var pages, _ = lru.New[*sdk.File, *page](2 * maxPages)
-
-func pageOf(f *sdk.File) *page {
-	p, cut := pages.Get(f)
-	if !cut {
-		p = cutPage(f)
-		pages.Add(f, p)
-	}
-	return p
-}
-
-func cutPage(f *sdk.File) *page {
-	p := &page{File: f, tokens: text.LexAll(f.Text), holders: map[string][]int{}, unit: text.IndentUnit(f.Text)}
-	p.texts = text.Texts(p.tokens)
-	at, next := 0, 0
-	for line := range strings.Lines(f.Text) {
-		n := len(p.starts)
-		p.starts, p.firsts = append(p.starts, at), append(p.firsts, next)
-		for at += len(line); next < len(p.tokens) && p.tokens[next].Start < at; next++ {
-			if held := p.holders[p.texts[next]]; len(held) == 0 || held[len(held)-1] != n {
-				p.holders[p.texts[next]] = append(held, n)
-			}
-		}
-	}
-	p.starts, p.firsts = append(p.starts, at), append(p.firsts, next)
-	return p
-}
-
-func (p *page) count() int { return len(p.starts) - 1 }
-
-// lineAt returns the number of the line that holds offset, from 0.
-func (p *page) lineAt(offset int) int { return sort.SearchInts(p.starts, offset+1) - 1 }
-
-// linesOf returns the numbers of the lines that a span has bytes of; for an empty one, the gap before its line.
-func (p *page) linesOf(s text.Span) text.Span {
-	if s.Empty() {
-		return text.Span{Start: p.lineAt(s.Start), End: p.lineAt(s.Start)}
-	}
-	return text.Span{Start: p.lineAt(s.Start), End: p.lineAt(s.End-1) + 1}
-}
-
-func (p *page) clamp(lines text.Span) text.Span {
-	return text.Span{Start: min(max(lines.Start, 0), p.count()), End: min(max(lines.End, 0), p.count())}
-}
-
-// span returns the bytes of some lines.
-func (p *page) span(lines text.Span) text.Span {
-	lines = p.clamp(lines)
-	return text.Span{Start: p.starts[lines.Start], End: p.starts[lines.End]}
-}
-
-// read returns some lines as an example has them.
-func (p *page) read(lines text.Span) string { return plain(p.span(lines).In(p.Text)) }
-
-// words returns the tokens of some lines.
-func (p *page) words(lines text.Span) []string {
-	lines = p.clamp(lines)
-	return p.texts[p.firsts[lines.Start]:p.firsts[lines.End]]
-}
-
-func line(n int) text.Span { return text.Span{Start: n, End: n + 1} }
-
-// nonBlank returns the first line with tokens from n on, in steps of 1 or -1. It may lie outside the page.
-func (p *page) nonBlank(n, step int) int {
-	for 0 <= n && n < p.count() && p.firsts[n] == p.firsts[n+1] {
-		n += step
-	}
-	return n
-}
-
 // A corpus is the files in which clones are sought.
 type corpus struct {
 	pages   []*page
 	lines   int
 	weights map[string]float64
+	// For each word: how many edits add it, how many remove it, and on how many of their lines it stands.
+	added, removed, written map[string]int
 }
 
 // gather reads the edited files, and those that share rare words with an example.
 func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, error) {
-	c := &corpus{weights: map[string]float64{}}
+	c := &corpus{weights: map[string]float64{}, added: map[string]int{}, removed: map[string]int{}, written: map[string]int{}}
+	for _, e := range pass.Edits {
+		c.tally(e)
+	}
 	read := func(paths []string) error {
 		files, err := pass.Files(ctx, sdk.FilesQuestion{Paths: paths})
 		for _, f := range files {
@@ -154,6 +74,32 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 		}
 	}
 	return c, read(paths[edited:])
+}
+
+func (c *corpus) tally(e sdk.Edit) {
+	before, after := text.Words(e.Before), text.Words(e.After)
+	for word := range before {
+		c.removed[word] += int(yes(!after[word]))
+	}
+	for word := range after {
+		c.added[word] += int(yes(!before[word]))
+	}
+	for l := range strings.Lines(e.After) {
+		for word := range text.Words(l) {
+			c.written[word] += int(yes(!before[word]))
+		}
+	}
+}
+
+// overlap is the share of the weight of two ordered sets that they have in common.
+func (c *corpus) overlap(a, b []string) float64 {
+	shared := 0.0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared += c.weight(word)
+		}
+	}
+	return 2 * shared / max(c.mass(a)+c.mass(b), 1)
 }
 
 func (x *example) queries() []sdk.Query {
@@ -248,50 +194,3 @@ func (c *corpus) rarest(tokens []string, n int) []string {
 	slices.SortStableFunc(words, func(a, b string) int { return cmp.Compare(c.weight(b), c.weight(a)) })
 	return words[:min(len(words), n)]
 }
-
-// holding returns the lines of p that have any of some tokens, in order.
-func (p *page) holding(tokens []string) []int {
-	var lines []int
-	for _, t := range tokens {
-		lines = append(lines, p.holders[t]...)
-	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
-}
-
-// A margin is an indentation, and the step by which its file deepens one.
-type margin struct{ indent, unit string }
-
-func (p *page) marginOf(lines string) margin {
-	for l := range strings.Lines(lines) {
-		if !text.IsBlank(l) {
-			return margin{text.Indent(l), p.unit}
-		}
-	}
-	return margin{unit: p.unit}
-}
-
-// reindent moves each line after a line break of s from one margin to another.
-func reindent(s string, from, to margin) string {
-	if from.unit == "" || to.unit == "" {
-		from.unit, to.unit = cmp.Or(from.unit, to.unit, "\t"), cmp.Or(to.unit, from.unit, "\t")
-	}
-	lines := strings.Split(s, "\n")
-	for i := 1; i < len(lines) && from != to; i++ {
-		indent := text.Indent(lines[i])
-		if text.IsBlank(lines[i]) && (i < len(lines)-1 || indent == "") {
-			continue
-		}
-		moved := to.indent
-		if deeper, ok := strings.CutPrefix(indent, from.indent); ok {
-			moved += strings.ReplaceAll(deeper, from.unit, to.unit)
-		} else {
-			moved = moved[:max(0, len(moved)-len(strings.ReplaceAll(from.indent[min(len(indent), len(from.indent)):], from.unit, to.unit)))]
-		}
-		lines[i] = moved + lines[i][len(indent):]
-	}
-	return strings.Join(lines, "\n")
-}
-
-// reindentLines moves whole lines.
-func reindentLines(s string, from, to margin) string { return reindent("\n"+s, from, to)[1:] }

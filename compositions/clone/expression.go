@@ -147,3 +147,10 @@ func occurrences(tokens, run []string) []int {
 	}
 	return found
 }
+
+// isUnit reports whether a run of tokens is one operand, a whole argument, or words within a string.
+func isUnit(tokens []string, run text.Span) bool {
+	listed := run.Start > 0 && (isOpener(tokens[run.Start-1]) || tokens[run.Start-1] == ",")
+	quoted := run.Start > 0 && isQuote(tokens[run.Start-1]) && stringEnd(tokens, run.Start-1) > run.End
+	return quoted || listed && argumentEnd(tokens, run.Start) == run.End || slices.Contains(operandEnds(tokens, run.Start), run.End)
+}

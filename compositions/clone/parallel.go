@@ -139,6 +139,11 @@ func (c *corpus) parallels(x *example) []site {
 			for _, sibling := range a.siblings[1:] {
 				others = append(others, p.linesWith(sibling)...)
 			}
+			own := p.linesOf(text.Span{})
+			if p == x.page {
+				own = p.linesOf(x.at)
+			}
+			taken = slices.DeleteFunc(taken, own.Has)
 			end := 0
 			for _, span := range p.spellings(from) {
 				n := p.lineAt(span.Start)
@@ -150,20 +155,42 @@ func (c *corpus) parallels(x *example) []site {
 					return func(k int) bool { return entry.Start-reach <= k && k < entry.End+reach }
 				}
 				s, ok := c.parallelAt(x, a, p, span, entry, from, to)
-				if end = n + 1; !ok || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
+				if end = n + 1; !ok || own.Touches(entry) && !own.Empty() || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
 					continue
 				}
 				end = max(end, s.lines.Start)
 				s.clues[inList] = yes(slices.ContainsFunc(others, near(1+entry.Len())))
 				s.clues[listMissing] = yes(len(a.siblings) > 1) - s.clues[inList]
+				s.clues[twinEntries] = yes(p.hasTwin(entry.Start, a) || s.clues[partOfLine] == 1 && s.clues[inList] == 1)
 				s.clues[manyParts], s.clues[holesDiffer] = yes(len(from) > 1), yes(span.In(p.Text) != a.siblings[0])
 				s.clues[coreMass] = c.weight(a.siblings[0])
-				s.clues[resultExists] = yes(c.frequency(a.name) > 6)
+				s.clues[resultExists] = yes(c.frequency(a.name) > c.frequency(a.siblings[0])/2)
+				s.declares = a.name
 				sites = append(sites, s)
 			}
 		}
 	}
 	return sites
+}
+
+// hasTwin reports whether another sibling has an entry near line n that differs from it by the name alone.
+func (p *page) hasTwin(n int, a addition) bool {
+	blank := func(k int, name string) []string {
+		words := slices.Clone(p.words(line(k)))
+		for i, word := range words {
+			words[i] = strings.ToLower(respell(word, text.LowerParts(name), []string{"?"}))
+		}
+		return words
+	}
+	own := blank(n, a.siblings[0])
+	for k := n - maxEntry; k <= n+maxEntry; k++ {
+		for _, sibling := range a.siblings[1:] {
+			if other := blank(k, sibling); k != n && slices.ContainsFunc(other, func(w string) bool { return strings.Contains(w, "?") }) && text.Likeness(own, other) >= 0.8 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (p *page) linesWith(name string) []int {
@@ -197,7 +224,7 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 			if word == a.siblings[0] {
 				respelt = a.name
 			}
-			changes = append(changes, text.Change{Span: found, Text: respelt})
+			changes = append(changes, realign(source, text.Change{Span: found, Text: respelt}))
 		}
 		return a.carried.carry(text.Apply(source, changes...))
 	}
@@ -235,6 +262,17 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 		s.change.Text = "," + p.Text[s.change.Start:s.change.End] + s.change.Text
 	}
 	return s, entry.Len() <= maxEntry && imbalance(words) == [2]int{} && words[0] != "return" && strings.HasSuffix(p.span(entry).In(p.Text), "\n")
+}
+
+// realign keeps in its column what several spaces set off after a name.
+func realign(source string, c text.Change) text.Change {
+	rest := strings.TrimPrefix(source[c.End:], ":")
+	spaces := len(rest) - len(strings.TrimLeft(rest, " "))
+	if end := len(source) - len(rest); spaces > 1 {
+		c.Text += source[c.End:end] + strings.Repeat(" ", max(1, spaces-c.Growth()))
+		c.End = end + spaces
+	}
+	return c
 }
 
 // pageOfText cuts a few lines as if they were a file like p.

@@ -28,7 +28,7 @@ func namesOf(here []string, there []text.Token, source string, differences []tex
 					found = append(found, name{[]string{a}, b})
 				}
 			}
-		case slices.ContainsFunc(of(here, d.Old), text.IsWord) && !d.New.Empty():
+		case slices.ContainsFunc(of(here, d.Old), text.IsWord) && !d.New.Empty() && isUnit(text.Texts(there), d.New):
 			found = append(found, name{of(here, d.Old), source[there[d.New.Start].Start:there[d.New.End-1].End()]})
 		case d.Old.Empty() && d.Old.Start > 0 && text.IsWord(here[d.Old.Start-1]) && there[d.New.Start].Text == ".":
 			found = append(found, name{here[d.Old.Start-1 : d.Old.Start], source[there[d.New.Start-1].Start:there[d.New.End-1].End()]})

@@ -28,7 +28,7 @@ const (
 	fromType    = 0.55 // an argument is the only variable of the parameter's type
 	optional    = 0.45 // the code works without it
 	fromCall    = 0.65 // a parameter is made from an argument
-	needsEdit   = 0.5  // the place must change, in a way that cannot be deduced
+	needsEdit   = 0.45 // the place must change, in a way that cannot be deduced
 	mayNeedEdit = 0.42
 	weakGuess   = 0.2
 	manyPlaces  = 12 // past this many, a place that only may need an edit is a weak guess

@@ -22,7 +22,7 @@ func (q *inquiry) removalsOf(r sdk.Revision) []removal {
 		for i := range r.Before.Facts.Decls {
 			d := &r.Before.Facts.Decls[i]
 			// What is local to the removed lines has gone with its uses.
-			if !gone.Contains(d.NameSpan) || gone.Contains(r.Before.Facts.Scopes[d.Scope].Span) && !d.IsMember() || q.redeclared(d, r) ||
+			if !gone.Contains(d.NameSpan) || r.Now.Language.IsKeyword(d.Name) || gone.Contains(r.Before.Facts.Scopes[d.Scope].Span) && !d.IsMember() || q.redeclared(d, r) ||
 				slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old == d.Name && r.Now.Facts.DeclAt(s.Span.Start) != nil }) {
 				continue
 			}

@@ -101,7 +101,12 @@ func (s *signature) reshaped() bool {
 	return len(s.is) != len(s.was) || slices.Contains(s.from, -1) || !slices.IsSorted(s.from)
 }
 
-func (s *signature) resultChanged() bool { return !sameText(s.old.Type, s.Before, s.now.Type, s.Now) }
+func (s *signature) resultChanged() bool {
+	types := func(f *sdk.File, result text.Span) []string { // without the names that results can have
+		return text.Texts(slices.DeleteFunc(text.Lex(f.Text, result), func(t text.Token) bool { return f.Facts.DeclAt(t.Start) != nil }))
+	}
+	return !slices.Equal(types(s.Before, s.old.Type), types(s.Now, s.now.Type))
+}
 
 func (s *signature) describe() string {
 	label := func(p sdk.Param, f *sdk.File) string {
@@ -208,7 +213,15 @@ func (q *inquiry) mendRelated(s *signature, f *sdk.File, d *sdk.Decl, trust floa
 		return
 	}
 	confidence := optional
-	if s.reshaped() || slices.ContainsFunc(s.from, func(k int) bool { return s.retyped(slices.Index(s.from, k)) }) {
+	for i, p := range s.is {
+		if s.retyped(i) || s.from[i] < 0 && !required(p) {
+			confidence = max(confidence, fromCall)
+		}
+		if s.retyped(i) && !f.Language.Has(sdk.DynamicMembers) || s.from[i] < 0 && required(p) {
+			confidence = deduced
+		}
+	}
+	if len(s.is) < len(s.was) || !slices.Contains(s.from, -1) && s.reshaped() {
 		confidence = deduced
 	}
 	if change, ok := s.paramsFor(f, d); !ok {

@@ -28,10 +28,10 @@ const (
 
 // How far each kind of suggestion is believed.
 const (
-	importJustAdded = 0.85 // the user has added it in another file
-	importKnown     = 0.75 // the project imports the name so
-	importByServer  = 0.7
-	importUnused    = 0.85
+	importJustAdded = 0.8  // the user has added it in another file
+	importKnown     = 0.65 // the project imports the name so
+	importByServer  = 0.6
+	importUnused    = 0.62
 	preferredFix    = 0.45
 	otherFix        = 0.2
 	errorElsewhere  = 0.42
@@ -59,11 +59,12 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 			}
 			continue
 		}
-		q.removeUnused(r)
-		unknown, err := q.addMissing(ctx, r)
+		unused := unusedIn(r)
+		unknown, err := q.addMissing(ctx, r, unused)
 		if err != nil {
 			return nil, err
 		}
+		q.removeUnused(r.Now, unused)
 		if unknown && i == 0 {
 			await = append(await, r.Now.Path)
 		}

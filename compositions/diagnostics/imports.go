@@ -27,26 +27,27 @@ func usedOutside(f *sdk.File, i *sdk.Import) bool {
 	})
 }
 
-// removeUnused offers to remove each import whose last use an edit has taken away.
-func (q *inquiry) removeUnused(r sdk.Revision) {
-	f := r.Now
-	var unused []*sdk.Import
-	causes := map[*sdk.Import]sdk.Edit{}
-	for k := range f.Facts.Imports {
-		i := &f.Facts.Imports[k]
-		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool {
-			return i.Name != "" && len(text.Find(e.Before, i.Name)) > len(text.Find(e.After, i.Name))
-		})
-		if old := r.Before.Facts.ImportOf(i.Name); at >= 0 && old != nil && usedOutside(r.Before, old) && !usedOutside(f, i) {
-			unused, causes[i] = append(unused, i), r.Edits[at]
-			q.handled[[2]string{f.Path, i.Name}] = true
+// unusedIn returns each import whose last use an edit has taken away, and that edit.
+func unusedIn(r sdk.Revision) map[*sdk.Import]sdk.Edit {
+	unused := map[*sdk.Import]sdk.Edit{}
+	for k := range r.Now.Facts.Imports {
+		i := &r.Now.Facts.Imports[k]
+		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool { return len(text.Find(e.Before, i.Name)) > len(text.Find(e.After, i.Name)) })
+		if old := r.Before.Facts.ImportOf(i.Name); at >= 0 && old != nil && usedOutside(r.Before, old) && !usedOutside(r.Now, i) {
+			unused[i] = r.Edits[at]
 		}
 	}
-	for _, i := range unused {
-		if change, ok := withoutImport(f, i, unused); ok {
+	return unused
+}
+
+func (q *inquiry) removeUnused(f *sdk.File, unused map[*sdk.Import]sdk.Edit) {
+	all := importsWhere(f, func(i *sdk.Import) bool { return unused[i].ID != 0 && !q.handled[[2]string{f.Path, i.Name}] })
+	for _, i := range all {
+		q.handled[[2]string{f.Path, i.Name}] = true
+		if change, ok := withoutImport(f, i, all); ok {
 			q.found = append(q.found, sdk.Suggestion{
-				Change: sdk.Change{Path: f.Path, Change: change}, Confidence: importUnused, Cause: causes[i].ID, Group: "imports of " + f.Path,
-				Reason: fmt.Sprintf("the last use of %s went in %s", i.Name, f.Where(causes[i].Span.Start)),
+				Change: sdk.Change{Path: f.Path, Change: change}, Confidence: importUnused, Cause: unused[i].ID, Group: "imports of " + f.Path,
+				Reason: fmt.Sprintf("the last use of %s went in %s", i.Name, f.Where(unused[i].Span.Start)),
 			})
 		}
 	}
@@ -54,7 +55,7 @@ func (q *inquiry) removeUnused(r sdk.Revision) {
 
 // addMissing offers an import for each name that the edits have brought in and
 // that nothing declares. It reports whether the newest edit has one for which it knows none.
-func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision) (unknown bool, err error) {
+func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision, unused map[*sdk.Import]sdk.Edit) (unknown bool, err error) {
 	f := r.Now
 	free := func(f *sdk.File, u sdk.Use) bool {
 		name := u.In(f.Text)
@@ -86,12 +87,26 @@ func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision) (unknown bool,
 		if err != nil {
 			return false, err
 		}
+		swaps := slices.DeleteFunc(e.Swaps(), func(s sdk.Swap) bool { return s.New != name })
 		if model == nil {
-			swapped := slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool { return s.New == name })
-			unknown = unknown || e.ID == q.Edits[0].ID && !swapped
+			unknown = unknown || e.ID == q.Edits[0].ID && len(swaps) == 0
+			if len(swaps) > 0 { // it may be a rename, which the import will follow
+				q.handled[[2]string{f.Path, swaps[0].Old}] = true
+			}
 			continue
 		}
-		if change, ok := withImport(f, model, from); ok {
+		if !usedAlike(f, u, from) {
+			continue
+		}
+		change, ok := withImport(f, model, from)
+		// It takes the place of a name from the same module that is no longer needed.
+		if spare := importsWhere(f, func(i *sdk.Import) bool {
+			return unused[i].ID != 0 && i.Target == model.Target && !i.List.Empty() && i.Symbol != "" && !model.List.Empty() && !q.handled[[2]string{f.Path, i.Name}]
+		}); len(spare) > 0 {
+			change, ok = text.Change{Span: spare[0].Item, Text: model.Item.In(from.Text)}, true
+			q.handled[[2]string{f.Path, spare[0].Name}] = true
+		}
+		if ok {
 			q.handled[[2]string{f.Path, name}] = true
 			q.found = append(q.found, sdk.Suggestion{
 				Change: sdk.Change{Path: f.Path, Change: change}, Confidence: confidence, Cause: e.ID, Group: "imports of " + f.Path,
@@ -100,6 +115,22 @@ func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision) (unknown bool,
 		}
 	}
 	return unknown, nil
+}
+
+// usedAlike reports whether a use can be of what another file imports under the
+// name, and not of a variable that is yet to be declared. A module is used for
+// its members, and one with a plain word for a name must be known to have this one.
+func usedAlike(f *sdk.File, u sdk.Use, from *sdk.File) bool {
+	name := u.In(f.Text)
+	i := from.Facts.ImportOf(name)
+	if i.Symbol != "" || strings.ToLower(name) != name {
+		return true
+	}
+	next := text.Lex(f.Text, text.Span{Start: u.End, End: text.LineEnd(f.Text, u.End)})
+	if len(next) < 2 || next[0].Text != "." {
+		return len(next) > 0 && next[0].Text == "(" && strings.Contains(from.Text, name+"(")
+	}
+	return !strings.HasPrefix(i.Module, ".") || strings.Contains(from.Text, name+"."+next[1].Text)
 }
 
 // declared reports whether another file of the package, or a wildcard, gives a name.

@@ -162,14 +162,14 @@ func nearestBlock(f *sdk.File, imports []*sdk.Import, own string, key func(*sdk.
 
 // placeIn returns where a key goes among others: in order if they mostly are, else last.
 func placeIn(keys []string, own string) int {
-	for _, fold := range []func(string) string{strings.Clone, strings.ToLower} {
+	for _, fold := range []func(string) string{strings.ToLower, strings.Clone} {
 		disorder, at := 0, 0
 		for k, key := range keys {
 			if k > 0 && fold(key) < fold(keys[k-1]) && strings.Fields(key)[0] == strings.Fields(keys[k-1])[0] || k > 0 && !strings.Contains(key, " ") && fold(key) < fold(keys[k-1]) {
 				disorder++
 			}
 		}
-		if disorder > len(keys)/6 {
+		if disorder > len(keys)/8 {
 			continue
 		}
 		lead, _, spaced := strings.Cut(own, " ")

@@ -32,13 +32,13 @@ func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []
 	belief := atDeclaration
 	switch {
 	case d != nil && d.Kind != sdk.Imported:
-		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(s.file, d) {
+		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(pass.Edits, s.file, d) || !w.Alone && !w.slight {
 			return nil
 		}
 		if !w.Alone {
 			belief = amidChanges
 		}
-	case d == nil && (!w.Alone || resolvesLocally(s.file, w.Span)):
+	case d == nil && (!w.Alone || !w.slight || resolvesLocally(s.file, w.Span)):
 		return nil
 	default:
 		exists, err := r.exists(ctx, pass, s.file, question)
@@ -66,11 +66,12 @@ func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []
 }
 
 // stillDeclared reports whether the old name lives on beside d, so that its uses still mean something.
-func (r *renaming) stillDeclared(f *sdk.File, d *sdk.Decl) bool {
+func (r *renaming) stillDeclared(edits []sdk.Edit, f *sdk.File, d *sdk.Decl) bool {
 	return slices.ContainsFunc(f.Facts.Decls, func(o sdk.Decl) bool {
-		// Overloads, and the constructors of a type, keep a name while one of them loses it.
-		sibling := o.Kind == sdk.Constructor || o.IsCallable() && d.IsCallable() && f.Language.Has(sdk.Overloads) && len(o.Params) != len(d.Params)
-		return o.Name == r.old && o.Scope == d.Scope && o.Owner == d.Owner && o.IsCallable() == d.IsCallable() && !sibling && !f.Language.Has(sdk.DynamicMembers)
+		written := slices.ContainsFunc(edits, func(e sdk.Edit) bool {
+			return e.Path == f.Path && e.Span.Contains(o.NameSpan) && len(text.Find(e.Before, r.old)) <= len(text.Find(e.After, r.old))
+		})
+		return o.Name == r.old && o.Scope == d.Scope && o.Owner == d.Owner && written
 	})
 }
 

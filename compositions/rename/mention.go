@@ -1,7 +1,9 @@
 package rename
 
 import (
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -31,9 +33,28 @@ func mentions(f *sdk.File, declared text.Span, name string) []text.Span {
 		before, after := f.Text[text.LineStart(f.Text, span.Start):span.Start], f.Text[span.End:text.LineEnd(f.Text, span.End)]
 		heads := len(text.Words(before)) == 0
 		opens := len(text.Words(f.Text[doc.Start:span.Start])) == 0 && d.Kind != sdk.Parameter
-		if len(text.LowerParts(name)) > 1 || strings.Contains(name, "_") || opens || markBefore.MatchString(before) || heads && entryAfter.MatchString(after) {
+		if isDistinctive(name) || opens || markBefore.MatchString(before) || heads && entryAfter.MatchString(after) {
 			spans = append(spans, span)
 		}
 	}
 	return spans
+}
+
+// isDistinctive reports whether a name is no plain word.
+func isDistinctive(name string) bool {
+	return len(text.LowerParts(name)) > 1 || strings.Contains(name, "_")
+}
+
+// inProse returns the change of a name in each comment and string of some files, but for the paths of imports.
+func inProse(files map[string]*sdk.File, old, now string) []sdk.Change {
+	var changes []sdk.Change
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		f := files[path]
+		for _, span := range text.Find(f.Text, old) {
+			if f.Facts.InProse(span.Start) && !f.Facts.InImport(span.Start) {
+				changes = append(changes, sdk.Change{Path: path, Change: text.Change{Span: span, Text: now}})
+			}
+		}
+	}
+	return changes
 }

@@ -32,7 +32,15 @@ type renaming struct {
 
 type swap struct {
 	sdk.Swap
-	cause int
+	cause  int
+	slight bool // its edit keeps each line, and most of what is on it
+}
+
+func isSlight(e sdk.Edit) bool {
+	return !slices.ContainsFunc(e.Blocks, func(b sdk.Block) bool {
+		was, is := text.Texts(text.Lex(e.Before, b.Old)), text.Texts(text.Lex(e.After, b.New))
+		return len(was) != len(is) && text.Likeness(was, is) < 0.6
+	})
 }
 
 func renamings(edits []sdk.Edit) []*renaming {
@@ -43,7 +51,7 @@ func renamings(edits []sdk.Edit) []*renaming {
 			if i < 0 {
 				i, all = len(all), append(all, &renaming{old: s.Old, now: s.New})
 			}
-			all[i].swaps = append(all[i].swaps, swap{s, e.ID})
+			all[i].swaps = append(all[i].swaps, swap{s, e.ID, isSlight(e)})
 		}
 	}
 	return all
@@ -135,9 +143,9 @@ func (r *renaming) reason(s symbol) string {
 var trust = map[sdk.Certainty]float64{sdk.Confirmed: 0.98, sdk.Scoped: 0.9, sdk.Likely: 0.78, sdk.Possible: 0.36}
 
 const (
-	// A place that the server confirms is shown, however the rename was begun.
-	leastConfirmed = 0.5
-	vetoStrength   = 0.99
+	// inPassing is the chance that a comment or a string means the symbol whose unusual name it has.
+	inPassing    = 0.6
+	vetoStrength = 0.99
 )
 
 // finish returns the places that still have the old name. Unless the user has
@@ -156,10 +164,8 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 		}
 		next := base
 		next.Change = sdk.Change{Path: ref.Path, Change: text.Change{Span: ref.Span, Text: r.now}}
-		next.Confidence, next.Confirmed = s.belief*trust[ref.Certainty], ref.Certainty == sdk.Confirmed
-		if next.Confirmed {
-			next.Confidence = max(next.Confidence, leastConfirmed)
-		}
+		// Once the declaration is renamed, a sure place is broken until it follows.
+		next.Confidence, next.Confirmed = s.belief*trust[ref.Certainty], ref.Certainty >= sdk.Scoped && s.belief == atDeclaration
 		if ref.Declares && ref.Certainty >= sdk.Likely {
 			for _, span := range mentions(f, ref.Span, r.old) {
 				mention := base
@@ -178,6 +184,13 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 			next.Text = r.shorthand(s, f, ref, files)
 		}
 		found = append(found, next)
+	}
+	if s.belief >= amidChanges && isDistinctive(r.old) && !slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return ref.Certainty == sdk.Namesake }) {
+		for _, change := range inProse(files, r.old, r.now) {
+			mention := base
+			mention.Change, mention.Confidence = change, s.belief*inPassing
+			found = append(found, mention)
+		}
 	}
 	return found, nil
 }

@@ -18,8 +18,9 @@ const (
 	maxSingleChecks = 6
 )
 
-// rank makes a board of the candidates that reach a confidence.
-func (r *run) rank(ctx context.Context, found []candidate, least float64) *Board {
+// rank makes a board of the candidates whose confidence reaches least. With a
+// bound above, it is of those that are withheld, which need not parse.
+func (r *run) rank(ctx context.Context, found []candidate, least, most float64) *Board {
 	b := &Board{Texts: map[string]string{}}
 	if len(r.edits) == 0 {
 		return b
@@ -39,7 +40,11 @@ func (r *run) rank(ctx context.Context, found []candidate, least float64) *Board
 		all = append(all, merge(r.snapshot.File(path).Text, choose(candidates))...)
 	}
 	slices.SortFunc(all, better)
-	all = r.keepParsing(ctx, all)
+	if most > 1 {
+		all = r.keepParsing(ctx, all)
+	} else {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.Confidence >= most })
+	}
 
 	groups := map[[2]string]int{}
 	for _, c := range all {
@@ -142,7 +147,12 @@ func merge(content string, candidates []candidate) []candidate {
 
 func (c candidate) joins(next candidate) bool {
 	return c.Kind == sdk.Replace && next.Kind == sdk.Replace && c.Group != "" && c.Group == next.Group && c.source == next.source &&
-		c.lines.Touches(next.lines) && c.End <= next.Start && (c.Confidence >= Threshold) == (next.Confidence >= Threshold)
+		c.lines.Touches(next.lines) && c.End <= next.Start && onAPar(c.Confidence, next.Confidence)
+}
+
+// onAPar reports whether two confidences are both shown, or both withheld and near each other.
+func onAPar(a, b float64) bool {
+	return min(a, b) >= Threshold || max(a, b) < Threshold && min(a, b) >= 0.6*max(a, b)
 }
 
 // withAlternatives gives s other texts. All texts are for one range, which grows if it must.

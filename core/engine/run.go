@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -18,7 +19,8 @@ const (
 	DefaultWait = 2 * time.Second
 	maxWait     = time.Minute
 	// A composition has this long beyond the wait for the server. Then it is taken to hang.
-	grace = 3 * time.Second
+	grace       = 3 * time.Second
+	maxWithheld = 50
 )
 
 // ErrChanged says that the text changed before the suggestions for it were ready.
@@ -85,15 +87,14 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		defer cancel()
 		defer context.AfterFunc(caller, cancel)()
 		found := r.collect(ctx)
-		answer := r.rank(ctx, found, request.MinConfidence)
+		answer := r.rank(ctx, found, request.MinConfidence, math.Inf(1))
 		display := answer
 		if displays && request.MinConfidence != Threshold {
-			display = r.rank(ctx, found, Threshold)
+			display = r.rank(ctx, found, Threshold, math.Inf(1))
 		}
 		withheld := &Board{Texts: map[string]string{}}
 		if request.Explain {
-			withheld = r.rank(ctx, found, 0)
-			withheld.All = slices.DeleteFunc(withheld.All, func(s Suggestion) bool { return s.Confidence >= request.MinConfidence })
+			withheld = r.rank(ctx, found, 0, min(request.MinConfidence, 1))
 		}
 
 		e.mu.Lock()
@@ -120,7 +121,7 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		}
 		e.feedback.offer(answer, offered)
 		maps.Copy(withheld.Texts, answer.Texts)
-		return &Board{All: offered, Texts: withheld.Texts, LastEdit: answer.LastEdit, Withheld: withheld.All[:min(len(withheld.All), maxUnsure)]}, nil
+		return &Board{All: offered, Texts: withheld.Texts, LastEdit: answer.LastEdit, Withheld: withheld.All[:min(len(withheld.All), maxWithheld)]}, nil
 	}
 }
 

@@ -20,8 +20,8 @@ type Hunk struct {
 	Jump       bool     `json:"jump,omitempty"` // a place without a text
 }
 
-// hunkOf returns the whole lines that a change alters.
-func hunkOf(path, content string, c text.Change) Hunk {
+// HunkOf returns the whole lines that a change alters.
+func HunkOf(path, content string, c text.Change) Hunk {
 	old, now := text.SplitLines(content), text.SplitLines(text.Apply(content, c))
 	head, tail := 0, 0
 	for head < min(len(old), len(now)) && old[head] == now[head] {
@@ -30,16 +30,16 @@ func hunkOf(path, content string, c text.Change) Hunk {
 	for tail < min(len(old), len(now))-head && old[len(old)-1-tail] == now[len(now)-1-tail] {
 		tail++
 	}
-	return Hunk{Path: path, Start: head, End: len(old) - tail, New: now[head : len(now)-tail]}
+	return Hunk{Path: path, Start: head, End: len(old) - tail, New: now[head : len(now)-tail]}.shown(old)
 }
 
-// placeOf returns the lines that a suggestion without a text points at.
-func placeOf(path, content string, s text.Span) Hunk {
+// PlaceOf returns the lines that a suggestion without a text points at.
+func PlaceOf(path, content string, s text.Span) Hunk {
 	h := Hunk{Path: path, Start: text.LineNumber(content, s.Start) - 1, End: text.LineNumber(content, s.End) - 1, Jump: true}
 	if text.LineStart(content, s.End) < s.End {
 		h.End++
 	}
-	return h
+	return h.shown(text.SplitLines(content))
 }
 
 // shown completes a hunk for a reader.
@@ -139,7 +139,7 @@ type Guess struct {
 // grade holds the texts of one suggestion against the hunks that remain.
 func (m Mode) grade(texts, remaining []Hunk, lines []string) Guess {
 	first := texts[0]
-	g := Guess{Hunk: first.shown(lines)}
+	g := Guess{Hunk: first}
 	find := func(holds func(gold Hunk) bool) int {
 		return slices.IndexFunc(remaining, func(gold Hunk) bool { return gold.Path == first.Path && holds(gold) })
 	}

@@ -233,11 +233,11 @@ func (r *Result) gradeAll(e *editor.Editor, suggestions []relay.Suggestion, rema
 	for _, s := range suggestions {
 		path, span := e.Locate(s)
 		content, name := e.Text(path), filepath.ToSlash(strings.TrimPrefix(path, e.Root+string(filepath.Separator)))
-		texts := []Hunk{placeOf(name, content, span)}
+		texts := []Hunk{PlaceOf(name, content, span)}
 		if s.NewText != nil {
 			texts = nil
 			for _, t := range append([]string{*s.NewText}, s.Alternatives...) {
-				texts = append(texts, hunkOf(name, content, text.Change{Span: span, Text: t}))
+				texts = append(texts, HunkOf(name, content, text.Change{Span: span, Text: t}))
 			}
 		}
 		g := r.Mode.grade(texts, remaining, text.SplitLines(content))

@@ -65,6 +65,11 @@ func (r *resolver) valueOf(f *sdk.File, receiver text.Span) (owner string, modul
 	if slices.Contains(r.language.Self, name) {
 		return enclosingType(f, receiver.Start), nil
 	}
+	if i := slices.IndexFunc(f.Facts.Calls, func(c sdk.Call) bool { return c.Span == receiver }); i >= 0 {
+		if called := f.Facts.Calls[i].Name.In(f.Text); len(r.typesNamed(called)) > 0 { // a constructor
+			return called, nil
+		}
+	}
 	use := f.Facts.UseAt(receiver.Start)
 	if use == nil || use.Span != receiver {
 		return "", nil

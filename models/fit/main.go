@@ -28,7 +28,7 @@ const (
 	sharedPenalty = 1.0
 	ownPenalty    = 4.0
 	// A right text that is only part of the author's hunk counts for this much.
-	partCredit = 0.8
+	partCredit = 0.7
 	// The right guesses of one commit count for at most so many, lest a few sweeping commits decide all.
 	maxPerCommit = 12
 )

@@ -78,8 +78,8 @@ type Suggestion struct {
 	// Cause is the ID of the edit that this follows from. While the user types
 	// in that edit again, the suggestion is withdrawn.
 	Cause int
-	// Confirmed says that the language server vouches for the place, which is
-	// then shown however long it has been passed over.
+	// Confirmed says that the server or the scopes prove the code broken until
+	// this is done. It is then shown however long it has been passed over.
 	Confirmed bool
 	// Clues are what the confidence was made from, if the composition cares to say.
 	Clues map[string]float64

@@ -1,0 +1,62 @@
+package clone
+
+import (
+	"math"
+	"slices"
+)
+
+// This file holds the two rules that go beyond the model.
+
+const (
+	// textbookChance is the least confidence of a textbook case, which is just enough to show it.
+	textbookChance = 0.42
+	// A textbook case has no more rivals than this.
+	textbookCrowd = 6
+	// A whole change goes before a part of it that is up to this many times as likely, and before any on lines of its shape.
+	wholeAdvantage = 3
+)
+
+// isTextbook reports whether a site is so plain a repetition of the last edit
+// that a user would miss it, though commits are too few to teach the model so.
+func (f *finding) isTextbook() bool {
+	c := &f.clues
+	if c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[unchecked]+c[otherRole]+c[lostMass] > 0 ||
+		c[crowd] > math.Log(textbookCrowd) || c[guardMissed] > 0 {
+		return false
+	}
+	code := c[intoProse]+c[outOfProse]+c[withinProse] == 0
+	switch f.way {
+	case byTemplate:
+		return code && c[rearranges] == 1 && c[coreMass] >= 1
+	case byAnalogy:
+		return code && c[sameShape] == 1 && c[lineLikeness] >= 0.6 && c[ofDeclaration] == 0 && c[size] >= math.Log(4)
+	case byDeletion, byRemnant:
+		return code && c[sameLine] == 1 && c[sameFile] == 1 && c[coreMass] > 0.8
+	case byInsertion:
+		return c[sameShape] == 1 && c[usesNeighbour] == 1 && c[twinEntries] == 0 && c[lineLikeness] >= 0.6
+	case bySpelling:
+		return c[manyParts] == 1 && c[partOfLine] == 0 && c[ofDeclaration] == 1 && c[editedFile] == 1
+	}
+	return c[twinEntries] == 1 && c[resultExists] == 0 && c[listMissing] == 0 && c[ofDeclaration]+c[outOfProse] > 0
+}
+
+// settle returns the confidence of each finding.
+func settle(findings []*finding) []float64 {
+	confidences := make([]float64, len(findings))
+	for i, f := range findings {
+		part := slices.IndexFunc(findings, func(o *finding) bool {
+			return o.page == f.page && o.example.ID == f.example.ID && o.lines.Touches(f.lines) && f.change.Contains(o.change.Span) &&
+				o.clues[partOfLine]+o.clues[partOfEdit] > 0
+		})
+		if part >= 0 && f.clues[partOfLine]+f.clues[partOfEdit] == 0 {
+			f.clues[hasParts] = findings[part].chance()
+		}
+		f.clues[textbook] = yes(f.isTextbook())
+		chance := max(f.chance(), f.clues[textbook]*textbookChance)
+		if f.clues[hasParts] > 0 && (wholeAdvantage*chance > f.clues[hasParts] || f.clues[sameShape] == 1 && f.clues[lostMass] == 0) {
+			chance = max(chance, min(f.clues[hasParts]+0.01, 1))
+		}
+		confidences[i] = chance * (1 - f.doubt)
+	}
+	return confidences
+}

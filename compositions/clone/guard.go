@@ -1,0 +1,64 @@
+package clone
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// guard returns the words that stand around the change in all of some examples.
+func guard(examples []*example) map[string]bool {
+	var shared map[string]bool
+	for _, x := range examples {
+		words := text.Words(x.old)
+		if x.inserts() {
+			words = surroundings(x.page, x.page.linesOf(x.at))
+		}
+		kept := text.Words(x.now)
+		maps.DeleteFunc(words, func(w string, _ bool) bool {
+			return shared != nil && !shared[w] || !x.inserts() && !x.deletes() && !kept[w]
+		})
+		shared = words
+	}
+	return shared
+}
+
+// surroundings returns the words of some lines, or for new lines those of their neighbours.
+func surroundings(p *page, lines text.Span) map[string]bool {
+	return text.Words(p.read(line(p.nonBlank(lines.Start-1, -1))) + p.read(line(p.nonBlank(lines.End, 1))))
+}
+
+func (s *site) context() map[string]bool {
+	if s.lines.Empty() {
+		return surroundings(s.page, s.lines)
+	}
+	return text.Words(s.page.read(s.lines))
+}
+
+// narrow learns from dismissals. What the examples have and a dismissed site
+// lacks becomes a condition; if there is no such word, all sites lose some credit.
+func (c *corpus) narrow(findings []*finding, dismissed []sdk.Dismissal, sites []site) {
+	refused := map[*example][]map[string]bool{}
+	for _, d := range dismissed {
+		for _, s := range sites {
+			if s.page.Path == d.Path && s.change.Touches(d.Span) && d.Touches(smallest(s).Span) {
+				refused[s.example] = append(refused[s.example], s.context())
+			}
+		}
+	}
+	for _, f := range findings {
+		context := f.context()
+		for _, counter := range refused[f.example] {
+			conditions := guard(f.examples)
+			maps.DeleteFunc(conditions, func(word string, _ bool) bool { return counter[word] })
+			met := slices.ContainsFunc(slices.Collect(maps.Keys(conditions)), func(word string) bool { return context[word] })
+			if len(conditions) == 0 {
+				f.doubt += (1 - f.doubt) * doubtOfAll
+			} else if !met {
+				f.doubt = max(f.doubt, doubtOfAlike)
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package clone
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// insertions returns the gaps whose neighbours are like those of the lines that x inserted.
+func (c *corpus) insertions(x *example) []site {
+	at := x.page.linesOf(x.at)
+	var sites []site
+	for _, step := range []int{-1, 1} {
+		neighbour := x.page.nonBlank(at.End, 1)
+		if step < 0 {
+			neighbour = x.page.nonBlank(at.Start-1, -1)
+		}
+		// A lone bracket is found by the line beyond it.
+		anchor := neighbour
+		for range 2 {
+			if !slices.ContainsFunc(x.page.words(line(anchor)), text.IsWord) {
+				anchor = x.page.nonBlank(anchor+step, step)
+			}
+		}
+		words := x.page.words(line(anchor))
+		keys := c.rarest(slices.DeleteFunc(slices.Clone(words), func(t string) bool { return !text.IsWord(t) }), 4)
+		offset := at.End - anchor
+		if step < 0 {
+			offset = at.Start - anchor
+		}
+		for _, p := range c.akin(x) {
+			for _, n := range p.holding(keys) {
+				gap, there := n+offset, p.words(line(n))
+				if gap < 0 || gap > p.count() || c.likeness(words, there) < leastLikeness+0.1 || shape(words, there, p.Language.IsKeyword) < leastShape ||
+					imbalance(x.page.words(line(neighbour))) != imbalance(p.words(line(n+neighbour-anchor))) {
+					continue
+				}
+				if s, ok := c.insertAt(x, p, gap, anchor, n); ok {
+					sites = append(sites, s)
+				}
+			}
+		}
+	}
+	return sites
+}
+
+// insertAt returns the site for x's lines before line gap of p, where line n stands for x's line anchor.
+func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) {
+	at := x.page.linesOf(x.at)
+	var known names
+	pairs := [][2]int{{anchor, n}, {x.page.nonBlank(at.Start-1, -1), p.nonBlank(gap-1, -1)}, {x.page.nonBlank(at.End, 1), p.nonBlank(gap, 1)}}
+	for _, pair := range pairs {
+		here, there := x.page.words(line(pair[0])), p.read(line(pair[1]))
+		if tokens := text.LexAll(there); shape(here, text.Texts(tokens), p.Language.IsKeyword) >= leastShape {
+			known = append(known, namesOf(here, tokens, there, align(here, text.Texts(tokens)))...)
+		}
+	}
+	lines := reindentLines(known.carry(x.now), x.page.marginOf(x.page.read(line(anchor))), p.marginOf(p.read(line(n))))
+	s := site{example: x, page: p, way: byInsertion, lines: text.Span{Start: gap, End: gap}}
+	s.change = text.Change{Span: p.span(s.lines), Text: lines}
+	s.clues[lineLikeness] = c.likeness(x.page.words(line(anchor)), p.words(line(n)))
+	s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(p.words(line(n))), 2)
+	s.clues[holesDiffer] = yes(known.carry(x.now) != x.now)
+	s.clues[sameShape] = yes(shape(x.page.words(line(anchor)), p.words(line(n)), p.Language.IsKeyword) == 1)
+	s.clues[usesNeighbour] = yes(slices.ContainsFunc(c.rarest(p.words(line(n)), 3), func(w string) bool { return text.IsName(w) && text.Words(lines)[w] }))
+	s.clues[twinEntries] = yes(shape(x.page.words(line(anchor)), x.page.words(line(x.page.nonBlank(at.Start, 1))), p.Language.IsKeyword) > 0.8)
+	return s, text.LineStart(p.Text, s.change.Start) == s.change.Start && !c.present(p, gap, lines)
+}
+
+// present reports whether lines like some new ones stand at a gap already.
+func (c *corpus) present(p *page, gap int, lines string) bool {
+	var key []string
+	for l := range strings.Lines(lines) {
+		if tokens := text.Texts(text.LexAll(l)); c.mass(tokens) > c.mass(key) {
+			key = tokens
+		}
+	}
+	reach := strings.Count(lines, "\n") + 3
+	for n := gap - reach; n < gap+reach; n++ {
+		if c.likeness(key, p.words(line(n))) > 0.9 {
+			return true
+		}
+	}
+	return false
+}

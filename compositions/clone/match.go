@@ -1,0 +1,135 @@
+package clone
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// match reports whether pattern fits tokens from at on, and notes what its holes take.
+func match(pattern []element, tokens []string, at int, bound []text.Span) (end int, ok bool) {
+	if len(pattern) == 0 {
+		return at, true
+	}
+	if at >= len(tokens) {
+		return 0, false
+	}
+	e := pattern[0]
+	if e.hole == 0 {
+		if tokens[at] != e.token {
+			return 0, false
+		}
+		return match(pattern[1:], tokens, at+1, bound)
+	}
+	ends := operandEnds(tokens, at)
+	if e.argument {
+		ends = []int{argumentEnd(tokens, at)}
+	} else if len(pattern) == 1 && len(ends) > 0 {
+		ends = ends[len(ends)-1:]
+	}
+	earlier := bound[e.hole-1]
+	for _, end := range slices.Backward(ends) {
+		if end == at || !earlier.Empty() && !slices.Equal(of(tokens, earlier), tokens[at:end]) {
+			continue
+		}
+		bound[e.hole-1] = text.Span{Start: at, End: end}
+		if end, ok := match(pattern[1:], tokens, end, bound); ok {
+			return end, true
+		}
+	}
+	bound[e.hole-1] = earlier
+	return 0, false
+}
+
+// matches returns the sites at which a template of x fits.
+func (c *corpus) matches(x *example) []site {
+	var sites []site
+	above := strings.Count(x.old, "\n") - 1
+	for _, t := range templatesOf(x, x.page.Language.IsKeyword) {
+		var literals []string
+		for _, e := range t.pattern {
+			if e.hole == 0 {
+				literals = append(literals, e.token)
+			}
+		}
+		if slices.ContainsFunc(literals, func(l string) bool { return c.frequency(l) == 0 }) {
+			continue
+		}
+		anchor := c.rarest(literals, 1)
+		if len(anchor) == 0 {
+			anchor = c.rarest(slices.Concat(t.holes...), 2)
+		}
+		for _, p := range c.akin(x) {
+			next := 0
+			for _, n := range p.holding(anchor) {
+				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
+					next = at + 1
+					bound := make([]text.Span, len(t.holes))
+					if end, ok := match(t.pattern, p.texts, at, bound); ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
+						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end
+					}
+				}
+			}
+		}
+	}
+	return sites
+}
+
+// fill returns the site at which a template has matched some tokens.
+func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound []text.Span, literals []string) site {
+	bytes := func(s text.Span) text.Span { return p.tokens[s.Start].Span().Join(p.tokens[s.End-1].Span()) }
+	s := site{example: x, page: p, way: byTemplate, change: text.Change{Span: bytes(tokens)}}
+	s.lines = p.linesOf(s.change.Span)
+	from, to := x.page.marginOf(x.old), p.marginOf(p.read(s.lines))
+	if first := text.LexAll(x.old)[len(t.left)]; len(t.left) > 0 {
+		from.indent = text.IndentAt(x.old, first.Start)
+	}
+	for _, piece := range t.result {
+		if s.change.Text += reindent(piece.text, from, to); piece.hole > 0 {
+			s.change.Text += bytes(bound[piece.hole-1]).In(p.Text)
+		}
+	}
+	line := text.Span{Start: p.firsts[s.lines.Start], End: p.firsts[s.lines.End]}
+	if len(t.result) == 0 { // what is left gets the spacing that it has in the example
+		switch {
+		case tokens.Start > line.Start && tokens.End < line.End:
+			s.change = text.Change{Span: between(p.Text, p.tokens, tokens), Text: t.gap}
+			if t.gap == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
+				s.change.Text = " "
+			}
+		case tokens.End < line.End:
+			s.change.End = p.tokens[tokens.End].Start
+		case tokens.Start > line.Start:
+			s.change.Start = p.tokens[tokens.Start-1].End()
+		default:
+			s.change.Span = p.span(s.lines)
+		}
+	}
+
+	shared := c.mass(literals)
+	for i, held := range t.holes {
+		if slices.Equal(held, of(p.texts, bound[i])) {
+			shared += c.mass(held)
+		} else {
+			s.clues[holesDiffer] = 1
+			// A hole may well hold another name, but hardly another constant.
+			s.clues[lostMass] += yes(!text.IsName(held[0]))
+		}
+	}
+	left, right := 0, 0
+	for left < len(t.left) && tokens.Start-left > line.Start && t.left[len(t.left)-1-left] == p.texts[tokens.Start-1-left] {
+		left++
+	}
+	for right < len(t.right) && tokens.End+right < line.End && t.right[right] == p.texts[tokens.End+right] {
+		right++
+	}
+	s.clues[coreMass] = min(shared, 2)
+	s.clues[contextMass] = min(c.mass(t.left[len(t.left)-left:])+c.mass(t.right[:right]), 2)
+	s.clues[sameLeft] = yes(left > 0 || len(t.left) == 0 && tokens.Start == line.Start)
+	s.clues[sameRight] = yes(right > 0 || len(t.right) == 0 && tokens.End == line.End)
+	s.clues[partOfLine] = yes(!t.whole)
+	s.clues[rearranges] = yes(t.whole && len(t.holes) > 0 && slices.ContainsFunc(literals, func(l string) bool { return text.IsWord(l) && !text.Words(x.now)[l] }))
+	s.clues[manyParts] = yes(len(slices.DeleteFunc(slices.Clone(literals), func(l string) bool { return !text.IsWord(l) })) > 1)
+	return s
+}

@@ -1,0 +1,207 @@
+package clone
+
+import (
+	"context"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file finds the clues that do not depend on the way in which a site was found.
+
+// observe notes the clues that every site has. It refuses one in text that the user has just written.
+func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
+	x, p := s.example, s.page
+	for _, e := range edits {
+		if e.Path != p.Path {
+			continue
+		}
+		s.clues[editedFile] = 1
+		if s.lines.Empty() && e.Span.Touches(s.change.Span) || e.Span.Overlaps(s.change.Span) {
+			if s.clues[inEdit] = 1; s.way != byTemplate && s.way != bySpelling || written(e, s.change.Span) {
+				return false
+			}
+		}
+	}
+	at := x.page.linesOf(x.at)
+	if s.way != byParallel {
+		s.clues[likeAbove] = c.likeness(x.page.words(line(x.page.nonBlank(at.Start-1, -1))), p.words(line(p.nonBlank(s.lines.Start-1, -1))))
+		s.clues[likeBelow] = c.likeness(x.page.words(line(x.page.nonBlank(at.End, 1))), p.words(line(p.nonBlank(s.lines.End, 1))))
+	}
+	was := text.Texts(text.LexAll(x.old))
+	if !x.inserts() && s.way != byParallel {
+		s.clues[lineLikeness] = c.likeness(was, p.words(s.lines))
+		s.clues[sameShape] = yes(len(was) == len(p.words(s.lines)) && shape(was, p.words(s.lines), p.Language.IsKeyword) == 1)
+		if s.way != byTemplate && s.way != bySpelling {
+			s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(was), 2)
+		}
+	}
+	s.clues[sameLine] = yes(s.clues[lineLikeness] > 0.999)
+	s.clues[sameFile], s.clues[sameFolder] = yes(p == x.page), yes(filepath.Dir(p.Path) == filepath.Dir(x.Path))
+	if p == x.page {
+		s.clues[nearness] = 1 / (1 + math.Abs(float64(s.lines.Start-at.Start))/30)
+	}
+	s.clues[otherRole] = yes(isTest(p.Path) != isTest(x.Path))
+	s.clues[staleness], s.clues[partOfEdit] = math.Log(float64(1+x.age)), 1-x.share
+
+	removed, added := text.Words(s.change.In(p.Text)), text.Words(s.change.Text)
+	for word := range removed {
+		if !added[word] && strings.Contains(x.old, word) {
+			s.clues[removedWeight] = max(s.clues[removedWeight], c.weight(word))
+			s.clues[removedElsewhere] = max(s.clues[removedElsewhere], c.weight(word)*yes(c.removed[word] > 1))
+			s.clues[goneFromSource] = max(s.clues[goneFromSource], yes(len(x.page.holders[word]) == 0))
+		}
+	}
+	for word := range added {
+		if !removed[word] {
+			s.clues[addedWeight] = max(s.clues[addedWeight], c.weight(word))
+			s.clues[addsNewName] = max(s.clues[addsNewName], yes(c.written[word] > 0 && c.frequency(word) <= c.written[word]))
+			s.clues[addedElsewhere] = max(s.clues[addedElsewhere], c.weight(word)*yes(c.added[word] > 1))
+		}
+	}
+	s.clues[onlyAdds] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] > 0)
+	s.clues[onlyRemoves] = yes(s.clues[removedWeight] > 0 && s.clues[addedWeight] == 0)
+	s.clues[onlyMarks] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] == 0)
+	s.clues[likeAround] = c.overlap(x.page.around(at), p.around(s.lines))
+	s.clues[sameName] = yes(p != x.page && filepath.Base(p.Path) == filepath.Base(x.Path))
+	s.clues[size] = math.Log(float64(1 + len(added)))
+	return true
+}
+
+// written reports whether a span touches tokens that an edit brought in.
+func written(e sdk.Edit, span text.Span) bool {
+	now := text.LexAll(e.After)
+	return slices.ContainsFunc(text.Diff(text.Texts(text.LexAll(e.Before)), text.Texts(now)), func(h text.Hunk) bool {
+		return between(e.After, now, h.New).Shift(e.Span.Start).Touches(span)
+	})
+}
+
+func isTest(path string) bool {
+	parts := text.LowerParts(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))
+	return slices.ContainsFunc(parts, func(part string) bool { return part == "test" || part == "tests" || part == "spec" })
+}
+
+// compare notes the clues that come from the other examples and the other findings.
+func (c *corpus) compare(findings []*finding) {
+	type kind struct {
+		example *example
+		way     way
+	}
+	rivals, best := map[kind][]*finding{}, map[*example]float64{}
+	for _, f := range findings {
+		k := kind{f.example, f.way}
+		rivals[k], best[f.example] = append(rivals[k], f), max(best[f.example], f.clues[lineLikeness])
+	}
+	for _, same := range rivals {
+		odds := make([]float64, len(same))
+		for i, f := range same {
+			odds[i] = f.odds()
+		}
+		slices.Sort(odds)
+		inSource := 0
+		for _, f := range same {
+			inSource += int(f.clues[sameFile])
+		}
+		for _, f := range same {
+			f.clues[sitesInSource] = math.Log(float64(1 + inSource))
+			// Those that look nearly as good, or better.
+			worse, _ := slices.BinarySearch(odds, f.odds()-1)
+			f.clues[crowd], f.clues[sitesInAll] = math.Log(float64(len(same)-worse)), math.Log(float64(len(same)))
+		}
+	}
+	for _, f := range findings {
+		f.clues[behindBest] = best[f.example] - f.clues[lineLikeness]
+		f.clues[agreement] = yes(len(f.ways) > 1)
+		edits := map[int]bool{}
+		for _, x := range f.examples {
+			edits[x.ID] = true
+			f.clues[staleness] = min(f.clues[staleness], math.Log(float64(1+x.age)))
+			f.clues[acrossFiles] = max(f.clues[acrossFiles], yes(x.Path != f.example.Path))
+		}
+		f.clues[support], f.clues[supportWithin] = math.Log(float64(len(edits))), yes(len(f.examples) > len(edits))
+		if len(f.examples) > 1 && f.way != byParallel {
+			context := f.context()
+			for word := range guard(f.examples) {
+				if !context[word] {
+					f.clues[guardMissed] = min(f.clues[guardMissed]+c.weight(word), 1.5)
+				}
+			}
+		}
+	}
+}
+
+// consultSyntax notes whether each site is the same kind of text as its example, and has the names that it needs.
+func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) error {
+	var paths []string
+	for _, f := range findings {
+		for _, path := range []string{f.example.Path, f.page.Path} {
+			if len(paths) < maxParsedFiles && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	files, err := pass.Files(ctx, sdk.FilesQuestion{Paths: paths, Facts: true})
+	facts := map[string]*sdk.Facts{}
+	for _, f := range files {
+		facts[f.Path] = f.Facts
+	}
+	for _, f := range findings {
+		x := f.example
+		here, there := facts[x.Path], facts[f.page.Path]
+		if here == nil || there == nil {
+			f.clues[unchecked] = 1
+			continue
+		}
+		source := min(x.at.Start+text.Between(x.old, x.now).Start+len(text.Indent(x.now[text.Between(x.old, x.now).Start:])), x.at.End)
+		target := f.change.Start + len(text.Indent(f.change.In(f.page.Text)))
+		// A change that takes in a whole string is one of code.
+		inProse := there.InProse(target) && !isQuote(f.page.Text[target:target+1])
+		wasProse := !x.deletes() && here.InProse(source) && !isQuote(x.page.Text[source:source+1])
+		if f.lines.Empty() {
+			inProse = there.InProse(max(f.change.Start-1, 0)) && there.InProse(f.change.Start) || wasProse && f.way != byParallel
+		}
+		f.clues[intoProse], f.clues[outOfProse] = yes(inProse && !wasProse && !x.deletes()), yes(wasProse && !inProse)
+		f.clues[withinProse] = yes(inProse && wasProse)
+		f.clues[inImports] = yes(there.InImport(target) || here.InImport(source))
+		if function := here.FunctionAt(x.at.Start); function != nil && f.page == x.page {
+			f.clues[sameFunction] = yes(function.Span.Has(f.change.Start))
+		} else if other := there.FunctionAt(f.change.Start); function != nil && other != nil && other.Name == function.Name {
+			f.clues[sameName] = 1
+		}
+		f.clues[outOfScope] = yes(!inProse && lacksName(f, here, there))
+		if d := here.DeclAt(text.Narrow(x.now, text.Change{Span: text.Span{End: len(x.now)}, Text: x.old}).Start + x.at.Start); d != nil && !x.inserts() {
+			f.clues[ofDeclaration] = 1
+		}
+		if named := func(d sdk.Decl) bool { return d.Name == f.declares && d.Kind != sdk.Imported }; f.way == byParallel {
+			f.clues[ofDeclaration] = yes(slices.ContainsFunc(here.Decls, func(d sdk.Decl) bool { return named(d) && x.at.Contains(d.NameSpan) }))
+		} else if f.way == byRemnant { // here it is the site that declares it
+			f.clues[ofDeclaration] = yes(slices.ContainsFunc(there.Decls, func(d sdk.Decl) bool { return named(d) && f.change.Contains(d.NameSpan) }))
+		}
+	}
+	return err
+}
+
+// lacksName reports whether a finding writes a name that was local to its example and is not visible at its site.
+func lacksName(f *finding, here, there *sdk.Facts) bool {
+	x := f.example
+	added, had := text.Words(f.change.Text), f.context()
+	first, _ := slices.BinarySearchFunc(here.Uses, x.at.Start, func(u sdk.Use, at int) int { return u.Start - at })
+	for _, use := range here.Uses[first:] {
+		if use.Start >= x.at.End {
+			break
+		}
+		name := use.In(x.page.Text)
+		if use.Decl < 0 || !added[name] || had[name] {
+			continue
+		}
+		if d := here.Decls[use.Decl]; d.Scope > 0 && !x.at.Contains(d.NameSpan) &&
+			!slices.ContainsFunc(there.Visible(f.change.Start), func(o *sdk.Decl) bool { return o.Name == name }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,87 @@
+// Package testbed gives tests the real programs: ensue and its plugins, built
+// with the race detector where the test is, and the servers and editors on PATH.
+package testbed
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Root returns the folder of the module.
+var Root = sync.OnceValue(func() string {
+	mod, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic("find the module: " + err.Error())
+	}
+	return filepath.Dir(strings.TrimSpace(string(mod)))
+})
+
+var folder string
+
+var build = sync.OnceValue(func() error {
+	args := []string{"build", "-o", folder + string(filepath.Separator)}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		args = append(args, "-race")
+	}
+	cmd := exec.Command("go", append(args, "./cmd/...")...)
+	cmd.Dir = Root()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("build: %w\n%s", err, out)
+	}
+	return nil
+})
+
+// Main is the TestMain of a package that uses [Ensue].
+func Main(m *testing.M) {
+	var err error
+	if folder, err = os.MkdirTemp("", "ensue-test-"); err != nil {
+		panic(err)
+	}
+	// The race detector otherwise sleeps for a second at each exit.
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	status := m.Run()
+	_ = os.RemoveAll(folder)
+	os.Exit(status)
+}
+
+// Ensue returns the path of the program, beside which its plugins are.
+func Ensue(t testing.TB) string {
+	t.Helper()
+	if err := build(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(folder, "ensue")
+}
+
+// Need skips a test for which a program is missing. In CI it fails instead.
+func Need(t testing.TB, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err == nil {
+		return
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is missing, and in CI nothing may skip", program)
+	}
+	t.Skipf("%s is missing: `make test` installs it, Neovim and jdtls through micromamba", program)
+}
+
+// Write makes files under a folder. Their names have slashes.
+func Write(t testing.TB, dir string, files map[string]string) {
+	t.Helper()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
