@@ -42,9 +42,10 @@ func PlaceOf(path, content string, s text.Span) Hunk {
 	return h.shown(text.SplitLines(content))
 }
 
-// shown completes a hunk for a reader.
+// shown completes a hunk for a reader. Its lines are copies, since a result must not keep whole files alive.
 func (h Hunk) shown(lines []string) Hunk {
-	h.Line, h.Old = h.Start+1, lines[h.Start:h.End]
+	copied := func(lines []string) []string { return text.SplitLines(strings.Clone(strings.Join(lines, ""))) }
+	h.Line, h.Old, h.New = h.Start+1, copied(lines[h.Start:h.End]), copied(h.New)
 	return h
 }
 
