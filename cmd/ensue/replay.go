@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -129,10 +130,8 @@ func (f *replayFlags) prepare() error {
 			return err
 		}
 	}
-	for _, path := range []string{f.html, f.steps} {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, err)
-		}
+	if _, err := os.Stat(filepath.Dir(f.html)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.html, err)
 	}
 	return nil
 }
@@ -151,9 +150,12 @@ func (f *replayFlags) run(ctx context.Context, revisions []string) error {
 	} else if f.mode == "paper" {
 		modes = modes[1:]
 	}
-	results := f.replayAll(ctx, commits, modes)
+	results, err := f.replayAll(ctx, commits, modes)
 	if ctx.Err() != nil {
 		return errors.New("interrupted")
+	}
+	if err != nil {
+		return err
 	}
 	if len(commits) == 1 && results[0].Skipped != "" {
 		return fmt.Errorf("cannot replay %.10s: %w", phrase.Printable(commits[0].ID), results[0].Skipped)
@@ -162,7 +164,7 @@ func (f *replayFlags) run(ctx context.Context, revisions []string) error {
 	for i, mode := range modes {
 		reports = append(reports, replay.Summarise(mode, results[i*len(commits):(i+1)*len(commits)]))
 	}
-	problems := []error{f.print(reports, len(commits) == 1), f.write(reports, results)}
+	problems := []error{f.print(reports, len(commits) == 1), f.writeHTML(reports)}
 	for _, r := range results {
 		if r.Failure != "" {
 			problems = append(problems, fmt.Errorf("%s: %s", r.Title(), phrase.Printable(r.Failure)))
@@ -171,7 +173,12 @@ func (f *replayFlags) run(ctx context.Context, revisions []string) error {
 	return errors.Join(problems...)
 }
 
-func (f *replayFlags) replayAll(ctx context.Context, commits []replay.Commit, modes []replay.Mode) []replay.Result {
+func (f *replayFlags) replayAll(ctx context.Context, commits []replay.Commit, modes []replay.Mode) ([]replay.Result, error) {
+	// Each commit's steps are written when it is done, so that an interrupted run keeps them.
+	steps, err := os.Create(cmp.Or(f.steps, os.DevNull))
+	if err != nil {
+		return nil, err
+	}
 	results := make([]replay.Result, len(modes)*len(commits))
 	bar := progressbar.NewOptions(len(results),
 		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("replaying"), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
@@ -181,11 +188,11 @@ func (f *replayFlags) replayAll(ctx context.Context, commits []replay.Commit, mo
 	for i := 0; i < len(results) && ctx.Err() == nil; i++ {
 		jobs.Go(func() error {
 			results[i] = replay.Run(ctx, commits[i%len(commits)], modes[i/len(commits)], f.options)
-			return bar.Add(1)
+			_ = bar.Add(1) // a bar that cannot be drawn is no failure of the replay
+			return json.NewEncoder(steps).Encode(results[i])
 		})
 	}
-	_ = jobs.Wait() // a bar that cannot be drawn is no failure of the replay
-	return results
+	return results, errors.Join(jobs.Wait(), steps.Close())
 }
 
 func (f *replayFlags) print(reports []replay.Report, single bool) error {
@@ -206,18 +213,13 @@ func (f *replayFlags) print(reports []replay.Report, single bool) error {
 	return errors.Join(errs...)
 }
 
-func (f *replayFlags) write(reports []replay.Report, results []replay.Result) error {
-	var errs []error
-	if f.html != "" {
-		var page bytes.Buffer
-		errs = append(errs, replay.WriteHTML(&page, reports), os.WriteFile(f.html, page.Bytes(), 0o644))
+func (f *replayFlags) writeHTML(reports []replay.Report) error {
+	if f.html == "" {
+		return nil
 	}
-	if f.steps != "" {
-		var lines bytes.Buffer
-		for _, r := range results {
-			errs = append(errs, json.NewEncoder(&lines).Encode(r))
-		}
-		errs = append(errs, os.WriteFile(f.steps, lines.Bytes(), 0o644))
+	var page bytes.Buffer
+	if err := replay.WriteHTML(&page, reports); err != nil {
+		return err
 	}
-	return errors.Join(errs...)
+	return os.WriteFile(f.html, page.Bytes(), 0o644)
 }

@@ -1,8 +1,6 @@
 package clone
 
 import (
-	_ "embed"
-	"encoding/json"
 	"math"
 	"strings"
 )
@@ -115,7 +113,7 @@ func yes(b bool) float64 {
 	return 0
 }
 
-// The names of the ways and the clues in the table of weights.
+// The names of the ways and the clues in the model.
 var (
 	wayNames  = strings.Fields("template analogy deletion insertion spelling parallel remnant")
 	clueNames = [clueCount]string{
@@ -134,41 +132,16 @@ var (
 	}
 )
 
-// The weights are fitted to real commits by models/fit. Each is what a clue adds to the logarithm of the odds.
-//
-//go:embed weights.json
-var weightsJSON []byte
-
-var weights = func() (table [wayCount]clues) {
-	var named map[string]map[string]float64
-	if err := json.Unmarshal(weightsJSON, &named); err != nil {
-		panic("weights.json: " + err.Error())
-	}
-	for w := range table {
-		for c, name := range clueNames {
-			table[w][c] = named[wayNames[w]][name]
-		}
-	}
-	return table
-}()
-
-func (s *site) odds() float64 {
-	sum := weights[s.way][always]
-	for i, value := range s.clues {
-		sum += weights[s.way][i] * value
-	}
-	return sum
-}
-
-func (s *site) chance() float64 { return 1 / (1 + math.Exp(-s.odds())) }
-
 // named returns the clues that a site has, each as "way.clue".
 func (s *site) named() map[string]float64 {
 	named := map[string]float64{wayNames[s.way] + "." + clueNames[always]: 1}
 	for i, value := range s.clues {
 		if value != 0 {
-			named[wayNames[s.way]+"."+clueNames[i]] = math.Round(1000*value) / 1000
+			named[wayNames[s.way]+"."+clueNames[i]] = rounded(value)
 		}
 	}
 	return named
 }
+
+// rounded is a clue as it is reported, and so as the model was fitted to it.
+func rounded(value float64) float64 { return math.Round(1000*value) / 1000 }

@@ -9,7 +9,7 @@ import (
 
 const (
 	// textbookChance is the least confidence of a textbook case, which is just enough to show it.
-	textbookChance = 0.42
+	textbookChance = 0.31
 	// A textbook case has no more rivals than this.
 	textbookCrowd = 6
 	// A whole change goes before a part of it that is up to this many times as likely, and before any on lines of its shape.
@@ -33,11 +33,12 @@ func (f *finding) isTextbook() bool {
 	case byDeletion, byRemnant:
 		return code && c[sameLine] == 1 && c[sameFile] == 1 && c[coreMass] > 0.8
 	case byInsertion:
-		return c[sameShape] == 1 && c[usesNeighbour] == 1 && c[twinEntries] == 0 && c[lineLikeness] >= 0.6
+		return c[sameShape] == 1 && c[usesNeighbour] == 1 && c[twinEntries] == 0 && c[lineLikeness] >= 0.7 &&
+			c[holesDiffer] == 1 && c[size] <= math.Log(6) && c[sitesInAll] <= math.Log(textbookCrowd)
 	case bySpelling:
 		return c[manyParts] == 1 && c[partOfLine] == 0 && c[ofDeclaration] == 1 && c[editedFile] == 1
 	}
-	return c[twinEntries] == 1 && c[resultExists] == 0 && c[listMissing] == 0 && c[ofDeclaration]+c[outOfProse] > 0
+	return c[twinEntries] == 1 && c[resultExists] == 0 && c[addsNewName] == 1 && c[listMissing] == 0 && c[ofDeclaration]+c[outOfProse] > 0
 }
 
 // settle returns the confidence of each finding.

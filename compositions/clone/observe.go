@@ -107,10 +107,10 @@ func (c *corpus) compare(findings []*finding) {
 			inSource += int(f.clues[sameFile])
 		}
 		for _, f := range same {
-			f.clues[sitesInSource] = math.Log(float64(1 + inSource))
 			// Those that look nearly as good, or better.
 			worse, _ := slices.BinarySearch(odds, f.odds()-1)
 			f.clues[crowd], f.clues[sitesInAll] = math.Log(float64(len(same)-worse)), math.Log(float64(len(same)))
+			f.clues[sitesInSource] = math.Log(float64(1 + inSource))
 		}
 	}
 	for _, f := range findings {

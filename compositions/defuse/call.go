@@ -166,6 +166,9 @@ func paramFor(caller *sdk.File, arg sdk.Arg, f *sdk.File, d *sdk.Decl) string {
 	if use := caller.Facts.UseAt(last.Start); use != nil && !caller.Language.IsKeyword(last.Text) && (len(tokens) == 1 || use.Form == sdk.Member) {
 		if name == "" {
 			name = strings.TrimLeft(last.Text, "_")
+			if parts := slices.Collect(text.Parts(name)); len(parts) > 0 && use.Form == sdk.Member { // Version gives version
+				name = strings.ToLower(name[:parts[0].End]) + name[parts[0].End:]
+			}
 		}
 		i := use.Decl
 		if i < 0 {

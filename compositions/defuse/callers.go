@@ -214,7 +214,7 @@ func (q *inquiry) argumentFor(s *signature, k int, c caller, precedents []preced
 	case best != nil && (i < 0 || best.file == c.file || !isConstant(*best)):
 		belief = fromExample
 		if !required(p) {
-			belief = optional
+			belief = optional - 0.14 // so that it takes two precedents that agree
 		}
 		if len(precedents) > 1 && agree {
 			belief += 0.15

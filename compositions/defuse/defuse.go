@@ -22,20 +22,20 @@ const (
 
 // How far each kind of suggestion is believed, at a place that surely belongs to the function.
 const (
-	deduced     = 0.92 // the text follows from the signature alone
-	fromScope   = 0.8  // an argument is a variable of the parameter's name
-	fromExample = 0.7  // an argument is the one given at another call
-	fromType    = 0.55 // an argument is the only variable of the parameter's type
-	optional    = 0.45 // the code works without it
-	fromCall    = 0.65 // a parameter is made from an argument
-	needsEdit   = 0.45 // the place must change, in a way that cannot be deduced
-	mayNeedEdit = 0.42
-	weakGuess   = 0.2
+	deduced     = 0.8  // the text follows from the signature alone
+	fromScope   = 0.7  // an argument is a variable of the parameter's name
+	fromExample = 0.55 // an argument is the one given at another call
+	fromType    = 0.45 // an argument is the only variable of the parameter's type
+	optional    = 0.35 // the code works without it
+	fromCall    = 0.5  // a parameter is made from an argument
+	needsEdit   = 0.37 // the place must change, in a way that cannot be deduced
+	mayNeedEdit = 0.32
+	weakGuess   = 0.03
 	manyPlaces  = 12 // past this many, a place that only may need an edit is a weak guess
 )
 
 // trust is the chance that a place belongs to a symbol.
-var trust = map[sdk.Certainty]float64{sdk.Confirmed: 1, sdk.Scoped: 0.97, sdk.Likely: 0.9, sdk.Possible: 0.4}
+var trust = map[sdk.Certainty]float64{sdk.Confirmed: 1, sdk.Scoped: 0.97, sdk.Likely: 0.9, sdk.Possible: 0.2}
 
 // An inquiry is one run.
 type inquiry struct {

@@ -28,13 +28,13 @@ const (
 
 // How far each kind of suggestion is believed.
 const (
-	importJustAdded = 0.8  // the user has added it in another file
+	importJustAdded = 0.7  // the user has added it in another file
 	importKnown     = 0.65 // the project imports the name so
 	importByServer  = 0.6
 	importUnused    = 0.62
-	preferredFix    = 0.45
-	otherFix        = 0.2
-	errorElsewhere  = 0.42
+	preferredFix    = 0.33
+	otherFix        = 0.05
+	errorElsewhere  = 0.31
 )
 
 type inquiry struct {
@@ -150,7 +150,7 @@ func (q *inquiry) offer(f *sdk.File, d sdk.Diagnostic, fixes []sdk.Fix) {
 		switch inHeader := hunks[len(hunks)-1].End <= header; {
 		case inHeader && d.Problem == sdk.UndefinedName && len(text.Find(after, name)) > len(text.Find(f.Text, name)):
 			imports++
-			confidence = importByServer / float64(imports) // the server lists the likeliest first
+			confidence = importByServer / float64(imports*imports) // the server lists the likeliest first
 		case inHeader && d.Problem == sdk.UnusedImport && len(after) < len(f.Text):
 			confidence = importByServer
 		case fix.Preferred || len(fixes) == 1 && d.Problem != sdk.UndefinedName:

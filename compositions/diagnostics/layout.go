@@ -21,6 +21,8 @@ func importsWhere(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
 	return found
 }
 
+func isTop(f *sdk.File, i *sdk.Import) bool { return text.IndentAt(f.Text, i.Statement.Start) == "" }
+
 func itemsOf(imports []*sdk.Import) []text.Span {
 	spans := make([]text.Span, len(imports))
 	for k, i := range imports {
@@ -76,7 +78,7 @@ func withImport(f *sdk.File, model *sdk.Import, from *sdk.File) (text.Change, bo
 	// Names from one module share a list, unless only one of them is of types alone.
 	prefix := func(i *sdk.Import) string { return strings.Join(strings.Fields(i.Alone)[:2], " ") }
 	if listed := importsWhere(f, func(o *sdk.Import) bool {
-		return o.Target == model.Target && o.Symbol != "" && !o.List.Empty() && !model.List.Empty() && (prefix(o) == "import type") == (prefix(model) == "import type")
+		return isTop(f, o) && o.Target == model.Target && o.Symbol != "" && !o.List.Empty() && !model.List.Empty() && (prefix(o) == "import type") == (prefix(model) == "import type")
 	}); len(listed) > 0 {
 		listed = slices.DeleteFunc(listed, func(o *sdk.Import) bool { return o.List != listed[0].List })
 		if !slices.ContainsFunc(importsWhere(f, func(o *sdk.Import) bool { return o.Target == model.Target }), func(o *sdk.Import) bool { return len(listed) == 1 && o.List != listed[0].List }) {
@@ -93,7 +95,7 @@ func withImport(f *sdk.File, model *sdk.Import, from *sdk.File) (text.Change, bo
 	module := rebased(model, f.Path)
 	statement := strings.Replace(model.Alone, model.Module, module, 1)
 	tops := importsWhere(f, func(o *sdk.Import) bool {
-		return text.IndentAt(f.Text, o.Statement.Start) == "" && (o.Name != "" || o.Symbol == "")
+		return isTop(f, o) && (o.Name != "" || o.Symbol == "")
 	})
 	if len(tops) == 0 {
 		return firstImport(f, statement), true
@@ -160,12 +162,24 @@ func nearestBlock(f *sdk.File, imports []*sdk.Import, own string, key func(*sdk.
 	return blocks[best]
 }
 
+// byCase orders constants before types before the rest, as some formatters do.
+func byCase(name string) string {
+	switch {
+	case len(name) > 1 && strings.ToUpper(name) == name:
+		return "0" + name
+	case strings.ToLower(name[:1]) != name[:1]:
+		return "1" + strings.ToLower(name)
+	}
+	return "2" + strings.ToLower(name)
+}
+
 // placeIn returns where a key goes among others: in order if they mostly are, else last.
 func placeIn(keys []string, own string) int {
-	for _, fold := range []func(string) string{strings.ToLower, strings.Clone} {
+	for _, fold := range []func(string) string{strings.ToLower, strings.Clone, byCase} {
 		disorder, at := 0, 0
 		for k, key := range keys {
-			if k > 0 && fold(key) < fold(keys[k-1]) && strings.Fields(key)[0] == strings.Fields(keys[k-1])[0] || k > 0 && !strings.Contains(key, " ") && fold(key) < fold(keys[k-1]) {
+			// Statements that begin with other keywords are in orders of their own.
+			if lead, _, spaced := strings.Cut(key, " "); k > 0 && fold(key) < fold(keys[k-1]) && (!spaced || strings.HasPrefix(keys[k-1], lead+" ")) {
 				disorder++
 			}
 		}

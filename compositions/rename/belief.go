@@ -11,7 +11,7 @@ import (
 // How far a swap of names is believed to be a rename.
 const (
 	atDeclaration = 1.0
-	// The line changed in other ways too, so it may declare something else now.
+	// A function's line changed in other ways too, so it may be another function now.
 	amidChanges = 0.85
 	// An import was changed to something that exists; the file's uses must follow or go.
 	atImport = 0.8
@@ -32,13 +32,14 @@ func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []
 	belief := atDeclaration
 	switch {
 	case d != nil && d.Kind != sdk.Imported:
-		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(pass.Edits, s.file, d) || !w.Alone && !w.slight {
+		// With another type or value it is another thing, whose uses need more than its name.
+		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(pass.Edits, s.file, d) || !w.Alone && (!w.slight || !d.IsCallable()) || w.retypes(pass.Edits, s.file, d) {
 			return nil
 		}
 		if !w.Alone {
 			belief = amidChanges
 		}
-	case d == nil && (!w.Alone || !w.slight || resolvesLocally(s.file, w.Span)):
+	case !w.Alone || d == nil && (!w.slight || resolvesLocally(s.file, w.Span)):
 		return nil
 	default:
 		exists, err := r.exists(ctx, pass, s.file, question)
@@ -53,7 +54,7 @@ func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []
 	if s.Symbol, err = pass.References(ctx, question); err != nil {
 		return err
 	}
-	ours := slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely })
+	ours := slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Scoped })
 	switch {
 	case d != nil && d.Kind == sdk.Imported && (s.rebound || !ours):
 		if s.rebound = true; s.file.Facts.ImportOf(r.old) == nil {
@@ -72,6 +73,31 @@ func (r *renaming) stillDeclared(edits []sdk.Edit, f *sdk.File, d *sdk.Decl) boo
 			return e.Path == f.Path && e.Span.Contains(o.NameSpan) && len(text.Find(e.Before, r.old)) <= len(text.Find(e.After, r.old))
 		})
 		return o.Name == r.old && o.Scope == d.Scope && o.Owner == d.Owner && written
+	})
+}
+
+// retypes reports whether the swap's line also has another name in the type or
+// the value of d, unless that is one which the user has renamed too.
+func (w swap) retypes(edits []sdk.Edit, f *sdk.File, d *sdk.Decl) bool {
+	var all []sdk.Swap
+	for _, e := range edits {
+		all = append(all, e.Swaps()...)
+	}
+	line := text.LineAt(f.Text, w.Span.Start)
+	return slices.ContainsFunc(all, func(o sdk.Swap) bool {
+		return o.Path == w.Path && line.Contains(o.Span) && d.Span.Contains(o.Span) && o.Old != w.Old &&
+			!slices.ContainsFunc(all, func(p sdk.Swap) bool {
+				return p.Old == o.Old && p.New == o.New && (p.Path != w.Path || f.Facts.DeclAt(p.Span.Start) != nil)
+			})
+	})
+}
+
+// writtenSince reports whether the user has brought the old name in at a place after the swap, and so means something else by it.
+func (r *renaming) writtenSince(edits []sdk.Edit, w swap, ref sdk.Reference) bool {
+	newer := edits[:slices.IndexFunc(edits, func(e sdk.Edit) bool { return e.ID == w.cause })]
+	return slices.ContainsFunc(newer, func(e sdk.Edit) bool {
+		swapped := len(slices.DeleteFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old != r.old }))
+		return e.Path == ref.Path && e.Span.Contains(ref.Span) && len(text.Find(e.After, r.old))+swapped > len(text.Find(e.Before, r.old))
 	})
 }
 

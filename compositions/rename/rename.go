@@ -140,7 +140,7 @@ func (r *renaming) reason(s symbol) string {
 }
 
 // trust is the chance that a place belongs to a symbol.
-var trust = map[sdk.Certainty]float64{sdk.Confirmed: 0.98, sdk.Scoped: 0.9, sdk.Likely: 0.78, sdk.Possible: 0.36}
+var trust = map[sdk.Certainty]float64{sdk.Confirmed: 0.98, sdk.Scoped: 0.9, sdk.Likely: 0.78, sdk.Possible: 0.25}
 
 const (
 	// inPassing is the chance that a comment or a string means the symbol whose unusual name it has.
@@ -164,8 +164,8 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 		}
 		next := base
 		next.Change = sdk.Change{Path: ref.Path, Change: text.Change{Span: ref.Span, Text: r.now}}
-		// Once the declaration is renamed, a sure place is broken until it follows.
-		next.Confidence, next.Confirmed = s.belief*trust[ref.Certainty], ref.Certainty >= sdk.Scoped && s.belief == atDeclaration
+		// Once the declaration is renamed, a confirmed place is broken until it follows.
+		next.Confidence, next.Confirmed = s.belief*trust[ref.Certainty], ref.Certainty == sdk.Confirmed && s.belief == atDeclaration
 		if ref.Declares && ref.Certainty >= sdk.Likely {
 			for _, span := range mentions(f, ref.Span, r.old) {
 				mention := base
@@ -174,7 +174,7 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 			}
 		}
 		switch {
-		case ref.Span.In(f.Text) != r.old:
+		case ref.Span.In(f.Text) != r.old || r.writtenSince(pass.Edits, s.begun, ref):
 			continue
 		case ref.Certainty == sdk.Namesake && !alone:
 			continue

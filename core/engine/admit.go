@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -42,6 +43,7 @@ func (r *run) admit(source string, found []sdk.Suggestion) []candidate {
 			continue
 		}
 		s.Confidence, s.Reason = min(s.Confidence, 1), text.Squeeze(s.Reason)
+		maps.DeleteFunc(s.Clues, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) // JSON has neither
 		for _, hunk := range hunks(f.Text, s) {
 			c := candidate{Suggestion: s, source: source, lines: linesOf(f.Text, hunk)}
 			if c.Change.Change = hunk; s.Kind == sdk.Jump {

@@ -20,7 +20,7 @@ import (
 
 const (
 	// Threshold is the confidence below which an editor is shown nothing.
-	Threshold = 0.4
+	Threshold = 0.3
 	// DefaultSettle is the pause after which an edit counts as made.
 	DefaultSettle = 250 * time.Millisecond
 	// A pause in the middle of a word must be this many times as long.

@@ -60,9 +60,8 @@ func idsOf(suggestions []engine.Suggestion) []int {
 
 // execute carries out a command. It runs in the engine's queue, so the board is that of the text it was given for.
 func (r *relay) execute(m jsonrpc.Message, name string) {
-	r.mu.Lock()
-	after := r.carryOut(m.ID, name, m.Get("params.arguments"))
-	r.mu.Unlock()
+	after := func() {}
+	r.locked(func() { after = r.carryOut(m.ID, name, m.Get("params.arguments")) })
 	if after != nil {
 		after()
 		r.locked(r.publish)

@@ -10,7 +10,6 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/engine"
-	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
@@ -82,7 +81,6 @@ func (r *relay) atlasOf(b *engine.Board) atlas {
 
 // publish sends the lists in which our part has changed.
 func (r *relay) publish() {
-	defer fault.Contain(r.log, "showing suggestions")
 	if r.leaving || r.passive {
 		return
 	}

@@ -42,9 +42,11 @@ func (r *relay) report(path string, job func()) {
 	r.unseen++
 }
 
+// locked runs our own work under the lock. A bug in it must not end the conversation.
 func (r *relay) locked(do func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	defer fault.Contain(r.log, "talking to the editor")
 	do()
 }
 

@@ -119,23 +119,19 @@ func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 	}
 	wait := r.engine.Suggest(request)
 	go func() {
-		var b *engine.Board
-		func() {
-			defer fault.Contain(r.log, "making suggestions")
-			b, err = wait(ctx)
-		}()
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		switch {
+		reply := jsonrpc.Failure(m.ID, jsonrpc.InternalError, "ensue met a bug: see its log")
+		defer r.locked(func() { r.finish(reply) })
+		defer fault.Contain(r.log, "making suggestions")
+		switch b, err := wait(ctx); {
 		case ctx.Err() != nil:
-			r.finish(jsonrpc.Failure(m.ID, jsonrpc.Cancelled, "the request was cancelled"))
+			reply = jsonrpc.Failure(m.ID, jsonrpc.Cancelled, "the request was cancelled")
 		case err != nil:
-			r.finish(jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error()))
-		case b == nil:
-			r.finish(jsonrpc.Failure(m.ID, jsonrpc.InternalError, "ensue met a bug: see its log"))
+			reply = jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error())
 		default:
-			r.publish() // so that the answer and the display agree
-			r.finish(jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)}))
+			r.locked(func() {
+				r.publish() // so that the answer and the display agree
+				reply = jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)})
+			})
 		}
 	}()
 }

@@ -1,6 +1,7 @@
-// Command fit fits the logistic model of a composition to replayed commits.
+// Command fit fits the model of a composition to replayed commits: linear
+// weights for the logarithm of the odds, and small trees that correct them.
 //
-//	go run ./models/fit SOURCE < STEPS > weights.json
+//	go run ./models/fit SOURCE < STEPS > model.json
 //
 // STEPS is what `ensue replay --explain --steps` wrote. A clue is named
 // "way.clue"; its weight is one that all ways share, plus the way's own
@@ -37,6 +38,19 @@ type sample struct {
 	features       []int
 	values         []float64
 	target, weight float64
+}
+
+func (s sample) odds(weights []float64) (sum float64) {
+	for k, i := range s.features {
+		sum += weights[i] * s.values[k]
+	}
+	return sum
+}
+
+// A model is what a composition embeds.
+type model struct {
+	Weights map[string]map[string]float64 `json:"weights"` // by way and clue
+	Trees   []*node `json:"trees"`
 }
 
 type dataset struct {
@@ -91,10 +105,7 @@ func (d *dataset) loss(weights, gradient []float64) float64 {
 		sum, gradient[i] = sum+penalty*w*w/2, penalty*w
 	}
 	for _, s := range d.samples {
-		odds := 0.0
-		for k, i := range s.features {
-			odds += weights[i] * s.values[k]
-		}
+		odds := s.odds(weights)
 		sum += s.weight * (max(odds, 0) + math.Log1p(math.Exp(-math.Abs(odds))) - s.target*odds)
 		excess := s.weight * (1/(1+math.Exp(-odds)) - s.target)
 		for k, i := range s.features {
@@ -104,8 +115,7 @@ func (d *dataset) loss(weights, gradient []float64) float64 {
 	return sum
 }
 
-// fit returns the weight of each clue in each way.
-func (d *dataset) fit() (map[string]map[string]float64, error) {
+func (d *dataset) fit() (*model, error) {
 	if len(d.samples) == 0 {
 		return nil, errors.New("the steps hold no clues of that source: replay with --explain")
 	}
@@ -126,7 +136,7 @@ func (d *dataset) fit() (map[string]map[string]float64, error) {
 			table[way][clue] = math.Round(100*(best.X[i]+best.X[d.index[clue]])) / 100
 		}
 	}
-	return table, nil
+	return &model{table, d.boost(best.X)}, nil
 }
 
 func run(source string, in io.Reader, out io.Writer) error {
@@ -138,20 +148,18 @@ func run(source string, in io.Reader, out io.Writer) error {
 		}
 		d.add(r, source)
 	}
-	table, err := d.fit()
+	fitted, err := d.fit()
 	if err != nil {
 		return err
 	}
-	log.Printf("fitted %d weights to %d suggestions", len(d.names), len(d.samples))
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "\t")
-	return encoder.Encode(table)
+	log.Printf("fitted %d weights and %d trees to %d suggestions", len(d.names), len(fitted.Trees), len(d.samples))
+	return json.NewEncoder(out).Encode(fitted)
 }
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: fit SOURCE < STEPS > weights.json")
+		log.Fatal("usage: fit SOURCE < STEPS > model.json")
 	}
 	if err := run(os.Args[1], os.Stdin, os.Stdout); err != nil {
 		log.Fatal(err)

@@ -20,10 +20,11 @@ func TestTheFitRecoversKnownRates(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	var table map[string]map[string]float64
-	if err := run("s", strings.NewReader(steps.String()), &out); err != nil || json.Unmarshal([]byte(out.String()), &table) != nil {
+	var fitted model
+	if err := run("s", strings.NewReader(steps.String()), &out); err != nil || json.Unmarshal([]byte(out.String()), &fitted) != nil {
 		t.Fatal(err, out.String())
 	}
+	table := fitted.Weights
 	for want, odds := range map[float64]float64{0.1: table["w"]["always"], 0.8: table["w"]["always"] + table["w"]["clue"]} {
 		if got := 1 / (1 + math.Exp(-odds)); math.Abs(got-want) > 0.02 {
 			t.Errorf("got %.2f, want %.2f", got, want)

@@ -78,7 +78,7 @@ type Suggestion struct {
 	// Cause is the ID of the edit that this follows from. While the user types
 	// in that edit again, the suggestion is withdrawn.
 	Cause int
-	// Confirmed says that the server or the scopes prove the code broken until
+	// Confirmed says that the language server proves the code broken until
 	// this is done. It is then shown however long it has been passed over.
 	Confirmed bool
 	// Clues are what the confidence was made from, if the composition cares to say.
