@@ -12,7 +12,7 @@ const (
 	textbookChance = 0.31
 	// A textbook case has no more rivals than this.
 	textbookCrowd = 6
-	// A whole change goes before a part of it that is up to this many times as likely, and before any on lines of its shape.
+	// A whole change goes before a part of it that is up to this many times as likely, and before any where it fits exactly.
 	wholeAdvantage = 3
 )
 
@@ -25,6 +25,9 @@ func (f *finding) isTextbook() bool {
 		return false
 	}
 	code := c[intoProse]+c[outOfProse]+c[withinProse] == 0
+	if code && c[support] > 0 && c[sameShape] == 1 && f.way != byParallel { // twice done, on lines of this shape
+		return true
+	}
 	switch f.way {
 	case byTemplate:
 		return code && c[rearranges] == 1 && c[coreMass] >= 1
@@ -54,7 +57,7 @@ func settle(findings []*finding) []float64 {
 		}
 		f.clues[textbook] = yes(f.isTextbook())
 		chance := max(f.chance(), f.clues[textbook]*textbookChance)
-		if f.clues[hasParts] > 0 && (wholeAdvantage*chance > f.clues[hasParts] || f.clues[sameShape] == 1 && f.clues[lostMass] == 0) {
+		if f.clues[hasParts] > 0 && (wholeAdvantage*chance > f.clues[hasParts] || f.way == byTemplate || f.clues[sameShape] == 1 && f.clues[lostMass] == 0) {
 			chance = max(chance, min(f.clues[hasParts]+0.01, 1))
 		}
 		confidences[i] = chance * (1 - f.doubt)

@@ -16,6 +16,13 @@ var modelJSON []byte
 // treesFrom is the odds above which the trees were fitted.
 const treesFrom = -5
 
+// On the commits kept for tuning, sites in other files are right more often than
+// the model says, and loose matches in the example's own file less often.
+const (
+	elsewhereCorrection = 0.5
+	nearbyCorrection    = -0.5
+)
+
 // A node of a tree adds to the odds, or else leads on by whether a clue is above a value.
 type node struct {
 	Clue    string
@@ -87,6 +94,12 @@ func (s *site) chance() float64 {
 			}
 		}
 		sum += n.Add
+	}
+	switch {
+	case s.clues[sameFile] == 0:
+		sum += elsewhereCorrection
+	case s.way == byTemplate || s.way == byRemnant:
+		sum += nearbyCorrection
 	}
 	return 1 / (1 + math.Exp(-sum))
 }

@@ -10,13 +10,7 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-const (
-	maxAlternatives = 9
-	// Checking costs a parse, so only this many guesses that change the shape of the code are kept.
-	maxUnsure = 24
-	// When the changes to a file break it, this many are tried one by one and the rest are dropped.
-	maxSingleChecks = 6
-)
+const maxAlternatives = 9
 
 // rank makes a board of the candidates whose confidence reaches least. With a
 // bound above, it is of those that are withheld, which need not parse.
@@ -37,7 +31,8 @@ func (r *run) rank(ctx context.Context, found []candidate, least, most float64) 
 	var all []candidate
 	for path, candidates := range byFile {
 		slices.SortStableFunc(candidates, better)
-		all = append(all, merge(r.snapshot.File(path).Text, choose(candidates))...)
+		content := r.snapshot.File(path).Text
+		all = append(all, merge(content, choose(content, candidates))...)
 	}
 	slices.SortFunc(all, better)
 	if most > 1 {
@@ -91,14 +86,14 @@ func (r *run) order(cursor Place) func(a, b candidate) int {
 }
 
 // choose keeps, of a file's candidates in order of merit, the best for each place.
-func choose(candidates []candidate) []candidate {
+func choose(content string, candidates []candidate) []candidate {
 	var kept, vetoes []candidate
 	for _, c := range candidates {
 		if c.Kind == sdk.Veto {
 			vetoes = append(vetoes, c)
 			continue
 		}
-		if slices.ContainsFunc(vetoes, func(v candidate) bool { return v.source != c.source && v.Change == c.Change }) {
+		if slices.ContainsFunc(vetoes, func(v candidate) bool { return v.source != c.source && c.does(content, v) }) {
 			continue
 		}
 		switch i := slices.IndexFunc(kept, c.collides); {
@@ -110,11 +105,26 @@ func choose(candidates []candidate) []candidate {
 			if !slices.ContainsFunc(kept, c.collides) {
 				kept = append(kept, c)
 			}
+		case kept[i].Change == c.Change: // a deduction has the better reason, and its group must stay whole
+			if kept[i].imitates && !c.imitates && c.Confidence >= Threshold {
+				c.Confidence, c.alternatives = kept[i].Confidence, kept[i].alternatives
+				kept[i] = c
+			}
 		case kept[i].lines == c.lines && len(kept[i].alternatives) < 2*maxAlternatives:
 			kept[i].alternatives = append(kept[i].alternatives, c.Change.Change)
 		}
 	}
 	return kept
+}
+
+// does reports whether c makes a vetoed change, alone or among other swaps of one token for another.
+func (c candidate) does(content string, veto candidate) bool {
+	if c.Change == veto.Change || !c.Contains(veto.Span) {
+		return c.Change == veto.Change
+	}
+	was, is := text.Lex(content, c.Span), text.LexAll(c.Text)
+	i := slices.IndexFunc(was, func(t text.Token) bool { return t.Span() == veto.Span })
+	return i >= 0 && len(was) == len(is) && is[i].Text == veto.Text
 }
 
 func (c candidate) collides(o candidate) bool {
@@ -171,61 +181,4 @@ func withAlternatives(content string, s *Suggestion, others []text.Change) {
 	if len(s.Alternatives) > 0 {
 		s.Span, s.Text = span, best
 	}
-}
-
-// keepParsing drops the candidates that would add a syntax error to their file.
-func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
-	broken := map[sdk.Change]bool{}
-	byFile := map[string][]candidate{}
-	unsure := 0
-	for _, c := range all {
-		if c.Kind == sdk.Jump || r.onlyRenames(c) {
-			continue
-		}
-		if c.Confidence < Threshold {
-			if unsure++; unsure > maxUnsure {
-				broken[c.Change] = true
-				continue
-			}
-		}
-		byFile[c.Path] = append(byFile[c.Path], c)
-	}
-	for path, candidates := range byFile {
-		f := r.snapshot.File(path)
-		breaks := func(some ...candidate) bool {
-			var changes []text.Change
-			for _, c := range some {
-				changes = append(changes, c.Change.Change)
-			}
-			if text.Sort(changes); !text.Valid(f.Text, changes...) {
-				return true
-			}
-			errors := r.engine.syntax.errors(ctx, path, text.Apply(f.Text, changes...))
-			return errors > 0 && errors > r.engine.syntax.parse(ctx, f).Facts.Errors
-		}
-		// Two halves of a pair of brackets parse together and not alone.
-		if !breaks(candidates...) && !slices.ContainsFunc(candidates, func(c candidate) bool { return unbalances(f.Text, c) }) {
-			continue
-		}
-		for i, c := range candidates {
-			broken[c.Change] = i >= maxSingleChecks || breaks(c)
-		}
-	}
-	return slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
-}
-
-func unbalances(content string, c candidate) bool {
-	depth := func(s string) int {
-		return strings.Count(s, "(") + strings.Count(s, "[") + strings.Count(s, "{") - strings.Count(s, ")") - strings.Count(s, "]") - strings.Count(s, "}")
-	}
-	return depth(c.In(content)) != depth(c.Text)
-}
-
-// onlyRenames reports whether a candidate only puts names for names, which cannot break a parse.
-func (r *run) onlyRenames(c candidate) bool {
-	language := r.engine.syntax.language(c.Path)
-	free := func(t text.Token) bool { return text.IsName(t.Text) && !language.IsKeyword(t.Text) }
-	return slices.EqualFunc(text.LexAll(c.In(r.snapshot.File(c.Path).Text)), text.LexAll(c.Text), func(a, b text.Token) bool {
-		return a.Text == b.Text || free(a) && free(b)
-	})
 }

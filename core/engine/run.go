@@ -175,7 +175,7 @@ func (r *run) collect(ctx context.Context) []candidate {
 				defer fault.Contain(r.engine.Log, "answering a composition")
 				began := time.Now()
 				found, _ := p.Suggest(limited, pass) // the registry logs a failure
-				answers[i] = r.admit(p.Name, found)
+				answers[i] = r.admit(p, found)
 				r.engine.Log.Debug().Str("composition", p.Name).Int("suggestions", len(answers[i])).Dur("ms", time.Since(began)).Msg("ran")
 			})
 		}

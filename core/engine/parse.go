@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	// Checking costs a parse, so only this many guesses that change the shape of the code are kept.
+	maxUnsure = 24
+	// When the changes to a file break it, this many are tried one by one and the rest are dropped.
+	maxSingleChecks = 6
+)
+
+// keepParsing drops the candidates that would add a syntax error to their file.
+func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
+	broken := map[sdk.Change]bool{}
+	byFile := map[string][]candidate{}
+	unsure := 0
+	for _, c := range all {
+		if c.Kind == sdk.Jump || r.onlyRenames(c) {
+			continue
+		}
+		if c.Confidence < Threshold {
+			if unsure++; unsure > maxUnsure {
+				broken[c.Change] = true
+				continue
+			}
+		}
+		byFile[c.Path] = append(byFile[c.Path], c)
+	}
+	for path, candidates := range byFile {
+		f := r.snapshot.File(path)
+		breaks := func(some ...candidate) bool {
+			var changes []text.Change
+			for _, c := range some {
+				changes = append(changes, c.Change.Change)
+			}
+			if text.Sort(changes); !text.Valid(f.Text, changes...) {
+				return true
+			}
+			errors := r.engine.syntax.errors(ctx, path, text.Apply(f.Text, changes...))
+			return errors > 0 && errors > r.engine.syntax.parse(ctx, f).Facts.Errors
+		}
+		// Two halves of a pair of brackets parse together and not alone.
+		if !breaks(candidates...) && !slices.ContainsFunc(candidates, func(c candidate) bool { return unbalances(f.Text, c) }) {
+			continue
+		}
+		for i, c := range candidates {
+			broken[c.Change] = i >= maxSingleChecks || breaks(c)
+		}
+	}
+	return slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
+}
+
+func unbalances(content string, c candidate) bool {
+	depth := func(s string) int {
+		return strings.Count(s, "(") + strings.Count(s, "[") + strings.Count(s, "{") - strings.Count(s, ")") - strings.Count(s, "]") - strings.Count(s, "}")
+	}
+	return depth(c.In(content)) != depth(c.Text)
+}
+
+// onlyRenames reports whether a candidate only puts names for names, which cannot break a parse.
+func (r *run) onlyRenames(c candidate) bool {
+	language := r.engine.syntax.language(c.Path)
+	free := func(t text.Token) bool { return text.IsName(t.Text) && !language.IsKeyword(t.Text) }
+	return slices.EqualFunc(text.LexAll(c.In(r.snapshot.File(c.Path).Text)), text.LexAll(c.Text), func(a, b text.Token) bool {
+		return a.Text == b.Text || free(a) && free(b)
+	})
+}
