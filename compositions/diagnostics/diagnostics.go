@@ -110,13 +110,25 @@ func (q *inquiry) followServer(ctx context.Context, await []string) error {
 			q.offer(f, d, fixes)
 		}
 		// An error in the lines that the user has just written is before their eyes.
-		if d.Error && !fresh && d.Problem != sdk.UnusedImport {
+		if d.Error && !fresh && d.Problem != sdk.UnusedImport && q.concerns(f, d) {
 			q.found = append(q.found, sdk.Suggestion{
 				Change: sdk.Change{Path: d.Path, Change: text.Change{Span: d.Span}}, Kind: sdk.Jump, Confidence: errorElsewhere, Reason: reasonOf(d),
 			})
 		}
 	}
 	return nil
+}
+
+// concerns reports whether the place of a diagnostic has a name that an edited line had.
+// A server that is still loading, or lacks a library, reports other news too.
+func (q *inquiry) concerns(f *sdk.File, d sdk.Diagnostic) bool {
+	for word := range text.Words(text.WholeLines(f.Text, d.Span).In(f.Text)) {
+		if text.IsName(word) && !f.Language.IsKeyword(word) && !slices.Contains(f.Language.Self, word) &&
+			slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool { return len(text.Find(e.Before, word)) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 func reasonOf(d sdk.Diagnostic) string {
