@@ -65,9 +65,10 @@ func closing(tokens []string, at int) int {
 // stringEnd returns the index past the string that begins at at, or at if none does.
 func stringEnd(tokens []string, at int) int {
 	for i := at + 1; isQuote(tokens[at]) && i < min(len(tokens), at+maxExpression/4); i++ {
-		if tokens[i] == `\` {
+		switch tokens[i] {
+		case `\`:
 			i++
-		} else if tokens[i] == tokens[at] {
+		case tokens[at]:
 			return i + 1
 		}
 	}

@@ -109,6 +109,7 @@ func (r *relay) sync(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 	default:
 		delete(r.open, doc.uri)
 		delete(r.byPath, doc.path)
+		delete(r.pulled, doc.path)
 		r.report(doc.path, func() { r.engine.Close(doc.path) })
 	}
 	if converts {

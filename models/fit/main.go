@@ -50,7 +50,7 @@ func (s sample) odds(weights []float64) (sum float64) {
 // A model is what a composition embeds.
 type model struct {
 	Weights map[string]map[string]float64 `json:"weights"` // by way and clue
-	Trees   []*node `json:"trees"`
+	Trees   []*node                       `json:"trees"`
 }
 
 type dataset struct {
