@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/schollz/progressbar/v3"
@@ -108,7 +109,7 @@ func (f *replayFlags) commits(ctx context.Context, revisions []string) (commits 
 			commits = append(commits, named...)
 		}
 	}
-	commits = slices.DeleteFunc(commits, func(c replay.Commit) bool { return f.language != "" && c.Language != f.language })
+	commits = slices.DeleteFunc(commits, func(c replay.Commit) bool { return f.language != "" && !strings.EqualFold(c.Language, f.language) })
 	var taken []replay.Commit
 	for i := 0; i < len(commits); i += f.every {
 		taken = append(taken, commits[i])

@@ -120,9 +120,9 @@ func TestReplayReadsAListAsUsersSaveIt(t *testing.T) {
 	r := newRepository(t)
 	clones := t.TempDir()
 	r.git("clone", "--bare", ".", filepath.Join(clones, "owner", "name.git"))
-	testbed.Write(t, clones, map[string]string{"list.tsv": "\ufeffCommit\trepo\r\nrename \towner/name\r\n\r\n" + strings.Repeat("0", 40) + "\towner/name\r\n"})
+	testbed.Write(t, clones, map[string]string{"list.tsv": "\ufeffCommit\trepo\tlanguage\r\nrename \towner/name\tGo\r\n\r\n  \r\n" + strings.Repeat("0", 40) + "\towner/name\r\n"})
 	out, stderr, _ := run(t, clones, "replay", "--mode", "live", "--commits", "list.tsv", "--clones", ".")
-	contains(t, strings.Join(strings.Fields(out+stderr), " "), "all 1 2 0 100.0", "the clone does not have it 1")
+	contains(t, strings.Join(strings.Fields(out+stderr), " "), "go 1 2 0 100.0", "the clone does not have it 1")
 }
 
 func TestReplayNamesWhatIsWrong(t *testing.T) {

@@ -19,13 +19,13 @@ func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
 		return nil, err
 	}
 	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(string(content), "\ufeff")))
-	reader.Comma, reader.LazyQuotes = '\t', true
+	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = '\t', true, -1
 	rows, err := reader.ReadAll()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	cell := func(row []string, column string) string {
-		if i := slices.IndexFunc(rows[0], func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), column) }); i >= 0 {
+		if i := slices.IndexFunc(rows[0], func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), column) }); 0 <= i && i < len(row) {
 			return strings.TrimSpace(row[i])
 		}
 		return ""
@@ -36,8 +36,11 @@ func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
 	repos := map[string]Repo{}
 	var commits []Commit
 	for _, row := range rows[1:] {
-		if cell(row, "commit") == "" {
+		if strings.TrimSpace(strings.Join(row, "")) == "" {
 			continue
+		}
+		if cell(row, "commit") == "" {
+			return nil, fmt.Errorf("%s: the row %q has no commit", path, strings.Join(row, " "))
 		}
 		name := cell(row, "repo")
 		if _, opened := repos[name]; !opened {
@@ -45,7 +48,7 @@ func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
 				return nil, err
 			}
 		}
-		commits = append(commits, Commit{Repo: repos[name], ID: cell(row, "commit"), Language: cell(row, "language")})
+		commits = append(commits, Commit{Repo: repos[name], ID: cell(row, "commit"), Language: strings.ToLower(cell(row, "language"))})
 	}
 	return commits, nil
 }
