@@ -56,6 +56,11 @@ func (s *Snapshot) all() iter.Seq[*File] {
 	}
 }
 
+// Paths yields the path of each file, in no order.
+func (s *Snapshot) Paths() iter.Seq[string] {
+	return func(yield func(string) bool) { s.all()(func(f *File) bool { return yield(f.Path) }) }
+}
+
 // Digest identifies the texts of all files.
 func (s *Snapshot) Digest() uint64 {
 	var sum uint64

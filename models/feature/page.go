@@ -1,0 +1,191 @@
+package feature
+
+import (
+	"path/filepath"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	maxLineTokens = 64
+	stemLength    = 5
+	// A word in lower case up to this length keeps its spelling: keywords, and names such as err and self.
+	maxPlainWord = 7
+)
+
+type token struct {
+	word uint32 // 0 for a mark
+	slot uint32 // what the models see of it
+}
+
+// A line is read without a grammar, so that any language will do.
+type line struct {
+	start        int
+	tokens       []token
+	words, stems []uint32 // each once
+	same, shape  uint32   // equal for lines with the same tokens, and with the same but for words
+	indent       int
+	parent       int // the nearest line above with less indentation, or -1
+	comment      bool
+	opens, shuts bool
+}
+
+// A page is what can be known of a file without the edits. An empty line stands for its end.
+type page struct {
+	*workspace.File
+	lines   []line
+	holders map[uint32]int // how many lines have each word and stem
+}
+
+var pages, _ = lru.New[uint64, *page](96) // fails only for a size below one
+
+func pageOf(f *workspace.File) *page {
+	if p, ok := pages.Get(f.Digest()); ok {
+		return p
+	}
+	p := &page{File: f, lines: append(readLines(f.Text), line{start: len(f.Text), parent: -1}), holders: map[uint32]int{}}
+	for _, l := range p.lines {
+		for _, w := range l.words {
+			p.holders[w]++
+		}
+		for _, s := range l.stems {
+			p.holders[s]++
+		}
+	}
+	pages.Add(f.Digest(), p)
+	return p
+}
+
+// lineAt returns the number of the line that holds an offset.
+func (p *page) lineAt(offset int) int {
+	return sort.Search(len(p.lines), func(i int) bool { return p.lines[i].start > offset }) - 1
+}
+
+// linesOf returns the numbers of the lines that a span reaches into.
+func (p *page) linesOf(s text.Span) text.Span {
+	if s.Empty() {
+		return text.Span{Start: p.lineAt(s.Start), End: p.lineAt(s.Start)}
+	}
+	return text.Span{Start: p.lineAt(s.Start), End: p.lineAt(s.End-1) + 1}
+}
+
+func readLines(content string) []line {
+	lines := make([]line, 0, strings.Count(content, "\n")+2)
+	var open []int
+	var scratch line
+	at := 0
+	for s := range strings.Lines(content) {
+		l := readLine(s, &scratch)
+		l.start, l.parent, at = at, -1, at+len(s)
+		for len(l.tokens) > 0 && len(open) > 0 && lines[open[len(open)-1]].indent >= l.indent+int(yes(l.shuts)) {
+			open = open[:len(open)-1]
+		}
+		if len(open) > 0 {
+			l.parent = open[len(open)-1]
+		}
+		if len(l.tokens) > 0 && !l.shuts {
+			open = append(open, len(lines))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+func readLine(s string, scratch *line) line {
+	l := line{tokens: scratch.tokens[:0], words: scratch.words[:0], stems: scratch.stems[:0]}
+	indent, code := text.Indent(s), strings.TrimSpace(s)
+	for t := range text.Tokens(code) {
+		k := tokenOf(t, code)
+		if k.word != 0 {
+			l.same, l.shape = mix(l.same, k.word), mix(l.shape, 1)
+			if !slices.Contains(l.words, k.word) {
+				l.words, l.stems = append(l.words, k.word), appendStems(l.stems, t.Text)
+			}
+		} else {
+			l.same, l.shape = mix(l.same, k.slot), mix(l.shape, k.slot)
+		}
+		if l.tokens = append(l.tokens, k); len(l.tokens) == maxLineTokens {
+			break
+		}
+	}
+	*scratch = l
+	l.tokens, l.words, l.stems = slices.Clone(l.tokens), slices.Clone(l.words), slices.Clone(l.stems)
+	if code != "" {
+		l.indent = len(indent) + 3*strings.Count(indent, "\t")
+		l.comment = strings.HasPrefix(code, "//") || strings.HasPrefix(code, "/*") || code[0] == '#' || code[0] == '*'
+		l.opens, l.shuts = strings.ContainsAny(code[len(code)-1:], "{([:"), strings.ContainsAny(code[:1], "})]")
+	}
+	return l
+}
+
+// tokenOf names a word by its case and by what follows it, since its spelling means nothing in another project.
+func tokenOf(t text.Token, in string) token {
+	if !text.IsWord(t.Text) {
+		return token{slot: hash(t.Text)}
+	}
+	k := token{word: hash(t.Text) | 1}
+	first, _ := utf8.DecodeRuneInString(t.Text)
+	switch lower := !strings.ContainsFunc(t.Text, unicode.IsUpper); {
+	case unicode.IsDigit(first):
+		k.slot = 1
+	case lower && len(t.Text) <= maxPlainWord:
+		k.slot = k.word
+		return k
+	case !unicode.IsUpper(first):
+		k.slot = 2
+	case strings.ContainsFunc(t.Text, unicode.IsLower):
+		k.slot = 3
+	default:
+		k.slot = 4
+	}
+	if rest := in[t.End():]; rest != "" && strings.ContainsAny(rest[:1], "(.:,") {
+		k.slot = mix(k.slot, uint32(rest[0]))
+	}
+	return k
+}
+
+// appendStems adds the beginnings of a name's parts, by which "parsing" meets "newParser".
+func appendStems(stems []uint32, name string) []uint32 {
+	for p := range text.Parts(name) {
+		if p.Len() < 3 {
+			continue
+		}
+		part := strings.TrimSuffix(strings.ToLower(p.In(name)), "s")
+		if s := hash(part[:min(len(part), stemLength)]) &^ 1; !slices.Contains(stems, s) {
+			stems = append(stems, s)
+		}
+	}
+	return stems
+}
+
+var testWords = []string{"test", "tests", "spec", "specs"}
+
+// isTest looks at the file's name and the two folders above it.
+func isTest(path string) bool {
+	elements := strings.Split(filepath.ToSlash(path), "/")
+	return slices.ContainsFunc(text.LowerParts(strings.Join(elements[max(0, len(elements)-3):], " ")), func(part string) bool {
+		return slices.Contains(testWords, part)
+	})
+}
+
+// topic returns the parts of a file's name that it shares with its test.
+func topic(path string) []string {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	return slices.DeleteFunc(text.LowerParts(name), func(part string) bool { return slices.Contains(testWords, part) })
+}
+
+func overlap[T comparable](a, b []T) float64 {
+	common := 0
+	for _, x := range a {
+		common += int(yes(slices.Contains(b, x)))
+	}
+	return share(2*common, len(a)+len(b))
+}

@@ -1,0 +1,211 @@
+package feature
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// Locator is the source of the locator's own candidates.
+const Locator = "locator"
+
+// The ranker knows the clues of these sources. It judges any other by its confidence, its change and its place.
+var knownSources = []string{Locator, "rename", "defuse", "clone", "diagnostics"}
+
+// RankerWidth is that of the ranker's input.
+const RankerWidth = sourceMeasures + claimMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures
+
+const (
+	clueSlots       = 504
+	sourceMeasures  = 8 + clueSlots
+	claimMeasures   = 28
+	changeMeasures  = 20
+	locatorMeasures = 14
+)
+
+// The ranker's outputs, each a chance.
+const (
+	Right = iota // the user makes this change, alone or in a larger one; with no text, edits this place
+	Exact        // it is a whole hunk of the user's
+	Found        // it is at the place of one
+	RankerOutputs
+)
+
+// A Candidate is a hunk that the ranker is asked about.
+type Candidate struct {
+	sdk.Suggestion
+	Source  string
+	Lines   text.Span // the whole lines that it changes, as offsets; empty if it inserts whole lines
+	Passes  int       // how often the user has edited something else instead
+	Parts   int       // how many more changes were merged into it
+	Backers int       // how many other sources propose the same
+	Rival   bool      // its place has a text that its source thinks likelier
+}
+
+// RankerRows describes each candidate. invoked holds the invoker's chances, or nothing.
+func (s *Survey) RankerRows(candidates []Candidate, invoked []float32) []byte {
+	r := make(row, 0, len(candidates)*RankerWidth)
+	field := fieldOf(candidates)
+	for _, c := range candidates {
+		h := s.sheet(c.Path)
+		if h == nil {
+			r.skip(RankerWidth)
+			continue
+		}
+		lines := h.linesOf(c.Lines)
+		cause := s.edits[max(0, slices.IndexFunc(s.edits, func(e *edit) bool { return e.ID == c.Cause }))]
+		k := s.liken(&h.lines[lines.Start])
+		r.measures(sourceMeasures, describeSource(c)...)
+		r.measures(claimMeasures, field.describe(c, invoked)...)
+		r.measures(changeMeasures, s.describeChange(h, c, cause)...)
+		r.measures(locatorMeasures, s.describeLabels(c.Path, lines)...)
+		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
+		r.measures(fileMeasures, s.describeWindow(h, Window{c.Path, lines.Start / Stride * Stride})...)
+		r = append(r, cause.row[:editMeasures]...)
+	}
+	return r
+}
+
+func describeSource(c Candidate) []float64 {
+	values := make([]float64, sourceMeasures)
+	source := slices.Index(knownSources, c.Source)
+	if source < 0 {
+		return nil
+	}
+	values[source] = 1
+	set := func(name string, value float64) {
+		slot := &values[sourceMeasures-clueSlots+int(hash(c.Source+name)%clueSlots)]
+		*slot = max(*slot, value)
+	}
+	for name, value := range c.Clues {
+		family, clue, _ := strings.Cut(name, ".")
+		set(family, 1)
+		set(clue, value)
+	}
+	if len(c.Clues) == 0 && c.Source != Locator { // a deduction has one confidence for each kind of case
+		set(strconv.Itoa(int(math.Round(50*c.Confidence))), 1)
+	}
+	return values
+}
+
+// A field is all the candidates of a run.
+type field struct {
+	likeliest []Candidate // with a text, and not too many to compare
+	texts     []float64   // their confidences, rising
+	places    []float64
+	groups    map[[2]string]int
+}
+
+func fieldOf(candidates []Candidate) field {
+	f := field{groups: map[[2]string]int{}}
+	for _, c := range candidates {
+		if f.groups[[2]string{c.Source, c.Group}]++; c.Source == Locator {
+			f.places = append(f.places, c.Confidence)
+		} else if f.texts = append(f.texts, c.Confidence); len(f.likeliest) < 200 {
+			f.likeliest = append(f.likeliest, c)
+		}
+	}
+	slices.Sort(f.texts)
+	slices.Sort(f.places)
+	return f
+}
+
+// describe says what a candidate's source claims for it, and how it stands among the others.
+func (f field) describe(c Candidate, invoked []float32) []float64 {
+	peers := f.texts
+	if c.Source == Locator {
+		peers = f.places
+	}
+	behind, _ := slices.BinarySearch(peers, c.Confidence*1.001)
+	shown, _ := slices.BinarySearch(f.texts, 0.3)
+	var here, beside, inFile, passed float64
+	var twins, twinsInFile int
+	for _, o := range f.likeliest {
+		passed = max(passed, float64(o.Passes))
+		if o.Change == c.Change {
+			continue
+		}
+		twin := o.Text == c.Text && o.Len() == c.Len()
+		if twins += int(yes(twin)); o.Path != c.Path {
+			continue
+		}
+		twinsInFile += int(yes(twin))
+		switch {
+		case o.Lines.Overlaps(c.Lines) || o.Lines == c.Lines:
+			here = max(here, o.Confidence)
+		case o.Lines.Touches(c.Lines):
+			beside = max(beside, o.Confidence)
+		default:
+			inFile = max(inFile, o.Confidence)
+		}
+	}
+	best := func(chances []float64) float64 { return odds(slices.Max(append([]float64{0}, chances[max(0, len(chances)-1):]...))) }
+	values := []float64{
+		odds(c.Confidence), c.Confidence, yes(c.Kind == sdk.Jump), yes(c.Confirmed), yes(c.Passes > 0), count(c.Passes), count(c.Parts), count(c.Backers), yes(c.Rival),
+		yes(c.Group != "") * count(f.groups[[2]string{c.Source, c.Group}]), count(len(peers) - behind), count(len(f.texts)), count(len(f.texts) - shown),
+		best(f.texts), best(f.places), odds(here), odds(beside), odds(inFile), count(twins), count(twinsInFile), count(int(passed)),
+	}
+	for _, chance := range invoked {
+		values = append(values, odds(float64(chance)))
+	}
+	return values
+}
+
+func (s *Survey) describeChange(h *sheet, c Candidate, cause *edit) []float64 {
+	before := c.Lines.In(h.Text)
+	values := []float64{yes(c.Lines.Empty()), count(strings.Count(before, "\n")), yes(cause.Path == c.Path), yes(cause.ID == c.Cause)}
+	if c.Kind == sdk.Jump || !c.Lines.Contains(c.Span) {
+		return values
+	}
+	after := text.Apply(before, text.Change{Span: c.Shift(-c.Lines.Start), Text: c.Text})
+	before, after = firstLines(before), firstLines(after)
+	removed, added := wordsOnlyIn(text.LexAll(before), after), wordsOnlyIn(text.LexAll(after), before)
+	tied := func(words []string, r role) (most, all float64) {
+		for _, w := range words {
+			if t := s.terms[hash(w)|1]; t != nil && t.in[r] != 0 {
+				most, all = max(most, t.weight), all+1/float64(len(words))
+			}
+		}
+		return most, all
+	}
+	removedMost, removedAll := tied(removed, inRemoved)
+	addedMost, addedAll := tied(added, inAdded)
+	removedAsked, _ := tied(removed, inIntent)
+	addedAsked, _ := tied(added, inIntent)
+	var unknown, sameOld, sameNew int
+	for _, w := range added {
+		unknown += int(yes(h.holders[hash(w)|1] == 0))
+	}
+	was, is := text.Squeeze(before), text.Squeeze(after)
+	for _, e := range s.edits {
+		sameOld, sameNew = sameOld+int(yes(text.Squeeze(e.Before) == was)), sameNew+int(yes(text.Squeeze(e.After) == is))
+	}
+	return append(values, yes(is == ""), count(strings.Count(after, "\n")), count(len(removed)), count(len(added)), count(c.Len()), count(len(c.Text)),
+		removedMost, removedAll, addedMost, addedAll, removedAsked, addedAsked, count(unknown), count(sameOld), count(sameNew),
+		yes(is != "" && strings.Contains(h.Text, strings.TrimSpace(after))))
+}
+
+// describeLabels says what the locator makes of some lines and their neighbours.
+func (s *Survey) describeLabels(path string, lines text.Span) []float64 {
+	first, above, below := s.labelsAt(path, lines.Start), s.labelsAt(path, lines.Start-1), s.labelsAt(path, max(lines.End, lines.Start+1))
+	if first[outKeep]+first[outReplace]+first[outDelete] == 0 {
+		return nil
+	}
+	span, _ := slices.BinarySearch(Spans[:], min(lines.Len(), Spans[len(Spans)-1]))
+	least := 1 - first[outKeep]
+	for at := lines.Start; at < lines.End; at++ {
+		least = min(least, 1-s.labelsAt(path, at)[outKeep])
+	}
+	values := []float64{1, float64(first[outSpans+span])}
+	for _, chance := range []float32{
+		first[outSpans+span], first[outReplace], first[outDelete], first[outInsert], least, first[outSpans], first[outSpans+3],
+		above[outReplace] + above[outDelete], above[outInsert], below[outReplace] + below[outDelete], below[outInsert], below[outSplit],
+	} {
+		values = append(values, odds(float64(chance)))
+	}
+	return values
+}
