@@ -11,6 +11,7 @@ import (
 
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -56,17 +57,26 @@ type run struct {
 // makes the suggestions, and may be called on another goroutine.
 func (e *Engine) Suggest(r Request) func(context.Context) (*Board, error) { return e.begin(r, false) }
 
-func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*Board, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+func (e *Engine) newRun(request Request) *run {
 	e.history.Settle()
 	e.feedback.dismiss(e.history.TakeUndone(), "", nil, e.workspace.Text)
-	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), eager: !automatic, feedback: e.feedback}
+	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback}
 	r.feedback.files = maps.Clone(e.feedback.files)
 	if !e.history.Quiet() {
 		r.edits = e.history.Edits()
 	}
-	if automatic {
+	return r
+}
+
+func (r *run) scene() feature.Scene {
+	return feature.Scene{Snapshot: r.snapshot, Edits: r.edits, Intent: r.request.Intent, Files: r.request.Files, Akin: r.engine.syntax.akin(r.edits[0].Path)}
+}
+
+func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*Board, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	r := e.newRun(request)
+	if r.eager = !automatic; automatic {
 		r.request.Wait = DefaultWait
 	}
 	ctx, cancel := context.WithCancel(e.epoch)

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +42,8 @@ func output(cmd *exec.Cmd) (string, error) {
 	return string(out), err
 }
 
-func (r Repo) git(ctx context.Context, args ...string) *exec.Cmd {
+// Git returns a git command for the repository.
+func (r Repo) Git(ctx context.Context, args ...string) *exec.Cmd {
 	return git(ctx, append([]string{"--git-dir", r.dir}, args...)...)
 }
 
@@ -61,7 +61,7 @@ func OpenRepo(ctx context.Context, dir string) (Repo, error) {
 // Resolve returns the commits that a revision or a range names, oldest first.
 func (r Repo) Resolve(ctx context.Context, revision string) ([]Commit, error) {
 	args := []string{"rev-list", "--reverse", "--no-walk", "--end-of-options", revision, "--"}
-	ids, err := output(r.git(ctx, args...))
+	ids, err := output(r.Git(ctx, args...))
 	if err != nil {
 		hint := ""
 		if r.shallow(ctx) {
@@ -80,7 +80,7 @@ func (r Repo) Resolve(ctx context.Context, revision string) ([]Commit, error) {
 }
 
 func (r Repo) shallow(ctx context.Context) bool {
-	answer, _ := output(r.git(ctx, "rev-parse", "--is-shallow-repository"))
+	answer, _ := output(r.Git(ctx, "rev-parse", "--is-shallow-repository"))
 	return strings.TrimSpace(answer) == "true"
 }
 
@@ -115,13 +115,13 @@ type change struct {
 }
 
 func (c Commit) read(ctx context.Context) (change, error) {
-	head, err := output(c.Repo.git(ctx, "show", "-s", "--no-show-signature", "--format=%P%x00%B", "--end-of-options", c.ID+"^{commit}", "--"))
+	head, err := output(c.Repo.Git(ctx, "show", "-s", "--no-show-signature", "--format=%P%x00%B", "--end-of-options", c.ID+"^{commit}", "--"))
 	if err != nil {
 		return change{}, SkipUnknown
 	}
 	parents, message, _ := strings.Cut(head, "\x00")
 	read := change{parent: parents, message: strings.TrimSpace(message)}
-	switch raw, _ := output(c.Repo.git(ctx, "cat-file", "commit", c.ID)); {
+	switch raw, _ := output(c.Repo.Git(ctx, "cat-file", "commit", c.ID)); {
 	case parents == "" && strings.Contains(strings.SplitN(raw, "\n\n", 2)[0], "\nparent "):
 		return read, SkipShallow
 	case parents == "":
@@ -129,27 +129,33 @@ func (c Commit) read(ctx context.Context) (change, error) {
 	case strings.Contains(parents, " "):
 		return read, SkipMerge
 	}
+	read.hunks, read.leftOut, err = c.Repo.Diff(ctx, parents, c.ID)
+	return read, err
+}
+
+// Diff returns the hunks from one commit to another, and the number of files that it leaves out.
+func (r Repo) Diff(ctx context.Context, from, to string) (all []Hunk, leftOut int, err error) {
 	// Plumbing, so that the user's settings for git diff change nothing and run nothing.
-	patch, err := output(c.Repo.git(ctx, "diff-tree", "-p", "-r", "--no-renames", "--indent-heuristic", "--diff-algorithm=myers", "-U10000000", parents, c.ID))
+	patch, err := output(r.Git(ctx, "diff-tree", "-p", "-r", "--no-renames", "--indent-heuristic", "--diff-algorithm=myers", "-U10000000", from, to))
 	if err != nil {
-		return read, SkipBlob
+		return nil, 0, SkipBlob
 	}
 	files, _, err := gitdiff.Parse(strings.NewReader(patch))
 	if err != nil {
-		return read, fmt.Errorf("read its patch: %w", err)
+		return nil, 0, fmt.Errorf("read its patch: %w", err)
 	}
 	for _, f := range files {
 		const kind, regular = 0o170000, 0o100000
 		if hunks, readable := hunksOf(f); readable && !f.IsBinary && !f.IsNew && !f.IsDelete && f.OldMode&kind == regular && filepath.IsLocal(f.OldName) {
-			read.hunks = append(read.hunks, hunks...)
+			all = append(all, hunks...)
 		} else {
-			read.leftOut++
+			leftOut++
 		}
 	}
-	if len(read.hunks) == 0 {
-		return read, SkipNoText
+	if len(all) == 0 {
+		return nil, leftOut, SkipNoText
 	}
-	return read, nil
+	return all, leftOut, nil
 }
 
 // hunksOf returns each run of changed lines. A file is not readable if it is too large or not UTF-8.
@@ -179,22 +185,31 @@ func hunksOf(f *gitdiff.File) (hunks []Hunk, readable bool) {
 
 // checkOut writes the regular files of a commit into an empty folder, as they are stored.
 func (r Repo) checkOut(ctx context.Context, id, dir string) error {
-	listing, err := output(r.git(ctx, "ls-tree", "-r", "-z", "--full-tree", id))
+	listing, err := output(r.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", id))
 	if err != nil {
 		return SkipBlob
 	}
-	var paths []string
-	var wanted bytes.Buffer
+	var paths, ids []string
 	for entry := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
 		about, path, _ := strings.Cut(entry, "\t")
 		// A folder named .git could make a server's git run what the commit chooses.
 		if fields := strings.Fields(about); strings.HasPrefix(about, "100") && filepath.IsLocal(path) && !slices.Contains(strings.Split(strings.ToLower(path), "/"), ".git") {
-			paths = append(paths, path)
-			wanted.WriteString(fields[2] + "\n")
+			paths, ids = append(paths, path), append(ids, fields[2])
 		}
 	}
-	cmd := r.git(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
-	cmd.Stdin = &wanted
+	return r.Blobs(ctx, ids, func(i int, content []byte) error {
+		path := filepath.Join(dir, paths[i])
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
+			return fmt.Errorf("check out %s: %w", paths[i], err)
+		}
+		return nil
+	})
+}
+
+// Blobs hands over the content of each object in turn, but for those that are missing or too large.
+func (r Repo) Blobs(ctx context.Context, ids []string, take func(i int, content []byte) error) error {
+	cmd := r.Git(ctx, "cat-file", "--batch=%(objectsize)", "--buffer")
+	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n"))
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -204,34 +219,26 @@ func (r Repo) checkOut(ctx context.Context, id, dir string) error {
 	}
 	defer func() { _, _ = out.Close(), cmd.Wait() }()
 	blobs := bufio.NewReaderSize(out, 1<<16)
-	for _, path := range paths {
+	for i := range ids {
 		header, err := blobs.ReadString('\n')
 		if err != nil {
 			return SkipBlob
 		}
 		size, err := strconv.Atoi(strings.TrimSpace(header))
-		if err != nil { // it is missing, and the commit does not need it
+		if err != nil { // it is missing
 			continue
 		}
 		if size >= maxBlob {
-			_, err = blobs.Discard(size + 1)
+			_, err = blobs.Discard(size + 1) // a line feed follows each
 		} else {
-			err = save(filepath.Join(dir, path), blobs, size)
+			content := make([]byte, size+1)
+			if _, err = io.ReadFull(blobs, content); err == nil {
+				err = take(i, content[:size])
+			}
 		}
 		if err != nil {
-			return fmt.Errorf("check out %s: %w", path, err)
+			return err
 		}
 	}
 	return nil
-}
-
-func save(path string, blobs io.Reader, size int) error {
-	content := make([]byte, size+1) // a line feed follows each
-	if _, err := io.ReadFull(blobs, content); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, content[:size], 0o644)
 }

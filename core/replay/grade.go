@@ -42,6 +42,14 @@ func PlaceOf(path, content string, s text.Span) Hunk {
 	return h.shown(text.SplitLines(content))
 }
 
+// Change returns h as a change to the text with these lines.
+func (h Hunk) Change(lines []string) text.Change {
+	c := text.Change{Text: strings.Join(h.New, "")}
+	c.Start = len(strings.Join(lines[:h.Start], ""))
+	c.End = c.Start + len(strings.Join(lines[h.Start:h.End], ""))
+	return c
+}
+
 // shown completes a hunk for a reader. Its lines are copies, since a result must not keep whole files alive.
 func (h Hunk) shown(lines []string) Hunk {
 	copied := func(lines []string) []string { return text.SplitLines(strings.Clone(strings.Join(lines, ""))) }
@@ -85,7 +93,8 @@ func (m Mode) sameResult(guess, gold Hunk, lines []string) bool {
 	return slices.Equal(m.canonical(after(guess)), m.canonical(after(gold)))
 }
 
-func samePlace(guess, gold Hunk) bool {
+// SamePlace reports whether two hunks of one file overlap by more than half.
+func SamePlace(guess, gold Hunk) bool {
 	if guess.Start == guess.End && gold.Start == gold.End {
 		return max(guess.Start-gold.Start, gold.Start-guess.Start) <= 1
 	}
@@ -134,25 +143,25 @@ type Guess struct {
 	Exact      bool               `json:"exact"`      // its text is the author's
 	ExactOf10  bool               `json:"exact_of10"` // one of its ten texts is
 	Right      bool               `json:"right"`      // its text is the author's or a part of it; with no text, its place is
-	gold       int                // the index of that hunk
+	Gold       int                `json:"-"`          // the index of that hunk
 }
 
-// grade holds the texts of one suggestion against the hunks that remain.
-func (m Mode) grade(texts, remaining []Hunk, lines []string) Guess {
+// Grade holds the texts of one suggestion against the hunks that remain.
+func (m Mode) Grade(texts, remaining []Hunk, lines []string) Guess {
 	first := texts[0]
 	g := Guess{Hunk: first}
 	find := func(holds func(gold Hunk) bool) int {
 		return slices.IndexFunc(remaining, func(gold Hunk) bool { return gold.Path == first.Path && holds(gold) })
 	}
 	for rank, guess := range texts {
-		if g.gold = find(func(gold Hunk) bool { return m.sameResult(guess, gold, lines) }); g.gold >= 0 {
+		if g.Gold = find(func(gold Hunk) bool { return m.sameResult(guess, gold, lines) }); g.Gold >= 0 {
 			g.Found, g.Exact, g.ExactOf10 = true, rank == 0, true
-			g.Right = g.Exact || len(first.New) > 0 && partOf(first, remaining[g.gold], lines)
+			g.Right = g.Exact || len(first.New) > 0 && partOf(first, remaining[g.Gold], lines)
 			return g
 		}
 	}
-	g.gold = find(func(gold Hunk) bool { return samePlace(first, gold) })
-	if g.Found, g.Right = g.gold >= 0, g.gold >= 0; !first.Jump {
+	g.Gold = find(func(gold Hunk) bool { return SamePlace(first, gold) })
+	if g.Found, g.Right = g.Gold >= 0, g.Gold >= 0; !first.Jump {
 		g.Right = find(func(gold Hunk) bool { return partOf(first, gold, lines) }) >= 0
 	}
 	return g

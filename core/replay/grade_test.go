@@ -26,7 +26,7 @@ func TestGrades(t *testing.T) {
 		{Live, PlaceOf("f", content, text.Span{Start: 0, End: 17}), "not in the commit"},
 		{Live, change(0, 1, "c"), "not in the commit"},
 	} {
-		if got := c.mode.grade([]Hunk{c.guess}, gold, lines).Verdict(); got != c.want {
+		if got := c.mode.Grade([]Hunk{c.guess}, gold, lines).Verdict(); got != c.want {
 			t.Errorf("%s %+v: got %q, want %q", c.mode, c.guess, got, c.want)
 		}
 	}

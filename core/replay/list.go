@@ -44,7 +44,7 @@ func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
 		}
 		name := cell(row, "repo")
 		if _, opened := repos[name]; !opened {
-			if repos[name], err = openClone(ctx, dir, clones, name); err != nil {
+			if repos[name], err = OpenClone(ctx, dir, clones, name); err != nil {
 				return nil, err
 			}
 		}
@@ -53,7 +53,8 @@ func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
 	return commits, nil
 }
 
-func openClone(ctx context.Context, dir, clones, name string) (Repo, error) {
+// OpenClone returns the repository of a name under clones, or without a name the one at dir.
+func OpenClone(ctx context.Context, dir, clones, name string) (Repo, error) {
 	if name == "" {
 		return OpenRepo(ctx, dir)
 	}

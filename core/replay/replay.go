@@ -48,6 +48,8 @@ type Options struct {
 	InitOptions string   // JSON for the server
 	MaxHunks    int
 	Explain     bool // keep the clues, and the suggestions that were withheld
+	// Asking, if set, is told before each request where the copy is and which hunks remain.
+	Asking func(root string, remaining []Hunk)
 }
 
 // A Step is a hunk that was made, and what was suggested then.
@@ -132,17 +134,20 @@ func (r *Result) replay(ctx context.Context, c Commit, read change, o Options) e
 	}
 	for next, previous := 0, ""; len(remaining) > 0; {
 		hunk := remaining[next]
-		remaining = without(remaining, next)
+		remaining = Without(remaining, next)
 		step, cursor, err := makeHunk(e, hunk, previous)
 		if err != nil || r.Mode == Paper && len(remaining) == 0 {
 			return err
+		}
+		if o.Asking != nil {
+			o.Asking(root, remaining)
 		}
 		if err := r.ask(ctx, e, &step, relay.SuggestParams{TextDocumentPositionParams: cursor, Limit: new(5), Explain: o.Explain}, remaining, read.message); err != nil {
 			return err
 		}
 		next, previous = 0, hunk.Path
 		if i := slices.IndexFunc(step.Guesses, func(g Guess) bool { return g.Found }); i >= 0 {
-			next = step.Guesses[i].gold
+			next = step.Guesses[i].Gold
 		}
 		if len(remaining) > 0 {
 			step.Next = new(remaining[next].shown(text.SplitLines(e.Text(filepath.Join(root, remaining[next].Path)))))
@@ -177,8 +182,8 @@ func connect(ctx context.Context, root string, o Options) (e *editor.Editor, sto
 	}
 }
 
-// without returns the other hunks, as they lie once the ith is made.
-func without(hunks []Hunk, i int) []Hunk {
+// Without returns the other hunks, as they lie once the ith is made.
+func Without(hunks []Hunk, i int) []Hunk {
 	made := hunks[i]
 	hunks = slices.Delete(slices.Clone(hunks), i, i+1)
 	for k := range hunks {
@@ -205,9 +210,7 @@ func makeHunk(e *editor.Editor, h Hunk, previous string) (step Step, cursor prot
 		return step, cursor, fmt.Errorf("%s has changed under the replay", h.Path)
 	}
 	step.Made = h.shown(lines)
-	c := text.Change{Text: strings.Join(h.New, "")}
-	c.Start = len(strings.Join(lines[:h.Start], ""))
-	c.End = c.Start + len(strings.Join(step.Made.Old, ""))
+	c := h.Change(lines)
 	e.Change(path, c)
 	return step, e.At(path, c.Start+len(strings.TrimRight(c.Text, "\r\n"))), nil
 }
@@ -240,7 +243,7 @@ func (r *Result) gradeAll(e *editor.Editor, suggestions []relay.Suggestion, rema
 				texts = append(texts, HunkOf(name, content, text.Change{Span: span, Text: t}))
 			}
 		}
-		g := r.Mode.grade(texts, remaining, text.SplitLines(content))
+		g := r.Mode.Grade(texts, remaining, text.SplitLines(content))
 		g.Source, g.Reason, g.Confidence, g.Clues, g.Passes = s.Source, s.Reason, s.Confidence, s.Clues, s.Passes
 		guesses = append(guesses, g)
 	}

@@ -46,8 +46,8 @@ type Candidate struct {
 	Rival   bool      // its place has a text that its source thinks likelier
 }
 
-// RankerRows describes each candidate. invoked holds the invoker's chances, or nothing.
-func (s *Survey) RankerRows(candidates []Candidate, invoked []float32) []byte {
+// RankerRows describes each candidate.
+func (s *Survey) RankerRows(candidates []Candidate) []byte {
 	r := make(row, 0, len(candidates)*RankerWidth)
 	field := fieldOf(candidates)
 	for _, c := range candidates {
@@ -60,7 +60,7 @@ func (s *Survey) RankerRows(candidates []Candidate, invoked []float32) []byte {
 		cause := s.edits[max(0, slices.IndexFunc(s.edits, func(e *edit) bool { return e.ID == c.Cause }))]
 		k := s.liken(&h.lines[lines.Start])
 		r.measures(sourceMeasures, describeSource(c)...)
-		r.measures(claimMeasures, field.describe(c, invoked)...)
+		r.measures(claimMeasures, field.describe(c)...)
 		r.measures(changeMeasures, s.describeChange(h, c, cause)...)
 		r.measures(locatorMeasures, s.describeLabels(c.Path, lines)...)
 		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
@@ -115,7 +115,7 @@ func fieldOf(candidates []Candidate) field {
 }
 
 // describe says what a candidate's source claims for it, and how it stands among the others.
-func (f field) describe(c Candidate, invoked []float32) []float64 {
+func (f field) describe(c Candidate) []float64 {
 	peers := f.texts
 	if c.Source == Locator {
 		peers = f.places
@@ -143,16 +143,14 @@ func (f field) describe(c Candidate, invoked []float32) []float64 {
 			inFile = max(inFile, o.Confidence)
 		}
 	}
-	best := func(chances []float64) float64 { return odds(slices.Max(append([]float64{0}, chances[max(0, len(chances)-1):]...))) }
-	values := []float64{
+	best := func(chances []float64) float64 {
+		return odds(slices.Max(append([]float64{0}, chances[max(0, len(chances)-1):]...)))
+	}
+	return []float64{
 		odds(c.Confidence), c.Confidence, yes(c.Kind == sdk.Jump), yes(c.Confirmed), yes(c.Passes > 0), count(c.Passes), count(c.Parts), count(c.Backers), yes(c.Rival),
 		yes(c.Group != "") * count(f.groups[[2]string{c.Source, c.Group}]), count(len(peers) - behind), count(len(f.texts)), count(len(f.texts) - shown),
 		best(f.texts), best(f.places), odds(here), odds(beside), odds(inFile), count(twins), count(twinsInFile), count(int(passed)),
 	}
-	for _, chance := range invoked {
-		values = append(values, odds(float64(chance)))
-	}
-	return values
 }
 
 func (s *Survey) describeChange(h *sheet, c Candidate, cause *edit) []float64 {

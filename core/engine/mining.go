@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/models/feature"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// This file shows the miner what the models are shown.
+
+// An Observation is the models' input in one run, in which every composition was invoked.
+type Observation struct {
+	Scene      feature.Scene
+	InvokerRow []byte
+	ByRules    map[sdk.Trigger]bool // what the rules would have invoked
+	Proposed   []feature.Candidate  // all that the compositions proposed
+	Candidates []feature.Candidate  // those that the ranker is asked about
+	RankerRows []byte
+}
+
+// Scene settles the edit in progress, and returns what the models would be asked about, if anything.
+func (e *Engine) Scene(request Request) (feature.Scene, bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	r := e.newRun(request)
+	if len(r.edits) == 0 {
+		return feature.Scene{}, false
+	}
+	return r.scene(), true
+}
+
+// Forget drops the edits and all that has followed from them. The texts stay.
+func (e *Engine) Forget() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.history, e.feedback, e.ledger = history.New(), feedback{}, newLedger()
+	e.show(&Board{})
+}

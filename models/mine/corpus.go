@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/core/replay"
+)
+
+const (
+	searchedCommits = 8000
+	// Commits are taken in runs, since neighbours share nearly all their files.
+	runLength = 20
+	// A change past these limits is bulk work, or written by a tool.
+	maxFiles     = 10
+	maxHunks     = 20
+	maxHunkLines = 30
+)
+
+var (
+	scripts = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}
+	sources = map[string][]string{"go": {".go"}, "python": {".py", ".pyi"}, "java": {".java"}, "javascript": scripts, "typescript": scripts}
+	prose   = []string{".md", ".rst", ".txt", ".adoc", ""}
+)
+
+// A source is a repository of the corpus.
+type source struct {
+	replay.Repo
+	language, head string
+}
+
+func (s source) holdsCode(name string) bool {
+	return slices.Contains(sources[s.language], path.Ext(name))
+}
+
+// readCorpus returns the repositories of one split, with the languages in turn.
+func readCorpus(ctx context.Context, list, split, clones string) ([]source, error) {
+	file, err := os.Open(list)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	reader := csv.NewReader(file)
+	reader.Comma = '\t'
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", list, err)
+	}
+	if len(rows) == 0 || len(rows[0]) < 4 || !slices.Equal(rows[0][:4], []string{"split", "language", "repo", "head"}) {
+		return nil, fmt.Errorf("%s must begin with the columns split, language, repo and head", list)
+	}
+	var found []source
+	seen, turn := map[string]int{}, map[string]int{}
+	for _, row := range rows[1:] {
+		if row[0] != split {
+			continue
+		}
+		repo, err := replay.OpenClone(ctx, "", clones, row[2])
+		if err != nil {
+			return nil, err
+		}
+		seen[row[1]]++
+		found, turn[repo.Name] = append(found, source{repo, row[1], row[3]}), seen[row[1]]
+	}
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s has no repository in the split %q", list, split)
+	}
+	slices.SortStableFunc(found, func(a, b source) int { return turn[a.Name] - turn[b.Name] })
+	return found, nil
+}
+
+// A commit is one that changes source files in place, and at most prose besides.
+type commit struct {
+	id, parent, message string
+	hunks               []replay.Hunk
+}
+
+// log returns the commits that may be mined, newest first. Most change one file, so only a third of those is kept.
+func (s source) log(ctx context.Context) ([]commit, error) {
+	out, err := s.Git(ctx, "log", "--no-merges", "--no-renames", "--name-status", "-z", "--format=%x01%H %P%x02%B%x02", fmt.Sprint("-n", searchedCommits), "--end-of-options", s.head, "--").Output()
+	if err != nil {
+		return nil, fmt.Errorf("read the history of %s: %w", s.Name, err)
+	}
+	var commits []commit
+	singles := 0
+	for entry := range strings.SplitSeq(string(out), "\x01") {
+		parts := strings.Split(entry, "\x02")
+		id, parent, _ := strings.Cut(parts[0], " ")
+		if len(parts) != 3 || parent == "" {
+			continue
+		}
+		code, other := 0, 0
+		for file := range slices.Chunk(strings.Split(strings.Trim(parts[2], "\x00\n"), "\x00"), 2) {
+			if name := file[len(file)-1]; s.holdsCode(name) && file[0] == "M" {
+				code++
+			} else if !slices.Contains(prose, path.Ext(name)) {
+				other++
+			}
+		}
+		if code == 1 {
+			singles++
+		}
+		if other == 0 && code > 0 && code <= maxFiles && (code > 1 || singles%3 == 0) {
+			commits = append(commits, commit{id: id, parent: parent, message: strings.TrimSpace(parts[1])})
+		}
+	}
+	return commits, nil
+}
+
+// runs deals the commits out: every fifth run is for the ranker, which must meet the locator on commits new to it.
+// The runs come in an order that soon covers the whole history.
+func runs(commits []commit, forRanker bool) []commit {
+	var all [][]commit
+	for i, run := range slices.Collect(slices.Chunk(commits, runLength)) {
+		if (i%5 == 1) == forRanker {
+			all = append(all, run)
+		}
+	}
+	var dealt []commit
+	for offset := range 4 {
+		for i := offset; i < len(all); i += 4 {
+			dealt = append(dealt, all[i]...)
+		}
+	}
+	return dealt
+}
+
+// readHunks completes a commit, and reports whether it is one that a person wrote hunk by hunk.
+func (s source) readHunks(ctx context.Context, c *commit) bool {
+	hunks, _, err := s.Diff(ctx, c.parent, c.id)
+	c.hunks = slices.DeleteFunc(hunks, func(h replay.Hunk) bool { return !s.holdsCode(h.Path) })
+	return err == nil && len(c.hunks) > 0 && len(c.hunks) <= maxHunks &&
+		!slices.ContainsFunc(c.hunks, func(h replay.Hunk) bool { return max(h.End-h.Start, len(h.New)) > maxHunkLines })
+}

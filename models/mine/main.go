@@ -1,0 +1,115 @@
+// Command mine turns the commits of a corpus into samples for the models, by
+// making them again in the engine that serves those models. A repository that
+// is already mined is skipped, so a run can be taken up again.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/models/feature"
+)
+
+type miner struct {
+	kind                     string
+	list, split, clones, out string
+	commits, jobs            int
+	engine                   engine.Options
+}
+
+func main() {
+	var m miner
+	cmd := &cobra.Command{
+		Use:   "mine [flags] windows|runs",
+		Short: "Write samples for the locator (windows), or for the invoker and the ranker (runs)",
+		Args:  cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"windows", "runs"}, SilenceUsage: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m.kind = args[0]
+			return m.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&m.list, "repos", "", "a `table` with the columns split, language, repo and head")
+	flags.StringVar(&m.split, "split", "train", "take the rows of this split")
+	flags.StringVar(&m.clones, "clones", "", "the `folder` with a clone of each repository")
+	flags.StringVar(&m.out, "out", "", "the `folder` for the samples")
+	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits of each repository")
+	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
+	flags.StringArrayVar(&m.engine.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
+	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+	if cmd.Execute() != nil {
+		os.Exit(1)
+	}
+}
+
+func (m *miner) run(ctx context.Context) error {
+	m.engine.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true}).Level(zerolog.InfoLevel).With().Timestamp().Logger()
+	corpus, err := readCorpus(ctx, m.list, m.split, m.clones)
+	if err != nil {
+		return err
+	}
+	layout, _ := json.Marshal(feature.Layout) // a map of numbers
+	if err := errors.Join(os.MkdirAll(m.out, 0o755), os.WriteFile(filepath.Join(m.out, "layout.json"), layout, 0o644)); err != nil {
+		return err
+	}
+	jobs, ctx := errgroup.WithContext(ctx)
+	jobs.SetLimit(m.jobs)
+	for i, s := range corpus {
+		name := filepath.Join(m.out, s.language+"."+strings.ReplaceAll(s.Name, "/", "+"))
+		list := name + "." + m.kind + ".txt"
+		if _, err := os.Stat(list); err == nil {
+			continue
+		}
+		jobs.Go(func() error {
+			out := &shards{records: map[string][]byte{}}
+			if err := m.mine(ctx, s, out); err != nil {
+				return err
+			}
+			m.engine.Log.Info().Int("commits", len(out.commits)).Msg(fmt.Sprintf("mined %s, %d of %d", s.Name, i+1, len(corpus)))
+			return out.save(name, list)
+		})
+	}
+	return jobs.Wait()
+}
+
+func (m *miner) mine(ctx context.Context, s source, out *shards) error {
+	commits, err := s.log(ctx)
+	if err != nil {
+		return err
+	}
+	p := newProject(s, m.engine)
+	defer p.Stop()
+	for _, c := range runs(commits, m.kind == "runs") {
+		if len(out.commits) == m.commits {
+			break
+		}
+		if !s.readHunks(ctx, &c) {
+			continue
+		}
+		if err := p.checkOut(ctx, c.parent); err != nil {
+			return err
+		}
+		if !p.holds(c) {
+			continue
+		}
+		random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0))
+		mineWindows(p.sit(c, random), random, out)
+		out.commits = append(out.commits, c.id)
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/replay"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// root is where a project pretends to be. Its files are buffers, and nothing is written.
+const root = "/ensue/project"
+
+// A project is an engine that holds the source files of one commit after another.
+type project struct {
+	source
+	*engine.Engine
+	blobs map[string]string // the object that each file holds, or "" once it is edited
+}
+
+func newProject(s source, o engine.Options) *project {
+	o.Settle, o.Show = 1000*time.Hour, func(*engine.Board) {}
+	return &project{s, engine.New(o), map[string]string{}}
+}
+
+func pathOf(name string) string { return filepath.Join(root, name) }
+
+// checkOut makes the project that of a commit, with no edits.
+func (p *project) checkOut(ctx context.Context, id string) error {
+	p.Forget()
+	listing, err := p.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", id).Output()
+	if err != nil {
+		return fmt.Errorf("list %s of %s: %w", id, p.Name, err)
+	}
+	var names, ids []string
+	gone := maps.Clone(p.blobs)
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "100") && p.holdsCode(name) {
+			blob := about[strings.LastIndexByte(about, ' ')+1:]
+			if delete(gone, name); p.blobs[name] != blob {
+				names, ids = append(names, name), append(ids, blob)
+			}
+		}
+	}
+	for name := range gone {
+		p.Close(pathOf(name))
+		delete(p.blobs, name)
+	}
+	return p.Blobs(ctx, ids, func(i int, content []byte) error {
+		p.Open(pathOf(names[i]), strings.TrimPrefix(string(content), "\ufeff"))
+		p.blobs[names[i]] = ids[i]
+		return nil
+	})
+}
+
+// holds reports whether the project has each file of a commit: it leaves out generated and vendored ones.
+func (p *project) holds(c commit) bool {
+	return !slices.ContainsFunc(c.hunks, func(h replay.Hunk) bool {
+		content, known := p.Text(pathOf(h.Path))
+		return !known || h.End > strings.Count(content, "\n")+1
+	})
+}
+
+// A sitting is one way of making a commit.
+type sitting struct {
+	*project
+	mode      replay.Mode
+	intent    string
+	remaining []replay.Hunk
+}
+
+// sit chooses how a commit is made: in the order of its diff or in none, with its files named or not, with its message or without.
+func (p *project) sit(c commit, random *rand.Rand) *sitting {
+	s := &sitting{project: p, mode: replay.Live, remaining: slices.Clone(c.hunks)}
+	shuffled, stated := 0.75, 0.3
+	if len(c.hunks) > 2 && random.Float64() < 0.42 {
+		s.mode, shuffled, stated = replay.Paper, 0.05, 0.85
+	}
+	if random.Float64() < shuffled {
+		random.Shuffle(len(s.remaining), func(i, j int) { s.remaining[i], s.remaining[j] = s.remaining[j], s.remaining[i] })
+	}
+	if random.Float64() < stated {
+		s.intent = c.message
+	}
+	return s
+}
+
+// make applies the ith of the hunks that remain, and returns the request that follows.
+func (s *sitting) make(i int) engine.Request {
+	h := s.remaining[i]
+	s.remaining, s.blobs[h.Path] = replay.Without(s.remaining, i), ""
+	content, _ := s.Text(pathOf(h.Path))
+	s.Change(pathOf(h.Path), text.Apply(content, h.Change(text.SplitLines(content))))
+	request := engine.Request{Intent: s.intent, Limit: 5, MinConfidence: engine.Threshold}
+	if s.mode == replay.Paper {
+		request.Limit, request.MinConfidence, request.Files = 10, 0, []string{}
+		for _, h := range s.remaining {
+			if !slices.Contains(request.Files, pathOf(h.Path)) {
+				request.Files = append(request.Files, pathOf(h.Path))
+			}
+		}
+	}
+	return request
+}
