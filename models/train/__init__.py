@@ -1,0 +1,1 @@
+"""Fits ensue's models to the samples that the miner writes, and exports them."""

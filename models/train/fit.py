@@ -1,0 +1,77 @@
+"""Trains a network, with checkpoints from which an interrupted run goes on as if it had not stopped."""
+
+import math
+import time
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from .network import Network
+
+CHECKPOINT_STEPS = 500
+
+
+def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
+    """Muon takes the hidden matrices, where it learns several times as fast as Adam."""
+    hidden, rest = [], []
+    for name, weights in network.named_parameters():
+        (hidden if weights.dim() == 2 and min(weights.shape) >= 32 and "tokens" not in name else rest).append(weights)
+    return [
+        torch.optim.Muon(hidden, network.rate, network.decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(rest, network.rate, weight_decay=network.decay, fused=True),
+    ]
+
+
+def fit(network: Network, records: Tensor, epochs: float, checkpoint: Path, seed: int) -> float:
+    """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    halved = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    network.prepare(records)
+    network.to(device).train()
+    optimizers = optimizers_of(network)
+    per_epoch = math.ceil(len(records) / network.batch)
+    steps = math.ceil(epochs * per_epoch)
+    plan = [len(records), steps, seed]
+    first, spent = 0, 0.0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device)
+        if saved["plan"] != plan:
+            raise ValueError(f"{checkpoint} is of a run with other samples or settings: delete it to start anew")
+        first, spent = saved["step"], saved["seconds"]
+        network.load_state_dict(saved["network"])
+        for optimizer, state in zip(optimizers, saved["optimizers"], strict=True):
+            optimizer.load_state_dict(state)
+
+    began = time.monotonic() - spent
+    progress = tqdm(range(first, steps), network.name, initial=first, total=steps, mininterval=5)
+    smooth = math.nan
+    for step in progress:
+        epoch, at = divmod(step, per_epoch)
+        if step == first or at == 0:
+            order = torch.randperm(len(records), generator=torch.Generator().manual_seed(seed + epoch)).split(network.batch)
+        torch.manual_seed(seed + step)
+        with torch.autocast(device.type, torch.bfloat16, halved):
+            loss = network.loss(records[order[at]].to(device))
+        network.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = network.rate * min(1, 50 * (step + 1) / steps, 1.5 * (1 - step / steps))
+            optimizer.step()
+        smooth = loss.item() if math.isnan(smooth) else 0.99 * smooth + 0.01 * loss.item()
+        progress.set_postfix(loss=f"{smooth:.4f}", refresh=False)
+        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            spent = time.monotonic() - began
+            state = {"network": network.state_dict(), "optimizers": [o.state_dict() for o in optimizers]}
+            torch.save(state | {"plan": plan, "step": step + 1, "seconds": spent}, checkpoint.with_suffix(".new"))
+            checkpoint.with_suffix(".new").replace(checkpoint)
+    network.cpu().eval()
+    return spent
+
+
+@torch.no_grad()
+def mean_loss(network: Network, records: Tensor) -> float:
+    network.eval()
+    return sum(float(network.loss(part)) * len(part) for part in records.split(network.batch)) / len(records)
