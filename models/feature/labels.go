@@ -29,7 +29,8 @@ type Place struct {
 	Path   string
 	Span   text.Span // whole lines, or empty for a gap
 	Chance float64
-	Delete bool // the lines are likelier to go than to change
+	Delete float64 // the chance that the lines go rather than change, or 0 if that is the less likely
+	Cause  int     // the ID of the edit that the lines have most in common with
 }
 
 // Absorb takes in the locator's output for some windows.
@@ -68,7 +69,8 @@ func (s *Survey) Places(n int) []Place {
 			}
 			if chance := float64(l[outSpans+best]); chance > 1e-4 {
 				span := text.Span{Start: h.lines[at].start, End: h.lines[at+Spans[best]].start}
-				all = append(all, place{Place{w.Path, span, chance, best > 0 && l[outDelete] > l[outReplace]}, text.Span{Start: at, End: at + Spans[best]}})
+				goes := yes(best > 0 && l[outDelete] > l[outReplace]) * float64(l[outDelete]/(l[outDelete]+l[outReplace]+1e-9))
+				all = append(all, place{Place{Path: w.Path, Span: span, Chance: chance, Delete: goes}, text.Span{Start: at, End: at + Spans[best]}})
 			}
 		}
 	}
@@ -81,6 +83,9 @@ func (s *Survey) Places(n int) []Place {
 		if len(kept) < n && !slices.ContainsFunc(kept, func(k place) bool {
 			return k.Path == p.Path && max(k.lines.Start-p.lines.End, p.lines.Start-k.lines.End) < 1+int(yes(k.lines.Empty() && p.lines.Empty()))
 		}) {
+			lines := s.sheets[p.Path].lines
+			nearest, _ := s.relevant(lines[max(0, p.lines.Start-1):min(p.lines.End+1, len(lines))], 1)
+			p.Cause = s.edits[nearest[0]].ID
 			kept, places = append(kept, p), append(places, p.Place)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/models/feature"
 )
 
@@ -27,6 +28,8 @@ type miner struct {
 	kind                     string
 	list, split, clones, out string
 	commits, jobs            int
+	servers                  bool
+	models                   string
 	engine                   engine.Options
 }
 
@@ -49,6 +52,8 @@ func main() {
 	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits of each repository")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.engine.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
+	flags.StringVar(&m.models, "models", "", "for runs: the `folder` with locator.onnx")
+	flags.BoolVar(&m.servers, "servers", false, "for runs: make each commit on disk, with the real server of its language")
 	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
@@ -62,6 +67,13 @@ func (m *miner) run(ctx context.Context) error {
 	corpus, err := readCorpus(ctx, m.list, m.split, m.clones)
 	if err != nil {
 		return err
+	}
+	if m.kind == "runs" {
+		set, err := models.Load(models.Options{Dir: m.models, Without: []string{"invoker", "ranker"}})
+		if err != nil {
+			return err
+		}
+		m.engine.Models = func() models.Set { return set }
 	}
 	layout, _ := json.Marshal(feature.Layout) // a map of numbers
 	if err := errors.Join(os.MkdirAll(m.out, 0o755), os.WriteFile(filepath.Join(m.out, "layout.json"), layout, 0o644)); err != nil {
@@ -92,7 +104,10 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	if err != nil {
 		return err
 	}
-	p := newProject(s, m.engine)
+	w := &watcher{out: out}
+	options := m.engine
+	options.Observe = w.observe
+	p := newProject(s, options)
 	defer p.Stop()
 	for _, c := range runs(commits, m.kind == "runs") {
 		if len(out.commits) == m.commits {
@@ -107,8 +122,17 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		if !p.holds(c) {
 			continue
 		}
-		random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0))
-		mineWindows(p.sit(c, random), random, out)
+		switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
+		case m.kind == "windows":
+			mineWindows(p.sit(c, random), random, out)
+		case m.servers:
+			err = w.mineServed(ctx, s, c, options)
+		default:
+			err = w.mineRuns(ctx, p.sit(c, random))
+		}
+		if err != nil {
+			return fmt.Errorf("mine %s of %s: %w", c.id, s.Name, err)
+		}
 		out.commits = append(out.commits, c.id)
 	}
 	return nil

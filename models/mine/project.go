@@ -98,9 +98,9 @@ func (s *sitting) make(i int) engine.Request {
 	s.remaining, s.blobs[h.Path] = replay.Without(s.remaining, i), ""
 	content, _ := s.Text(pathOf(h.Path))
 	s.Change(pathOf(h.Path), text.Apply(content, h.Change(text.SplitLines(content))))
-	request := engine.Request{Intent: s.intent, Limit: 5, MinConfidence: engine.Threshold}
+	request := engine.Request{Intent: s.intent, Limit: 5, Wait: engine.DefaultWait}
 	if s.mode == replay.Paper {
-		request.Limit, request.MinConfidence, request.Files = 10, 0, []string{}
+		request.Limit, request.MinConfidence, request.Files = 10, new(0.0), []string{}
 		for _, h := range s.remaining {
 			if !slices.Contains(request.Files, pathOf(h.Path)) {
 				request.Files = append(request.Files, pathOf(h.Path))

@@ -8,18 +8,19 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from .muon import Muon
 from .network import Network
 
 CHECKPOINT_STEPS = 500
 
 
 def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
-    """Muon takes the hidden matrices, where it learns several times as fast as Adam."""
+    """Muon takes the hidden matrices, and Adam the rest."""
     hidden, rest = [], []
     for name, weights in network.named_parameters():
         (hidden if weights.dim() == 2 and min(weights.shape) >= 32 and "tokens" not in name else rest).append(weights)
     return [
-        torch.optim.Muon(hidden, network.rate, network.decay, adjust_lr_fn="match_rms_adamw"),
+        Muon(hidden, network.rate, network.decay),
         torch.optim.AdamW(rest, network.rate, weight_decay=network.decay, fused=True),
     ]
 

@@ -33,8 +33,8 @@ class Block(nn.Module):
 
 class Locator(Network):
     name = "locator"
-    batch = 256
-    epochs = 4
+    batch = 128
+    epochs = 2.5
     rate = 3e-3
     decay = 0.05
 
@@ -75,7 +75,8 @@ class Locator(Network):
 
     def forward(self, rows: Tensor) -> Tensor:
         logits = self.logits(rows)
-        return torch.cat([logits[..., :3].softmax(-1), logits[..., 3:6].softmax(-1), logits[..., 6:].sigmoid()], -1)
+        chances = [logits[..., :3].softmax(-1), logits[..., 3:6].softmax(-1), logits[..., 6:].sigmoid()]
+        return torch.cat(chances, -1).flatten(1)
 
     def labels(self, records: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Return for each line whether the file has it, its label, that of its gap, and the bits of its spans."""
@@ -103,7 +104,7 @@ class Locator(Network):
         def outcome(some: Tensor) -> tuple[Tensor, Tensor, Tensor]:
             some = some[(some[:, self.width + 3 : -4 : LINE_LABEL_BYTES] > 0).any(1)]
             present, line, gap, _ = self.labels(some)
-            return self.predict(some)[present], line[present], gap[present]
+            return self.predict(some).view(len(some), self.stride, -1)[present], line[present], gap[present]
 
         def table(chances: Tensor, line: Tensor, gap: Tensor, boost: float) -> dict[str, dict[str, float]]:
             lift = torch.tensor([1, boost, boost])

@@ -1,0 +1,75 @@
+import json
+
+import onnx
+import pytest
+import torch
+
+from . import fit as fitting
+from .__main__ import NETWORKS, main
+from .fit import fit, mean_loss
+from .samples import read_records
+
+LAYOUT = {
+    "vocabulary": 8192, "edit_measures": 4, "edit_tokens": 2, "window_lines": 12, "margin": 2, "line_measures": 6,
+    "line_tokens": 2, "file_measures": 3, "window_edits": 2, "tie_measures": 1, "intent_tokens": 2, "invoker_edits": 2,
+    "cue_measures": 4, "source_measures": 8, "invoker": 2 * (4 + 4 + 4), "locator": 12 * 10 + 3 + 2 * 9 + 4, "ranker": 16,
+}  # fmt: skip
+
+
+def made_up(name, count=512):
+    """Return a network, and records whose labels follow from one measure."""
+    torch.manual_seed(0)
+    network = NETWORKS[name](LAYOUT)
+    network.batch = 32
+    rows = torch.randint(32, (count, network.width), dtype=torch.uint8)
+    labels = torch.zeros(count, network.label_width, dtype=torch.uint8)
+    if name == "locator":
+        changed = (rows[:, 20:100:10] > 20).byte()
+        labels[:, :-4] = torch.stack([1 + changed, 0 * changed, 2 * changed, changed], -1).flatten(1)
+        labels[:, -4:] = torch.ones(count, 1).view(torch.uint8)
+    else:
+        labels[:, :3] = rows[:, :1] > 20
+        rows[:, 0] = 128 * labels[:, 0]
+    return network, torch.cat([rows, labels], 1)
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_training_lowers_the_loss(name, tmp_path):
+    network, records = made_up(name)
+    before = mean_loss(network, records[448:])
+    fit(network, records[:448], 10, tmp_path / "state.pt", seed=1)
+    assert mean_loss(network, records[448:]) < 0.6 * before
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_the_command_exports_and_reports(name, tmp_path, capsys):
+    _, records = made_up(name)
+    records.numpy().tofile(tmp_path / f"some.{name}")
+    (tmp_path / "layout.json").write_text(json.dumps(LAYOUT))
+    main([name, "--train", str(tmp_path), "--dev", str(tmp_path), "--out", str(tmp_path), "--epochs", "1"])
+    onnx.checker.check_model(tmp_path / f"{name}.onnx", full_check=True)
+    assert json.loads(capsys.readouterr().out)["train_samples"] == len(records)
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
+    whole, records = made_up("ranker")
+    fit(whole, records, 2, tmp_path / "whole.pt", seed=1)
+
+    monkeypatch.setattr(fitting, "CHECKPOINT_STEPS", 5)
+    cut, _ = made_up("ranker")
+    losses, steps = cut.loss, iter(range(23))
+    cut.loss = lambda batch: (next(steps), losses(batch))[1]
+    with pytest.raises(StopIteration):
+        fit(cut, records, 2, tmp_path / "cut.pt", seed=1)
+    resumed, _ = made_up("ranker")
+    fit(resumed, records, 2, tmp_path / "cut.pt", seed=1)
+    assert torch.equal(resumed.predict(records), whole.predict(records))
+
+    with pytest.raises(ValueError, match="other samples or settings"):
+        fit(resumed, records[:100], 2, tmp_path / "cut.pt", seed=1)
+
+
+def test_a_file_of_another_layout_is_refused(tmp_path):
+    (tmp_path / "some.ranker").write_bytes(bytes(25))
+    with pytest.raises(ValueError, match="mine it again"):
+        read_records([tmp_path], "ranker", 24)
