@@ -5,38 +5,58 @@ GOLANGCI := v2.15.0
 BUF      := v1.75.0
 NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3
 CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
+PYTORCH  := pytorch-cpu=2.10.0
+PYTHON   := python=3.12 $(PYTORCH) numpy=2.5.4 onnx=1.21.0 tqdm=4.70.1 ruff=0.16.9 mypy=1.20.0 pytest=9.1.1
+ORT      := 1.27.0
+ORT_SUM  := c3779c01c59832f8c03e2c392ac3af10bf08579f1822e8b1c63cc451edb302a2
 
 # Tools go into an ignored folder. A stamp's name holds the versions, so a new pin installs anew.
 TOOLS := $(CURDIR)/.tools
 stamp  = .tools/$(1)-$(shell echo '$(2)' | cksum | cut -d' ' -f1)
+PY    := PYTHONDONTWRITEBYTECODE=1 "$(TOOLS)/python/bin/python"
 export PATH := $(TOOLS)/bin:$(TOOLS)/npm/node_modules/.bin:$(PATH)
 
 gopls    := $(call stamp,gopls,$(GOPLS))
 golangci := $(call stamp,golangci,$(GOLANGCI))
 npm      := $(call stamp,npm,$(NPM))
 conda    := $(call stamp,conda,$(CONDA))
+python   := $(call stamp,python,$(PYTHON))
+ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install demo test lint tools proto
+.PHONY: build install demo test test-training lint tools proto models
 
-build:
+# Without npm there is no ONNX Runtime, and ensue works by rules.
+build: $(if $(shell command -v npm),$(ort))
 	go build -trimpath -o bin/ ./cmd/...
+	@install .tools/ort/libonnxruntime.* bin/ || echo "The models will be off: they need ONNX Runtime, which comes through npm."
 
 # ensue looks for its plugins beside the file that the link points to.
 install: build
 	install -d "$(PREFIX)/bin" "$(PREFIX)/libexec/ensue"
-	install bin/ensue bin/ensue-* "$(PREFIX)/libexec/ensue"
+	install bin/* "$(PREFIX)/libexec/ensue"
 	ln -sf ../libexec/ensue/ensue "$(PREFIX)/bin/ensue"
 
 demo: build $(gopls)
 	go run ./core/scenario/demo bin/ensue testdata/demo/*.txtar
 
-test: lint tools
+test: lint tools test-training
 	go test -race -timeout 14m ./...
 
 lint: $(golangci)
 	golangci-lint run ./...
 
-tools: $(gopls) $(npm) $(if $(shell command -v micromamba),$(conda))
+# In CI nothing skips.
+ifeq ($(shell command -v micromamba)$(CI),)
+test-training:
+	@echo "Skipping the checks of models/train: they get Python and PyTorch through micromamba, which is missing."
+else
+test-training: $(python)
+	cd models && $(PY) -m ruff check . && $(PY) -m ruff format --check . && $(PY) -m mypy train && $(PY) -m pytest -q train
+endif
+
+tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda))
+
+include models/train.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
@@ -64,4 +84,22 @@ $(conda):
 	ln -sf ../conda/bin/nvim .tools/bin/nvim
 	printf '#!/bin/sh\nexport CONDA_PREFIX="%s"\nPATH="$$CONDA_PREFIX/bin:$$PATH" exec "$$CONDA_PREFIX/bin/jdtls" "$$@"\n' "$(TOOLS)/conda" > .tools/bin/jdtls
 	chmod +x .tools/bin/jdtls
+	touch $@
+
+$(python):
+	rm -rf .tools/python && mkdir -p .tools
+	micromamba create --yes --quiet --prefix "$(TOOLS)/python" --channel conda-forge $(PYTHON)
+	touch $@
+
+# Microsoft's package for Node holds the plain library, for Linux and for Macs with Apple's chips.
+ort_linux   := libonnxruntime.so.1 libonnxruntime.so
+ort_darwin  := libonnxruntime.1.dylib libonnxruntime.dylib
+ort_system   = $(shell go env GOOS)
+ort_library  = package/bin/napi-v6/$(ort_system)/$(subst amd64,x64,$(shell go env GOARCH))/$(firstword $(ort_$(ort_system)))
+$(ort):
+	rm -rf .tools/ort && mkdir -p .tools/ort
+	cd .tools/ort && npm pack --silent onnxruntime-node@$(ORT)
+	cd .tools/ort && echo "$(ORT_SUM)  onnxruntime-node-$(ORT).tgz" | $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) -c -
+	-cd .tools/ort && tar -xzf *.tgz $(ort_library) && mv $(ort_library) $(lastword $(ort_$(ort_system)))
+	rm -rf .tools/ort/package .tools/ort/*.tgz
 	touch $@

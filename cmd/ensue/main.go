@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -19,6 +21,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/server"
+	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -43,6 +46,8 @@ type settings struct {
 	pluginDirs []string
 	logFile    string
 	logLevel   string
+	models     models.Options
+	intent     string
 }
 
 func (s *settings) options() (relay.Options, error) {
@@ -55,6 +60,11 @@ func (s *settings) options() (relay.Options, error) {
 			return relay.Options{}, fmt.Errorf("--plugin-dir: %w", err)
 		}
 	}
+	for _, name := range s.models.Without {
+		if !slices.Contains(models.Names, name) {
+			return relay.Options{}, fmt.Errorf("--without %q is none of %s", name, strings.Join(models.Names, ", "))
+		}
+	}
 	sink := os.Stderr
 	if s.logFile != "" {
 		if sink, err = os.OpenFile(s.logFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err != nil {
@@ -62,7 +72,14 @@ func (s *settings) options() (relay.Options, error) {
 		}
 	}
 	log := zerolog.New(zerolog.ConsoleWriter{Out: sink, NoColor: true, TimeFormat: time.TimeOnly}).Level(level).With().Timestamp().Logger()
-	return relay.Options{Log: log, PluginDirs: append(s.pluginDirs, registry.DefaultDirs()...)}, nil
+	load := sync.OnceValue(func() models.Set {
+		set, err := models.Load(s.models)
+		if err != nil {
+			log.Warn().Err(err).Msg("the models are off, and suggestions come from rules alone")
+		}
+		return set
+	})
+	return relay.Options{Log: log, PluginDirs: append(s.pluginDirs, registry.DefaultDirs()...), Models: load, Intent: s.intent}, nil
 }
 
 func main() {
@@ -103,10 +120,13 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	}
 	root.Flags().Bool("stdio", false, "speak LSP on standard input and output, even on a terminal")
 	root.Flags().DurationVar(&settle, "settle", engine.DefaultSettle, "the pause after which an edit counts as made")
+	root.Flags().StringVar(&s.intent, "intent", "", "say in `words` what you are doing, as in a commit message")
 	shared := root.PersistentFlags()
 	shared.StringArrayVar(&s.pluginDirs, "plugin-dir", nil, "look for plugins in this `folder` first")
 	shared.StringVar(&s.logFile, "log-file", "", "append the log to this `file` instead of standard error")
 	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
+	shared.StringVar(&s.models.Dir, "models", "", "use the ONNX files in this `folder` instead of the models that are built in")
+	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: invoker, locator, ranker")
 	root.AddCommand(replayCommand(&s))
 
 	cmd, err := root.ExecuteC()

@@ -136,7 +136,7 @@ func TestACallThatIsNoConversationPassesThrough(t *testing.T) {
 func TestWrongUsage(t *testing.T) {
 	for args, message := range map[string]string{
 		"gopls": "ensue -- gopls", "--": "must follow --", "--nonsense": "unknown flag", "--log-level loud": "none of debug",
-		"--plugin-dir nowhere": "nowhere", "replay": "name the commits", "replay --mode x HEAD": "none of live",
+		"--plugin-dir nowhere": "nowhere", "--without oracle": "none of invoker", "replay": "name the commits", "replay --mode x HEAD": "none of live",
 	} {
 		_, stderr, status := run(t, "", strings.Fields(args)...)
 		if contains(t, stderr, message); status != 2 {

@@ -3,6 +3,8 @@ package clone
 import (
 	"math"
 	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
 // This file holds the two rules that go beyond the model.
@@ -42,6 +44,15 @@ func (f *finding) isTextbook() bool {
 		return c[manyParts] == 1 && c[partOfLine] == 0 && c[ofDeclaration] == 1 && c[editedFile] == 1
 	}
 	return c[twinEntries] == 1 && c[resultExists] == 0 && c[addsNewName] == 1 && c[listMissing] == 0 && c[ofDeclaration]+c[outOfProse] > 0
+}
+
+// stated returns the clues that go to the host.
+func (f *finding) stated() map[string]float64 {
+	clues := f.named()
+	if f.clues[textbook] > 0 {
+		clues[sdk.Evident] = 1
+	}
+	return clues
 }
 
 // settle returns the confidence of each finding.

@@ -46,7 +46,7 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	suggestions := make([]sdk.Suggestion, len(findings))
 	for i, f := range findings {
 		suggestions[i] = sdk.Suggestion{
-			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: confidences[i], Clues: f.named(),
+			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: confidences[i], Clues: f.stated(),
 			Reason: reasons[f.way] + f.example.page.Where(f.example.at.Start), Cause: f.example.ID, Group: groups[i],
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/core/history"
-	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -24,15 +23,22 @@ const (
 // A candidate is a valid suggestion of one hunk, on its way to the board.
 type candidate struct {
 	sdk.Suggestion
-	source       string
-	imitates     bool // its source repeats edits
-	passes       int
-	lines        text.Span // the whole lines that it changes; empty if it inserts whole lines
-	alternatives []text.Change
+	source   string
+	imitates bool // its source repeats edits
+	passes   int
+	lines    text.Span   // the whole lines that it changes; empty if it inserts whole lines
+	rivals   []candidate // the other texts for its lines, best first
+	rival    bool        // it is one of those
+	parts    int         // how many more changes were merged into it
+	backers  int         // how many other sources propose the same
+	bonus    float64     // what it is worth beyond its confidence
 }
 
-// admit takes from a composition's answer what fits the text and is worth the user's attention.
-func (r *run) admit(from *registry.Plugin, found []sdk.Suggestion) []candidate {
+// merit orders the candidates.
+func (c candidate) merit() float64 { return c.Confidence + c.bonus }
+
+// admit takes from a source's answer what fits the text and is worth the user's attention.
+func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []candidate {
 	var admitted []candidate
 	invalid := max(0, len(found)-maxSuggestions)
 	for _, s := range found[:len(found)-invalid] {
@@ -47,7 +53,7 @@ func (r *run) admit(from *registry.Plugin, found []sdk.Suggestion) []candidate {
 		s.Confidence, s.Reason = min(s.Confidence, 1), text.Squeeze(s.Reason)
 		maps.DeleteFunc(s.Clues, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) // JSON has neither
 		for _, hunk := range hunks(f.Text, s) {
-			c := candidate{Suggestion: s, source: from.Name, imitates: slices.Contains(from.Triggers, sdk.Clone), lines: linesOf(f.Text, hunk)}
+			c := candidate{Suggestion: s, source: source, imitates: imitates, lines: linesOf(f.Text, hunk)}
 			if c.Change.Change = hunk; s.Kind == sdk.Jump {
 				c.lines = hunk.Span
 			}
@@ -62,7 +68,7 @@ func (r *run) admit(from *registry.Plugin, found []sdk.Suggestion) []candidate {
 		}
 	}
 	if invalid > 0 {
-		r.engine.Log.Debug().Str("plugin", from.Name).Int("count", invalid).Msg("suggestions were dropped as too many, too large, out of bounds or outside the project")
+		r.engine.Log.Debug().Str("plugin", source).Int("count", invalid).Msg("suggestions were dropped as too many, too large, out of bounds or outside the project")
 	}
 	return admitted
 }

@@ -15,12 +15,16 @@ import (
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 const (
-	// Threshold is the confidence below which an editor is shown nothing.
-	Threshold = 0.3
+	// An editor is shown what reaches rankedThreshold or, without the ranker, what its source finds plausible.
+	rankedThreshold = 0.4
+	plausible       = 0.3
+	// A place that the locator finds without a text must be likelier than that.
+	jumpThreshold = 0.55
 	// DefaultSettle is the pause after which an edit counts as made.
 	DefaultSettle = 250 * time.Millisecond
 	// A pause in the middle of a word must be this many times as long.
@@ -33,6 +37,11 @@ type Options struct {
 	PluginDirs []string
 	Settle     time.Duration
 	Server     Server // nil if there is none
+	// Models returns the models, and may take its time at the first call. With nil there are none.
+	Models func() models.Set
+	Intent string // what the user is doing, until they say otherwise
+	// Observe, if set, gets the models' input of each run that was asked for.
+	Observe func(*Observation)
 	// Show gets each new board. It is called with the engine locked, and must return at once.
 	Show func(*Board)
 }
@@ -45,6 +54,8 @@ type Engine struct {
 	symbols   *symbolCache
 	life      context.Context
 	end       context.CancelFunc
+
+	modelFailed sync.Once
 
 	mu       sync.Mutex
 	history  *history.History
@@ -66,6 +77,9 @@ type Engine struct {
 // New returns an engine with no roots, which finds its plugins in the background.
 func New(o Options) *Engine {
 	e := &Engine{Options: o, history: history.New(), ledger: newLedger(), board: &Board{}, symbols: newSymbolCache(), stopAuto: func() {}}
+	if e.Models == nil {
+		e.Models = func() models.Set { return models.Set{} }
+	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.epoch, e.endEpoch = context.WithCancel(e.life)
 	e.workspace = workspace.New(o.Log, e.diskChanged)
@@ -108,6 +122,7 @@ func (e *Engine) prepare(path string) {
 		}()
 		plugins := e.syntax.plugins()
 		if path == "" {
+			e.Models()
 			return
 		}
 		for _, p := range append(plugins.Compositions(), plugins.Adapter(path)) {
@@ -257,6 +272,14 @@ func (e *Engine) Expect(path, content string, changes []text.Change, formatting 
 	}
 }
 
+// SetIntent records what the user says they are doing; "" takes it back.
+func (e *Engine) SetIntent(intent string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.Intent = intent
+	e.reconsider()
+}
+
 // reconsider has the compositions run again soon, unless typing will bring that about.
 func (e *Engine) reconsider() {
 	if !e.typing && len(e.history.Edits()) > 0 {
@@ -266,7 +289,7 @@ func (e *Engine) reconsider() {
 
 func (e *Engine) paused() {
 	defer fault.Contain(e.Log, "making suggestions")
-	wait := e.begin(Request{MinConfidence: Threshold}, true)
+	wait := e.begin(Request{}, true)
 	_, _ = wait(e.life) // it fails only if the text has changed, and then another run follows
 }
 
@@ -276,6 +299,8 @@ type Status struct {
 	Files   int            `json:"files"`
 	Edits   int            `json:"edits"`
 	Plugins []PluginStatus `json:"plugins"`
+	Models  []string       `json:"models"`
+	Intent  string         `json:"intent,omitempty"`
 }
 
 // A PluginStatus describes one plugin.
@@ -288,12 +313,13 @@ type PluginStatus struct {
 func (e *Engine) Status() Status {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}}
+	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}, Models: []string{}, Intent: e.Intent}
 	s.Ready, s.Files = e.workspace.Ready()
 	if e.starting > 0 {
 		s.Ready = false
 		return s
 	}
+	s.Models = e.Models().InUse()
 	for _, p := range e.syntax.plugins().All() {
 		s.Plugins = append(s.Plugins, PluginStatus{p.Name, p.State()})
 	}

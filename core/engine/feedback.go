@@ -30,7 +30,8 @@ type markedFile struct {
 // feedback remembers which suggestions were dismissed and which were passed over.
 type feedback struct {
 	files    map[string]markedFile
-	followed bool // the present run of typing is at a place that was on show
+	leanings map[string]float64 // by source: how far accepts and dismissals have moved its log odds
+	followed bool               // the present run of typing is at a place that was on show
 }
 
 func (f *feedback) add(path, content string, m mark) {
@@ -164,8 +165,13 @@ func (e *Engine) Applied(ids ...int) {
 }
 
 func (e *Engine) retire(ids []int, m mark) {
+	judged := map[string]bool{} // a whole group is one decision
 	for _, id := range ids {
 		if s, ok := e.board.Find(id); ok {
+			if !judged[s.Source] {
+				e.feedback.learn(s.Source, s.Confidence, m.applied)
+			}
+			judged[s.Source] = true
 			m.Change, m.source = s.Change.Change, s.Source
 			e.feedback.add(s.Path, e.board.Texts[s.Path], m)
 		}

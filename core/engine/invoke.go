@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -12,8 +14,30 @@ import (
 // An edit of more lines than this is new writing, which is not repeated elsewhere.
 const maxCloneLines = 40
 
-// invoke says by plain rules which triggers hold for the recent edits.
+// worthInvoking is the chance of finding a hunk from which a composition is run. A needless run costs
+// milliseconds, and the ranker drops what it brings; a missed one costs a suggestion.
+const worthInvoking = 0.01
+
+// invoke says which triggers hold for the recent edits.
 func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
+	holds := r.invokeByRules(ctx)
+	if r.models.Invoker == nil && r.observation == nil {
+		return holds
+	}
+	row := feature.InvokerRow(r.scene(), func(path string) *sdk.Facts { return r.engine.syntax.parse(ctx, r.snapshot.File(path)).Facts })
+	chances := slices.Repeat([]float32{1}, len(feature.Classes))
+	if r.observation != nil {
+		r.observation.InvokerRow, r.observation.ByRules = row, maps.Clone(holds)
+	} else {
+		chances = r.ask(r.models.Invoker, row)
+	}
+	for i, chance := range chances {
+		holds[feature.Classes[i]] = chance >= worthInvoking
+	}
+	return holds
+}
+
+func (r *run) invokeByRules(ctx context.Context) map[sdk.Trigger]bool {
 	holds := map[sdk.Trigger]bool{sdk.EveryEdit: true, sdk.NewDiagnostics: len(r.engine.newDiagnostics(ctx, nil)) > 0}
 	for _, e := range r.edits {
 		f := r.snapshot.File(e.Path)

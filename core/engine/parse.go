@@ -25,7 +25,7 @@ func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
 		if c.Kind == sdk.Jump || r.onlyRenames(c) {
 			continue
 		}
-		if c.Confidence < Threshold {
+		if c.Confidence < r.threshold {
 			if unsure++; unsure > maxUnsure {
 				broken[c.Change] = true
 				continue

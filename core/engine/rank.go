@@ -6,54 +6,87 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 const maxAlternatives = 9
 
-// rank makes a board of the candidates whose confidence reaches least. With a
-// bound above, it is of those that are withheld, which need not parse.
-func (r *run) rank(ctx context.Context, found []candidate, least, most float64) *Board {
-	b := &Board{Texts: map[string]string{}}
-	if len(r.edits) == 0 {
-		return b
-	}
-	b.LastEdit = Place{r.edits[0].Path, r.edits[0].Span}
-	better := r.order(cmp.Or(r.request.Cursor, b.LastEdit))
+// shows reports whether a candidate is likely enough for an editor.
+func (r *run) shows(c candidate) bool {
+	return c.Confidence >= r.threshold && (c.source != feature.Locator || c.Kind != sdk.Jump || c.Confidence >= jumpThreshold)
+}
 
+// rank makes a board of the wanted candidates.
+func (r *run) rank(ctx context.Context, found []candidate, wanted func(candidate) bool) *Board {
+	found = slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Veto && !wanted(c) })
+	all := r.keepParsing(ctx, r.settlePlaces(found, r.threshold))
+	level(all)
+	return r.board(all)
+}
+
+// withheld makes a board of the other candidates, which need not parse.
+func (r *run) withheld(found []candidate, wanted func(candidate) bool) *Board {
+	return r.board(slices.DeleteFunc(r.settlePlaces(found, r.threshold), wanted))
+}
+
+// settlePlaces returns one candidate for each place, the best first. Those that reach threshold are shown.
+func (r *run) settlePlaces(found []candidate, threshold float64) []candidate {
+	if len(found) == 0 {
+		return nil
+	}
+	better := order(cmp.Or(r.request.Cursor, Place{r.edits[0].Path, r.edits[0].Span}))
 	byFile := map[string][]candidate{}
 	for _, c := range found {
-		if c.Confidence >= least || c.Kind == sdk.Veto {
-			byFile[c.Path] = append(byFile[c.Path], c)
-		}
+		byFile[c.Path] = append(byFile[c.Path], c)
 	}
 	var all []candidate
 	for path, candidates := range byFile {
 		slices.SortStableFunc(candidates, better)
 		content := r.snapshot.File(path).Text
-		all = append(all, merge(content, choose(content, candidates))...)
+		all = append(all, merge(content, choose(content, candidates, threshold), threshold)...)
 	}
 	slices.SortFunc(all, better)
-	if most > 1 {
-		all = r.keepParsing(ctx, all)
-	} else {
-		all = slices.DeleteFunc(all, func(c candidate) bool { return c.Confidence >= most })
-	}
+	return all
+}
 
+// level makes the confidences fall along a list, and keeps their sum: neighbours that rise share their mean.
+func level(all []candidate) {
+	var starts []int
+	for end := range all {
+		start := end
+		for len(starts) > 0 && all[start-1].Confidence < all[start].Confidence {
+			before := starts[len(starts)-1]
+			mean := (all[before].Confidence*float64(start-before) + all[start].Confidence*float64(end+1-start)) / float64(end+1-before)
+			for i := before; i <= end; i++ {
+				all[i].Confidence = mean
+			}
+			start, starts = before, starts[:len(starts)-1]
+		}
+		starts = append(starts, start)
+	}
+}
+
+func (r *run) board(all []candidate) *Board {
+	b := &Board{Texts: map[string]string{}}
+	if len(r.edits) == 0 {
+		return b
+	}
+	b.LastEdit = Place{r.edits[0].Path, r.edits[0].Span}
 	groups := map[[2]string]int{}
 	for _, c := range all {
 		s := Suggestion{Change: c.Change, Jump: c.Kind == sdk.Jump, Confidence: c.Confidence, Source: c.source, Reason: c.Reason, Clues: c.Clues, Passes: c.passes, cause: b.LastEdit}
 		if i := slices.IndexFunc(r.edits, func(e sdk.Edit) bool { return e.ID == c.Cause }); i >= 0 {
 			s.cause = Place{r.edits[i].Path, r.edits[i].Span}
 		}
-		if key := [2]string{c.source, c.Group}; c.Group != "" && !s.Jump && c.Confidence >= Threshold {
+		if key := [2]string{c.source, c.Group}; c.Group != "" && !s.Jump && c.Confidence >= r.threshold {
 			if groups[key] == 0 {
 				groups[key] = len(groups) + 1
 			}
 			s.Group = groups[key]
 		}
-		withAlternatives(r.snapshot.File(c.Path).Text, &s, c.alternatives)
+		withAlternatives(r.snapshot.File(c.Path).Text, &s, c.rivals)
 		b.All = append(b.All, s)
 		r.keepText(b, s.Path)
 		r.keepText(b, s.cause.Path)
@@ -68,8 +101,8 @@ func (r *run) keepText(b *Board, path string) {
 	}
 }
 
-// order compares by confidence, then puts first what lies next below the cursor.
-func (r *run) order(cursor Place) func(a, b candidate) int {
+// order compares by merit, then puts first what lies next below the cursor.
+func order(cursor Place) func(a, b candidate) int {
 	away := func(c candidate) int {
 		switch {
 		case c.Path != cursor.Path:
@@ -80,93 +113,13 @@ func (r *run) order(cursor Place) func(a, b candidate) int {
 		return 1<<24 + cursor.Span.Start - c.End
 	}
 	return func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), away(a)-away(b), strings.Compare(a.Path, b.Path), a.Start-b.Start,
+		return cmp.Or(cmp.Compare(b.merit(), a.merit()), away(a)-away(b), strings.Compare(a.Path, b.Path), a.Start-b.Start,
 			strings.Compare(a.source, b.source), strings.Compare(a.Text, b.Text))
 	}
 }
 
-// choose keeps, of a file's candidates in order of merit, the best for each place.
-func choose(content string, candidates []candidate) []candidate {
-	var kept, vetoes []candidate
-	for _, c := range candidates {
-		if c.Kind == sdk.Veto {
-			vetoes = append(vetoes, c)
-			continue
-		}
-		if slices.ContainsFunc(vetoes, func(v candidate) bool { return v.source != c.source && c.does(content, v) }) {
-			continue
-		}
-		switch i := slices.IndexFunc(kept, c.collides); {
-		case i < 0:
-			kept = append(kept, c)
-		case c.Kind == sdk.Jump:
-		case kept[i].Kind == sdk.Jump: // a text is worth more than a pointer to its place
-			kept = slices.DeleteFunc(kept, func(k candidate) bool { return k.Kind == sdk.Jump && c.collides(k) })
-			if !slices.ContainsFunc(kept, c.collides) {
-				kept = append(kept, c)
-			}
-		case kept[i].Change == c.Change: // a deduction has the better reason, and its group must stay whole
-			if kept[i].imitates && !c.imitates && c.Confidence >= Threshold {
-				c.Confidence, c.alternatives = kept[i].Confidence, kept[i].alternatives
-				kept[i] = c
-			}
-		case kept[i].lines == c.lines && len(kept[i].alternatives) < 2*maxAlternatives:
-			kept[i].alternatives = append(kept[i].alternatives, c.Change.Change)
-		}
-	}
-	return kept
-}
-
-// does reports whether c makes a vetoed change, alone or among other swaps of one token for another.
-func (c candidate) does(content string, veto candidate) bool {
-	if c.Change == veto.Change || !c.Contains(veto.Span) {
-		return c.Change == veto.Change
-	}
-	was, is := text.Lex(content, c.Span), text.LexAll(c.Text)
-	i := slices.IndexFunc(was, func(t text.Token) bool { return t.Span() == veto.Span })
-	return i >= 0 && len(was) == len(is) && is[i].Text == veto.Text
-}
-
-func (c candidate) collides(o candidate) bool {
-	if c.Kind == sdk.Jump || o.Kind == sdk.Jump {
-		return c.lines.Overlaps(o.lines) || c.lines == o.lines
-	}
-	if c.lines.Empty() != o.lines.Empty() {
-		return c.lines.Overlaps(o.lines) // lines can be inserted next to changed ones
-	}
-	return c.Touches(o.Span) && (c.lines.Overlaps(o.lines) || c.lines == o.lines)
-}
-
-// merge joins the changes of one group on the same or adjacent lines.
-func merge(content string, candidates []candidate) []candidate {
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	var merged []candidate
-	for _, c := range candidates {
-		last := len(merged) - 1
-		if last < 0 || !merged[last].joins(c) {
-			merged = append(merged, c)
-			continue
-		}
-		m := &merged[last]
-		m.Text += content[m.End:c.Start] + c.Text
-		m.End, m.lines = c.End, m.lines.Join(c.lines)
-		m.Confidence, m.Confirmed, m.alternatives = max(m.Confidence, c.Confidence), m.Confirmed || c.Confirmed, nil
-	}
-	return merged
-}
-
-func (c candidate) joins(next candidate) bool {
-	return c.Kind == sdk.Replace && next.Kind == sdk.Replace && c.Group != "" && c.Group == next.Group && c.source == next.source &&
-		c.lines.Touches(next.lines) && c.End <= next.Start && onAPar(c.Confidence, next.Confidence)
-}
-
-// onAPar reports whether two confidences are both shown, or both withheld and near each other.
-func onAPar(a, b float64) bool {
-	return min(a, b) >= Threshold || max(a, b) < Threshold && min(a, b) >= 0.6*max(a, b)
-}
-
 // withAlternatives gives s other texts. All texts are for one range, which grows if it must.
-func withAlternatives(content string, s *Suggestion, others []text.Change) {
+func withAlternatives(content string, s *Suggestion, others []candidate) {
 	span := s.Span
 	for _, other := range others {
 		span = span.Join(other.Span)
@@ -174,7 +127,7 @@ func withAlternatives(content string, s *Suggestion, others []text.Change) {
 	over := func(c text.Change) string { return content[span.Start:c.Start] + c.Text + content[c.End:span.End] }
 	best := over(s.Change.Change)
 	for _, other := range others {
-		if t := over(other); t != best && !slices.Contains(s.Alternatives, t) && len(s.Alternatives) < maxAlternatives {
+		if t := over(other.Change.Change); t != best && !slices.Contains(s.Alternatives, t) && len(s.Alternatives) < maxAlternatives {
 			s.Alternatives = append(s.Alternatives, t)
 		}
 	}

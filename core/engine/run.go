@@ -1,16 +1,17 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -31,8 +32,8 @@ var ErrChanged = errors.New("the text changed while suggestions were being made"
 type Request struct {
 	Cursor        Place // the last edit if it has no path
 	Limit         int
-	MinConfidence float64
-	Intent        string
+	MinConfidence *float64 // nil for what an editor is shown
+	Intent        string   // the user's standing one if empty
 	Files         []string // look nowhere else; nil for everywhere
 	Wait          time.Duration
 	Explain       bool // also return what is withheld
@@ -47,7 +48,10 @@ type run struct {
 	feedback feedback
 	patience context.Context // ends when the server has had its time
 	// eager says that someone waits for the answer. Otherwise late diagnostics bring a run of their own.
-	eager bool
+	eager       bool
+	models      models.Set
+	threshold   float64      // of what an editor is shown
+	observation *Observation // nil unless the engine is observed
 
 	mu          sync.Mutex
 	diagnostics []entry // those handed to compositions; an ID is an index
@@ -60,7 +64,8 @@ func (e *Engine) Suggest(r Request) func(context.Context) (*Board, error) { retu
 func (e *Engine) newRun(request Request) *run {
 	e.history.Settle()
 	e.feedback.dismiss(e.history.TakeUndone(), "", nil, e.workspace.Text)
-	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback}
+	request.Intent = feature.CleanIntent(cmp.Or(request.Intent, e.Intent))
+	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback, threshold: plausible}
 	r.feedback.files = maps.Clone(e.feedback.files)
 	if !e.history.Quiet() {
 		r.edits = e.history.Edits()
@@ -97,14 +102,18 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		defer cancel()
 		defer context.AfterFunc(caller, cancel)()
 		found := r.collect(ctx)
-		answer := r.rank(ctx, found, request.MinConfidence, math.Inf(1))
+		wanted := r.shows
+		if request.MinConfidence != nil {
+			wanted = func(c candidate) bool { return c.Confidence >= *request.MinConfidence }
+		}
+		answer := r.rank(ctx, found, wanted)
 		display := answer
-		if displays && request.MinConfidence != Threshold {
-			display = r.rank(ctx, found, Threshold, math.Inf(1))
+		if displays && request.MinConfidence != nil {
+			display = r.rank(ctx, found, r.shows)
 		}
 		withheld := &Board{Texts: map[string]string{}}
 		if request.Explain {
-			withheld = r.rank(ctx, found, 0, min(request.MinConfidence, 1))
+			withheld = r.withheld(found, wanted)
 		}
 
 		e.mu.Lock()
@@ -119,7 +128,7 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			e.adopt(display)
 		}
 		offered := answer.All
-		if request.MinConfidence == Threshold {
+		if request.MinConfidence == nil {
 			offered = answer.Shown()
 		}
 		if displays && number > e.shown {
@@ -164,11 +173,30 @@ func (e *Engine) adopt(b *Board) {
 	}
 }
 
-// collect runs the compositions that the edits call for, side by side.
+// collect returns the candidates of all sources. The locator reads while the compositions run.
 func (r *run) collect(ctx context.Context) []candidate {
 	if len(r.edits) == 0 {
 		return nil
 	}
+	if r.models = r.engine.Models(); r.engine.Observe != nil && r.eager {
+		r.observation = &Observation{Scene: r.scene()}
+		defer r.engine.Observe(r.observation)
+	}
+	var survey *feature.Survey
+	var surveying sync.WaitGroup
+	if r.models.Locator != nil || r.models.Ranker != nil {
+		surveying.Go(func() {
+			defer fault.Contain(r.engine.Log, "locating")
+			survey = r.survey(ctx)
+		})
+	}
+	found := r.compose(ctx)
+	surveying.Wait()
+	return r.weigh(ctx, survey, found)
+}
+
+// compose runs the compositions that the edits call for, side by side.
+func (r *run) compose(ctx context.Context) []candidate {
 	var cancel context.CancelFunc
 	r.patience, cancel = context.WithTimeout(ctx, min(r.request.Wait, maxWait))
 	defer cancel()
@@ -185,7 +213,7 @@ func (r *run) collect(ctx context.Context) []candidate {
 				defer fault.Contain(r.engine.Log, "answering a composition")
 				began := time.Now()
 				found, _ := p.Suggest(limited, pass) // the registry logs a failure
-				answers[i] = r.admit(p, found)
+				answers[i] = r.admit(p.Name, slices.Contains(p.Triggers, sdk.Clone), found)
 				r.engine.Log.Debug().Str("composition", p.Name).Int("suggestions", len(answers[i])).Dur("ms", time.Since(began)).Msg("ran")
 			})
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -141,6 +142,10 @@ func (r *run) locate(p project, lookups []Lookup, offset int, floor sdk.Symbol) 
 	server, present := r.server(p.from)
 	if !present || len(p.undone) > 0 && !server.TakesOldText {
 		return nil, fmt.Errorf("no server can be asked about that text of %s", filepath.Base(p.from))
+	}
+	// A server would search all its libraries, which takes jdtls a minute, and meanwhile answer nothing else.
+	if lookups[0] == FindReferences && floor.External && !slices.ContainsFunc(floor.References, func(ref sdk.Reference) bool { return ref.Declares }) {
+		return nil, errors.New("the name belongs to a library")
 	}
 	key := symbolKey{p.Digest(), p.from, offset, lookups[0]}
 	if cached, ok := r.engine.symbols.Get(key); ok && time.Now().Before(cached.expires) {

@@ -22,9 +22,10 @@ const (
 	commandDismiss    = "ensue.dismiss"
 	commandDismissAll = "ensue.dismissAll"
 	commandApplied    = "ensue.applied" // follows an inline edit; its argument is a receipt
+	commandIntent     = "ensue.intent"  // its arguments say what the user is doing; none take that back
 )
 
-var commandNames = []string{commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied}
+var commandNames = []string{commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent}
 
 // commandID returns the name under which a command is listed. VS Code refuses
 // a second server with the same commands, so each ensue has its own.
@@ -84,6 +85,12 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 			rec.IDs = append(rec.IDs, int(applied.Int()))
 		}
 		return func() { r.applied(rec) }
+	case name == commandIntent:
+		var words []string
+		for _, argument := range arguments.Array() {
+			words = append(words, argument.String())
+		}
+		return func() { r.engine.SetIntent(strings.Join(words, " ")) }
 	case name == commandDismissAll:
 		return func() { r.engine.Dismiss(idsOf(b.All)...) }
 	case !found && wanted == 0:

@@ -28,12 +28,8 @@ const (
 	greetingLimit = 3 * time.Second
 )
 
-// Options say how to run a relay.
-type Options struct {
-	Log        zerolog.Logger
-	PluginDirs []string
-	Settle     time.Duration
-}
+// Options say how to run a relay. It sets Server and Show itself.
+type Options = engine.Options
 
 // A relay is one conversation.
 type relay struct {
@@ -79,11 +75,10 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
 	}
 	r.board.Store(&engine.Board{})
-	options := engine.Options{Log: o.Log, PluginDirs: o.PluginDirs, Settle: o.Settle, Show: r.show}
-	if s.Command != nil {
-		options.Server = r
+	if o.Show = r.show; s.Command != nil {
+		o.Server = r
 	}
-	r.engine = engine.New(options)
+	r.engine = engine.New(o)
 	defer r.engine.Stop()
 	defer end()
 	go r.work()

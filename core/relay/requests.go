@@ -143,12 +143,9 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Requ
 			return engine.Request{}, err
 		}
 	}
-	request := engine.Request{Limit: defaultLimit, MinConfidence: engine.Threshold, Intent: p.Intent, Explain: p.Explain, Wait: engine.DefaultWait}
+	request := engine.Request{Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain, Wait: engine.DefaultWait}
 	if p.Limit != nil {
 		request.Limit = *p.Limit
-	}
-	if p.MinConfidence != nil {
-		request.MinConfidence = *p.MinConfidence
 	}
 	if p.WaitMs != nil {
 		request.Wait = time.Duration(min(*p.WaitMs, 1e9) * float64(time.Millisecond))

@@ -46,9 +46,18 @@ func Main(m *testing.M) {
 	}
 	// The race detector otherwise sleeps for a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	if library := library(); library != "" {
+		_ = os.Symlink(library, filepath.Join(folder, filepath.Base(library))) // the tests of the models report a failure
+	}
 	status := m.Run()
 	_ = os.RemoveAll(folder)
 	os.Exit(status)
+}
+
+// library returns the path of the ONNX Runtime that `make test` has installed, or "".
+func library() string {
+	found, _ := filepath.Glob(filepath.Join(Root(), ".tools", "ort", "libonnxruntime.*"))
+	return strings.Join(found, "")
 }
 
 // Ensue returns the path of the program, beside which its plugins are.
@@ -70,6 +79,15 @@ func Need(t testing.TB, program string) {
 		t.Fatalf("%s is missing, and in CI nothing may skip", program)
 	}
 	t.Skipf("%s is missing: `make test` installs it, Neovim and jdtls through micromamba", program)
+}
+
+// NeedLibrary returns the path of ONNX Runtime. Without it a test skips, as with [Need].
+func NeedLibrary(t testing.TB) string {
+	t.Helper()
+	if library() == "" {
+		Need(t, "libonnxruntime")
+	}
+	return library()
 }
 
 // Write makes files under a folder. Their names have slashes.

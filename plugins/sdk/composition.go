@@ -65,6 +65,10 @@ const (
 	Veto
 )
 
+// Evident is a clue by which a composition with the trigger [Clone] marks so plain a repetition that it is to be
+// shown on its word. Any other composition says so with a confidence of 0.5 or more.
+const Evident = "evident"
+
 // A Suggestion is one place that should change. The host merges neighbours of
 // one group, fits line ends, and drops what breaks a file or was dismissed.
 type Suggestion struct {

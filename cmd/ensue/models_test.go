@@ -1,0 +1,127 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/editor"
+	"github.com/ensue-lsp/ensue/core/relay"
+	"github.com/ensue-lsp/ensue/core/testbed"
+	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+func (s session) status(field string) string {
+	status, err := s.Request(s.ctx, relay.MethodStatus, nil)
+	must(s.t, err)
+	return status.Get(field).String()
+}
+
+func (s session) command(name string, arguments ...any) {
+	_, err := s.Request(s.ctx, protocol.MethodWorkspaceExecuteCommand, protocol.ExecuteCommandParams{Command: name, Arguments: arguments})
+	must(s.t, err)
+}
+
+// editAlone adds a file to the project, and makes one change in it.
+func (s session) editAlone(content, was, is string) {
+	path := filepath.Join(s.Root, "shop.go")
+	testbed.Write(s.t, s.Root, map[string]string{"shop.go": content})
+	must(s.t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
+	must(s.t, s.Prepare(s.ctx, path))
+	at := strings.Index(content, was)
+	s.Change(path, text.Change{Span: text.Span{Start: at, End: at + len(was)}, Text: is})
+}
+
+func (s session) guesses() []relay.Suggestion {
+	answer, err := s.Suggest(s.ctx, relay.SuggestParams{MinConfidence: new(0.0), Limit: new(50)})
+	must(s.t, err)
+	return answer.Suggestions
+}
+
+func TestStatusNamesTheModelsInUse(t *testing.T) {
+	testbed.NeedLibrary(t)
+	for want, flags := range map[string][]string{`["invoker","locator","ranker"]`: nil, `["locator"]`: {"--without", "invoker,ranker"}} {
+		s := start(t, testbed.Ensue(t), flags...)
+		if s.rename(); s.status("models") != want {
+			t.Errorf("with %q the models are %s", flags, s.status("models"))
+		}
+	}
+}
+
+func TestWithoutItsModelsEnsueSaysSoOnceAndGoesOnByRules(t *testing.T) {
+	corrupt := t.TempDir()
+	testbed.Write(t, corrupt, map[string]string{"invoker.onnx": "no network"})
+	for cause, library := range map[string]string{"ONNX Runtime": filepath.Join(corrupt, "missing"), "invoker.onnx": testbed.NeedLibrary(t)} {
+		t.Setenv(models.LibraryVariable, library)
+		s := start(t, testbed.Ensue(t), "--models", corrupt)
+		s.rename()
+		for range 2 {
+			if sources := s.sources(); !slices.Equal(sources, []string{"rename"}) || s.status("models") != "[]" {
+				t.Errorf("%s: %q from the models %s", cause, sources, s.status("models"))
+			}
+		}
+		s.Quit()
+		must(t, s.cmd.Wait())
+		if said := s.stderr.String(); strings.Count(said, "the models are off") != 1 || !strings.Contains(said, cause) {
+			t.Errorf("%s: it said %q", cause, said)
+		}
+	}
+}
+
+func TestAnIntentLeadsTheLocatorToWhatItNames(t *testing.T) {
+	testbed.NeedLibrary(t)
+	content := "package p\n"
+	names := []string{"Invoice", "Voucher", "Parcel", "Refund", "Basket"}
+	for _, name := range names {
+		content += fmt.Sprintf("\nfunc load%s(id string) error {\n\treturn store.fetch%[1]s(id)\n}\n", name)
+	}
+	s := start(t, testbed.Ensue(t), "--intent", "Retry in loadParcel")
+	s.editAlone(content, "package p\n", "package p\n\nconst attempts = 3\n")
+	chanceIn := func(name string) (chance float64) {
+		first := uint32(4 + 4*slices.Index(names, name))
+		for _, guess := range s.guesses() {
+			if line := guess.Range.Start.Line; guess.Source == "locator" && line >= first && line <= first+1 {
+				chance = max(chance, guess.Confidence)
+			}
+		}
+		return chance
+	}
+	if named, other := chanceIn("Parcel"), chanceIn("Refund"); named <= other {
+		t.Errorf("by the flag, the named function has %g and another %g", named, other)
+	}
+	s.command("ensue.intent", "Retry in loadRefund (#12)")
+	if named, other := chanceIn("Refund"), chanceIn("Parcel"); named <= other {
+		t.Errorf("by the command, the named function has %g and another %g", named, other)
+	}
+	if s.command("ensue.intent"); s.status("intent") != "" {
+		t.Errorf("the intent is still %q", s.status("intent"))
+	}
+}
+
+func TestAnAcceptRaisesItsSourceAndADismissalLowersIt(t *testing.T) {
+	testbed.NeedLibrary(t)
+	content := "package p\n"
+	for _, name := range []string{"a", "b", "c", "d"} {
+		content += fmt.Sprintf("\nfunc %s(err error) {\n\tlog.Println(\"failed\", err)\n}\n", name)
+	}
+	after := func(command string) (before, then float64) {
+		s := start(t, testbed.Ensue(t))
+		s.editAlone(content, `log.Println("failed", err)`, `log.Printf("failed: %v", err)`)
+		first := s.guesses()
+		s.command(command, first[0].ID)
+		return first[0].Confidence, s.guesses()[0].Confidence
+	}
+	if before, then := after("ensue.apply"); then <= before {
+		t.Errorf("an accept took the confidence from %g to %g", before, then)
+	}
+	if before, then := after("ensue.dismiss"); then >= before {
+		t.Errorf("a dismissal took the confidence from %g to %g", before, then)
+	}
+}
