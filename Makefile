@@ -78,11 +78,12 @@ $(npm):
 	touch $@
 
 # Only these two programs reach PATH: the environment also holds a Python and more.
+# A test ends before the optimising compiler of Java would pay off.
 $(conda):
 	rm -rf .tools/conda && mkdir -p .tools/bin
 	micromamba create --yes --quiet --prefix "$(TOOLS)/conda" --channel conda-forge $(CONDA)
 	ln -sf ../conda/bin/nvim .tools/bin/nvim
-	printf '#!/bin/sh\nexport CONDA_PREFIX="%s"\nPATH="$$CONDA_PREFIX/bin:$$PATH" exec "$$CONDA_PREFIX/bin/jdtls" "$$@"\n' "$(TOOLS)/conda" > .tools/bin/jdtls
+	printf '#!/bin/sh\nexport CONDA_PREFIX="%s"\nPATH="$$CONDA_PREFIX/bin:$$PATH" exec "$$CONDA_PREFIX/bin/jdtls" --jvm-arg=-XX:TieredStopAtLevel=1 --jvm-arg=-XX:+UseSerialGC "$$@"\n' "$(TOOLS)/conda" > .tools/bin/jdtls
 	chmod +x .tools/bin/jdtls
 	touch $@
 

@@ -24,6 +24,10 @@ var servers = map[string][]string{
 	"javascript": {"typescript-language-server", "--stdio"}, "typescript": {"typescript-language-server", "--stdio"},
 }
 
+// offline keeps jdtls and typescript-language-server from downloading.
+const offline = `{"disableAutomaticTypingAcquisition": true,
+	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
+
 // A watcher labels each run of an engine by the hunks that remain, for the invoker and the ranker.
 type watcher struct {
 	out       *shards
@@ -55,8 +59,12 @@ func (w *watcher) mineRuns(ctx context.Context, s *sitting) error {
 
 // mineServed replays a commit with a real server.
 func (w *watcher) mineServed(ctx context.Context, s source, c commit, o engine.Options) error {
+	initOptions := offline
+	if s.language == "go" {
+		initOptions = `{"env": {"GOPROXY": "off", "GOFLAGS": "-mod=mod", "GOTOOLCHAIN": "local"}}`
+	}
 	result := replay.Run(ctx, replay.Commit{Repo: s.Repo, ID: c.id}, replay.Live, replay.Options{
-		Relay: o, Server: servers[s.language], MaxHunks: 2 * maxHunks,
+		Relay: o, Server: servers[s.language], InitOptions: initOptions, MaxHunks: 2 * maxHunks,
 		Asking: func(root string, remaining []replay.Hunk) { w.root, w.remaining = root, remaining },
 	})
 	if result.Failure != "" {
