@@ -69,7 +69,9 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 		b.Declare(paramName(n), typed(b, n, sdk.Parameter))
 	case "catch_formal_parameter", "resource", "enhanced_for_statement", "instanceof_expression":
 		d := typed(b, n, sdk.Variable)
-		d.Span = n.Get("name").Where()
+		if d.Span = n.Get("name").Where(); n.Is("catch_formal_parameter") {
+			d.Type = n.Find("catch_type").Where()
+		}
 		b.DeclareFrom(d.Span.Start, n.Get("name"), d)
 	case "lambda_expression":
 		for _, name := range append(n.Get("parameters").Items(), n.Get("parameters")) {
