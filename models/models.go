@@ -1,4 +1,4 @@
-// Package models runs the invoker, the locator and the ranker with ONNX Runtime.
+// Package models runs the invoker, the locator, the ranker and the generator with ONNX Runtime.
 // Their weights are part of the program; the runtime is a library beside it.
 package models
 
@@ -22,13 +22,16 @@ import (
 var weights embed.FS
 
 // Names are those of the models.
-var Names = []string{"invoker", "locator", "ranker"}
+var Names = []string{"invoker", "locator", "ranker", "generator"}
 
 // LibraryVariable names the runtime's library in the environment, for one that is not beside the program.
 const LibraryVariable = "ENSUE_ONNXRUNTIME"
 
 // A Set holds the models that are in use. The others are nil.
-type Set struct{ Invoker, Locator, Ranker *Model }
+type Set struct {
+	Invoker, Locator, Ranker *Model
+	Generator                *Generator
+}
 
 // A Model maps rows of bytes to chances. It is safe for concurrent use.
 type Model struct {
@@ -49,23 +52,26 @@ func Load(o Options) (Set, error) {
 		files = os.DirFS(o.Dir)
 	}
 	var s Set
-	for i, m := range []struct {
-		place          **Model
-		width, outputs int
-	}{
-		{&s.Invoker, feature.InvokerWidth, len(feature.Classes)},
-		{&s.Locator, feature.WindowWidth, feature.Stride * feature.LineOutputs},
-		{&s.Ranker, feature.RankerWidth, feature.RankerOutputs},
-	} {
-		if slices.Contains(o.Without, Names[i]) {
+	for _, name := range Names {
+		if slices.Contains(o.Without, name) {
 			continue
 		}
-		if err := startRuntime(); err != nil {
+		err := startRuntime()
+		if err != nil {
 			return Set{}, fmt.Errorf("load ONNX Runtime, which `make install` brings: %w", err)
 		}
-		*m.place = &Model{width: m.width, outputs: m.outputs}
-		if err := (*m.place).open(files, Names[i]+".onnx"); err != nil {
-			return Set{}, fmt.Errorf("load %s: %w", filepath.Join(o.Dir, Names[i]+".onnx"), err)
+		switch name {
+		case "invoker":
+			s.Invoker, err = open(files, name, feature.InvokerWidth, len(feature.Classes))
+		case "locator":
+			s.Locator, err = open(files, name, feature.WindowWidth, feature.Stride*feature.LineOutputs)
+		case "ranker":
+			s.Ranker, err = open(files, name, feature.RankerWidth, feature.RankerOutputs)
+		case "generator":
+			s.Generator, err = openGenerator(files)
+		}
+		if err != nil {
+			return Set{}, fmt.Errorf("load %s: %w", filepath.Join(o.Dir, name+".onnx"), err)
 		}
 	}
 	return s, nil
@@ -74,8 +80,8 @@ func Load(o Options) (Set, error) {
 // InUse names the models of s.
 func (s Set) InUse() []string {
 	names := []string{}
-	for i, m := range []*Model{s.Invoker, s.Locator, s.Ranker} {
-		if m != nil {
+	for i, loaded := range []bool{s.Invoker != nil, s.Locator != nil, s.Ranker != nil, s.Generator != nil} {
+		if loaded {
 			names = append(names, Names[i])
 		}
 	}
@@ -102,29 +108,35 @@ var startRuntime = sync.OnceValue(func() error {
 	return errors.Join(os.Setenv("ORT_DISABLE_TELEMETRY", "1"), ort.InitializeEnvironment(ort.WithLogLevelFatal()))
 })
 
-func (m *Model) open(files fs.FS, name string) error {
+func openSession(files fs.FS, name, output string, inputs ...string) (*ort.DynamicAdvancedSession, error) {
 	content, err := fs.ReadFile(files, name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	options, err := ort.NewSessionOptions()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
 	// One thread, so that the editor and the server keep the other cores.
 	if err := options.SetIntraOpNumThreads(1); err != nil {
-		return err
+		return nil, err
 	}
-	if m.session, err = ort.NewDynamicAdvancedSessionWithONNXData(content, []string{"rows"}, []string{"chances"}, options); err != nil {
-		return err
-	}
-	_, err = m.Run(make([]byte, m.width)) // a model of another shape fails now, and not at each edit
-	return err
+	return ort.NewDynamicAdvancedSessionWithONNXData(content, inputs, []string{output}, options)
 }
 
-// Run returns the outputs for each row, one after another.
-func (m *Model) Run(rows []byte) ([]float32, error) {
+func open(files fs.FS, name string, width, outputs int) (*Model, error) {
+	session, err := openSession(files, name+".onnx", "chances", "rows")
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{session, width, outputs}
+	_, err = m.Run(make([]byte, width)) // a model of another shape fails now, and not at each edit
+	return m, err
+}
+
+// Run returns the outputs for each row, one after another. Any other inputs of the model come before the rows.
+func (m *Model) Run(rows []byte, others ...ort.Value) ([]float32, error) {
 	n := len(rows) / m.width
 	if n == 0 {
 		return nil, nil
@@ -139,7 +151,7 @@ func (m *Model) Run(rows []byte) ([]float32, error) {
 		return nil, err
 	}
 	defer func() { _ = output.Destroy() }()
-	if err := m.session.Run([]ort.Value{input}, []ort.Value{output}); err != nil {
+	if err := m.session.Run(append(slices.Clip(others), input), []ort.Value{output}); err != nil {
 		return nil, err
 	}
 	chances := output.GetData()

@@ -1,7 +1,8 @@
-// Command ensue suggests the next edit. It wraps a language server, or replays commits.
+// Command ensue suggests the next edit. It wraps a language server, and has commands around that.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -17,7 +18,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/server"
@@ -48,6 +51,7 @@ type settings struct {
 	logLevel   string
 	models     models.Options
 	intent     string
+	config     string
 }
 
 func (s *settings) options() (relay.Options, error) {
@@ -79,7 +83,16 @@ func (s *settings) options() (relay.Options, error) {
 		}
 		return set
 	})
-	return relay.Options{Log: log, PluginDirs: append(s.pluginDirs, registry.DefaultDirs()...), Models: load, Intent: s.intent}, nil
+	if _, err := os.Stat(s.config); s.config != "" && err != nil {
+		return relay.Options{}, fmt.Errorf("--config: %w", err)
+	}
+	chosen, problems := config.User(cmp.Or(s.config, config.UserFile()))
+	for _, problem := range problems {
+		log.Warn().Msg(phrase.Printable(problem.Error()))
+	}
+	return relay.Options{
+		Log: log, PluginDirs: append(s.pluginDirs, registry.DefaultDirs()...), Models: load, Intent: s.intent, Settings: chosen, Problems: problems,
+	}, nil
 }
 
 func main() {
@@ -112,8 +125,11 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 			if err != nil {
 				return err
 			}
-			if options.Settle = settle; settle <= 0 {
+			if settle <= 0 {
 				return errors.New("--settle must be longer than zero")
+			}
+			if cmd.Flags().Changed("settle") {
+				options.Settings.Settle = settle
 			}
 			return exit{status: serve(args, options)}
 		},
@@ -123,11 +139,12 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	root.Flags().StringVar(&s.intent, "intent", "", "say in `words` what you are doing, as in a commit message")
 	shared := root.PersistentFlags()
 	shared.StringArrayVar(&s.pluginDirs, "plugin-dir", nil, "look for plugins in this `folder` first")
+	shared.StringVar(&s.config, "config", "", "read your settings from this `file` instead of ensue/config.toml in your configuration folder")
 	shared.StringVar(&s.logFile, "log-file", "", "append the log to this `file` instead of standard error")
 	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
 	shared.StringVar(&s.models.Dir, "models", "", "use the ONNX files in this `folder` instead of the models that are built in")
-	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: invoker, locator, ranker")
-	root.AddCommand(replayCommand(&s))
+	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: "+strings.Join(models.Names, ", "))
+	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {

@@ -47,7 +47,7 @@ func (s session) guesses() []relay.Suggestion {
 
 func TestStatusNamesTheModelsInUse(t *testing.T) {
 	testbed.NeedLibrary(t)
-	for want, flags := range map[string][]string{`["invoker","locator","ranker"]`: nil, `["locator"]`: {"--without", "invoker,ranker"}} {
+	for want, flags := range map[string][]string{`["invoker","locator","ranker","generator"]`: nil, `["locator"]`: {"--without", "invoker,ranker,generator"}} {
 		s := start(t, testbed.Ensue(t), flags...)
 		if s.rename(); s.status("models") != want {
 			t.Errorf("with %q the models are %s", flags, s.status("models"))

@@ -54,6 +54,8 @@ One commit is shown step by step. For a range or a list it prints figures.`,
 			if f.options.Relay, err = s.options(); err != nil {
 				return err
 			}
+			// It shows what would be suggested, and sends no commit anywhere.
+			f.options.Relay.Settings.Paused, f.options.Relay.Settings.Endpoint.URL = false, ""
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			return failed(f.run(ctx, revisions))

@@ -32,6 +32,8 @@ type candidate struct {
 	parts    int         // how many more changes were merged into it
 	backers  int         // how many other sources propose the same
 	bonus    float64     // what it is worth beyond its confidence
+	// The ranker's chances that it is at the place of a hunk, and that it is the whole of one.
+	found, exact float64
 }
 
 // merit orders the candidates.
@@ -39,6 +41,9 @@ func (c candidate) merit() float64 { return c.Confidence + c.bonus }
 
 // admit takes from a source's answer what fits the text and is worth the user's attention.
 func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []candidate {
+	if r.disabled(source) {
+		return nil
+	}
 	var admitted []candidate
 	invalid := max(0, len(found)-maxSuggestions)
 	for _, s := range found[:len(found)-invalid] {

@@ -4,13 +4,17 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
 
+	"github.com/ensue-lsp/ensue/core/claim"
+	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/registry"
@@ -35,8 +39,9 @@ const (
 type Options struct {
 	Log        zerolog.Logger
 	PluginDirs []string
-	Settle     time.Duration
-	Server     Server // nil if there is none
+	Settings   config.Settings
+	Problems   []error // with the settings
+	Server     Server  // nil if there is none
 	// Models returns the models, and may take its time at the first call. With nil there are none.
 	Models func() models.Set
 	Intent string // what the user is doing, until they say otherwise
@@ -44,6 +49,8 @@ type Options struct {
 	Observe func(*Observation)
 	// Show gets each new board. It is called with the engine locked, and must return at once.
 	Show func(*Board)
+	// Warn, if set, gets what the user should be told. It must return at once too.
+	Warn func(message string)
 }
 
 // An Engine is safe for concurrent use, but changes must reach it in their order.
@@ -56,18 +63,23 @@ type Engine struct {
 	end       context.CancelFunc
 
 	modelFailed sync.Once
+	claims      atomic.Pointer[claim.Claims] // nil outside an editor
 
-	mu       sync.Mutex
-	history  *history.History
-	feedback feedback
-	ledger   ledger
-	board    *Board
-	lastID   int
-	starting int // the plugins that are being started for an open file
+	mu        sync.Mutex
+	history   *history.History
+	feedback  feedback
+	ledger    ledger
+	board     *Board
+	last      account
+	advice    advice
+	complaint string // the endpoint's last failure, which is not told twice
+	lastID    int
+	starting  int // the plugins that are being started for an open file
 	// epoch lasts while the buffers stay as they are. All work on them ends with it.
 	epoch    context.Context
 	endEpoch context.CancelFunc
 	timer    *time.Timer
+	expiry   *time.Timer
 	typing   bool // there are changes that have not settled
 	started  int  // the number of the last run to begin
 	shown    int  // and of the one that the board is from
@@ -80,12 +92,16 @@ func New(o Options) *Engine {
 	if e.Models == nil {
 		e.Models = func() models.Set { return models.Set{} }
 	}
+	if e.Warn == nil {
+		e.Warn = func(string) {}
+	}
 	e.life, e.end = context.WithCancel(context.Background())
 	e.epoch, e.endEpoch = context.WithCancel(e.life)
-	e.workspace = workspace.New(o.Log, e.diskChanged)
+	e.workspace = workspace.New(o.Log, e.diskChanged, o.Settings.Exclude...)
 	e.syntax = newSyntax(func() *registry.Registry { return registry.Discover(e.life, o.Log, o.PluginDirs) })
-	e.timer = time.AfterFunc(time.Hour, e.paused)
+	e.timer, e.expiry = time.AfterFunc(time.Hour, e.settled), time.AfterFunc(time.Hour, e.expire)
 	e.timer.Stop()
+	e.expiry.Stop()
 	e.prepare("")
 	return e
 }
@@ -94,12 +110,13 @@ func New(o Options) *Engine {
 func (e *Engine) Stop() {
 	e.end()
 	e.timer.Stop()
+	e.expiry.Stop()
+	if claims := e.claims.Load(); claims != nil {
+		claims.Close()
+	}
 	e.workspace.Stop()
 	e.syntax.plugins().Close()
 }
-
-// AddRoot adds a folder to the project.
-func (e *Engine) AddRoot(dir string) { e.workspace.AddRoot(dir) }
 
 // RemoveRoot takes a folder out of the project.
 func (e *Engine) RemoveRoot(dir string) {
@@ -125,6 +142,7 @@ func (e *Engine) prepare(path string) {
 			e.Models()
 			return
 		}
+		e.claim(path)
 		for _, p := range append(plugins.Compositions(), plugins.Adapter(path)) {
 			if p != nil {
 				p.Start()
@@ -150,6 +168,9 @@ func (e *Engine) Close(path string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.workspace.CloseBuffer(path)
+	if claims := e.claims.Load(); claims != nil {
+		claims.Release(path)
+	}
 	e.sync()
 }
 
@@ -238,7 +259,8 @@ func (e *Engine) Change(path, content string) {
 	e.move(path, before, content, changes)
 
 	e.typing = true
-	delay := e.Settle
+	e.expiry.Reset(cmp.Or(e.Settings.Expire, defaultExpire))
+	delay := e.settle()
 	if end := change.Start + len(change.Text); change.Len()+len(change.Text) <= 4 && end > 0 && text.IsWordByte(content[end-1]) {
 		delay *= midWordFactor
 	}
@@ -272,25 +294,26 @@ func (e *Engine) Expect(path, content string, changes []text.Change, formatting 
 	}
 }
 
-// SetIntent records what the user says they are doing; "" takes it back.
-func (e *Engine) SetIntent(intent string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.Intent = intent
-	e.reconsider()
-}
-
 // reconsider has the compositions run again soon, unless typing will bring that about.
 func (e *Engine) reconsider() {
 	if !e.typing && len(e.history.Edits()) > 0 {
-		e.timer.Reset(e.Settle / 10)
+		e.timer.Reset(e.settle() / 10)
 	}
 }
 
-func (e *Engine) paused() {
+// settled runs when typing pauses. In manual mode it only keeps up what was asked for.
+func (e *Engine) settled() {
 	defer fault.Contain(e.Log, "making suggestions")
-	wait := e.begin(Request{}, true)
-	_, _ = wait(e.life) // it fails only if the text has changed, and then another run follows
+	e.mu.Lock()
+	idle := e.Settings.Paused || e.Settings.Manual && e.typing
+	if idle {
+		e.history.Settle()
+		e.typing = e.Settings.Manual
+	}
+	e.mu.Unlock()
+	if !idle {
+		_, _ = e.begin(Request{}, true)(e.life) // it fails only if the text has changed, and then another run follows
+	}
 }
 
 // A Status says how far an engine has come.
@@ -301,6 +324,7 @@ type Status struct {
 	Plugins []PluginStatus `json:"plugins"`
 	Models  []string       `json:"models"`
 	Intent  string         `json:"intent,omitempty"`
+	Paused  bool           `json:"paused"`
 }
 
 // A PluginStatus describes one plugin.
@@ -309,11 +333,14 @@ type PluginStatus struct {
 	State registry.State `json:"state"`
 }
 
+// Indexed reports whether the index is built, and how many files it has.
+func (e *Engine) Indexed() (ready bool, files int) { return e.workspace.Ready() }
+
 // Status never waits.
 func (e *Engine) Status() Status {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}, Models: []string{}, Intent: e.Intent}
+	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}, Models: []string{}, Intent: e.Intent, Paused: e.Settings.Paused}
 	s.Ready, s.Files = e.workspace.Ready()
 	if e.starting > 0 {
 		s.Ready = false

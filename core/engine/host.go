@@ -72,13 +72,13 @@ func (r *run) wants(path string) bool {
 	return r.request.Files == nil || slices.Contains(r.request.Files, path)
 }
 
-// server returns what the adapter for path knows of the wrapped server, if there is one.
-func (r *run) server(path string) (known sdk.Server, present bool) {
-	if r.engine.Server == nil {
+// serverFor returns what the adapter for path knows of the wrapped server, if there is one.
+func (e *Engine) serverFor(path string) (known sdk.Server, present bool) {
+	if e.Server == nil {
 		return sdk.Server{}, false
 	}
-	identity := strings.ToLower(r.engine.Server.Identity())
-	for _, s := range r.engine.syntax.language(path).Servers {
+	identity := strings.ToLower(e.Server.Identity())
+	for _, s := range e.syntax.language(path).Servers {
 		if strings.Contains(identity, strings.ToLower(s.Command)) {
 			return s, true
 		}
@@ -98,7 +98,7 @@ func (r *run) Diagnostics(ctx context.Context, await ...string) ([]sdk.Diagnosti
 		if f := r.snapshot.File(d.path); f == nil || !d.Span.Fits(f.Text) {
 			continue
 		}
-		server, _ := r.server(d.path)
+		server, _ := r.engine.serverFor(d.path)
 		found = append(found, sdk.Diagnostic{
 			ID: len(r.diagnostics), Path: d.path, Span: d.Span, Message: d.Message, Error: d.Error, Problem: problemOf(server, d.Diagnostic),
 		})

@@ -16,7 +16,7 @@ const maxCloneLines = 40
 
 // worthInvoking is the chance of finding a hunk from which a composition is run. A needless run costs
 // milliseconds, and the ranker drops what it brings; a missed one costs a suggestion.
-const worthInvoking = 0.01
+const worthInvoking = 0.003
 
 // invoke says which triggers hold for the recent edits.
 func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -18,15 +20,16 @@ type Observation struct {
 	RankerRows []byte
 }
 
-// Scene settles the edit in progress, and returns what the models would be asked about, if anything.
-func (e *Engine) Scene(request Request) (feature.Scene, bool) {
+// Scene settles the edit in progress, and returns what the models would be asked about.
+func (e *Engine) Scene(request Request) feature.Scene {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	r := e.newRun(request)
-	if len(r.edits) == 0 {
-		return feature.Scene{}, false
-	}
-	return r.scene(), true
+	return e.newRun(request).scene()
+}
+
+// Parse returns a file of a scene with its facts.
+func (e *Engine) Parse(ctx context.Context, scene feature.Scene, path string) *sdk.File {
+	return e.syntax.parse(ctx, scene.Snapshot.File(path))
 }
 
 // Forget drops the edits and all that has followed from them. The texts stay.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -35,26 +36,28 @@ func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
 	}
 	for path, candidates := range byFile {
 		f := r.snapshot.File(path)
-		breaks := func(some ...candidate) bool {
-			var changes []text.Change
-			for _, c := range some {
-				changes = append(changes, c.Change.Change)
-			}
-			if text.Sort(changes); !text.Valid(f.Text, changes...) {
-				return true
-			}
-			errors := r.engine.syntax.errors(ctx, path, text.Apply(f.Text, changes...))
-			return errors > 0 && errors > r.engine.syntax.parse(ctx, f).Facts.Errors
-		}
 		// Two halves of a pair of brackets parse together and not alone.
-		if !breaks(candidates...) && !slices.ContainsFunc(candidates, func(c candidate) bool { return unbalances(f.Text, c) }) {
+		if !r.breaks(ctx, f, candidates...) && !slices.ContainsFunc(candidates, func(c candidate) bool { return unbalances(f.Text, c) }) {
 			continue
 		}
 		for i, c := range candidates {
-			broken[c.Change] = i >= maxSingleChecks || breaks(c)
+			broken[c.Change] = i >= maxSingleChecks || r.breaks(ctx, f, c)
 		}
 	}
 	return slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
+}
+
+// breaks reports whether some changes add a syntax error to their file.
+func (r *run) breaks(ctx context.Context, f *workspace.File, some ...candidate) bool {
+	var changes []text.Change
+	for _, c := range some {
+		changes = append(changes, c.Change.Change)
+	}
+	if text.Sort(changes); !text.Valid(f.Text, changes...) {
+		return true
+	}
+	errors := r.engine.syntax.errors(ctx, f.Path, text.Apply(f.Text, changes...))
+	return errors > 0 && errors > r.engine.syntax.parse(ctx, f).Facts.Errors
 }
 
 func unbalances(content string, c candidate) bool {

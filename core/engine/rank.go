@@ -14,8 +14,13 @@ import (
 const maxAlternatives = 9
 
 // shows reports whether a candidate is likely enough for an editor.
-func (r *run) shows(c candidate) bool {
-	return c.Confidence >= r.threshold && (c.source != feature.Locator || c.Kind != sdk.Jump || c.Confidence >= jumpThreshold)
+func (r *run) shows(c candidate) bool { return c.Confidence >= r.bar(c) }
+
+func (r *run) bar(c candidate) float64 {
+	if c.source == feature.Locator && c.Kind == sdk.Jump {
+		return r.threshold + (1-r.threshold)*(jumpThreshold-rankedThreshold)/(1-rankedThreshold)
+	}
+	return r.threshold
 }
 
 // rank makes a board of the wanted candidates.

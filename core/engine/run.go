@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/models"
@@ -46,6 +48,8 @@ type run struct {
 	snapshot *workspace.Snapshot
 	edits    []sdk.Edit
 	feedback feedback
+	settings config.Settings
+	epoch    context.Context // ends when a buffer changes
 	patience context.Context // ends when the server has had its time
 	// eager says that someone waits for the answer. Otherwise late diagnostics bring a run of their own.
 	eager       bool
@@ -55,6 +59,7 @@ type run struct {
 
 	mu          sync.Mutex
 	diagnostics []entry // those handed to compositions; an ID is an index
+	outcomes    map[string]string
 }
 
 // Suggest settles the edit in progress at once. The function that it returns
@@ -65,7 +70,10 @@ func (e *Engine) newRun(request Request) *run {
 	e.history.Settle()
 	e.feedback.dismiss(e.history.TakeUndone(), "", nil, e.workspace.Text)
 	request.Intent = feature.CleanIntent(cmp.Or(request.Intent, e.Intent))
-	r := &run{request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback, threshold: plausible}
+	r := &run{
+		request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback,
+		settings: e.Settings, epoch: e.epoch, threshold: cmp.Or(e.Settings.Threshold, plausible), outcomes: map[string]string{},
+	}
 	r.feedback.files = maps.Clone(e.feedback.files)
 	if !e.history.Quiet() {
 		r.edits = e.history.Edits()
@@ -74,13 +82,20 @@ func (e *Engine) newRun(request Request) *run {
 }
 
 func (r *run) scene() feature.Scene {
-	return feature.Scene{Snapshot: r.snapshot, Edits: r.edits, Intent: r.request.Intent, Files: r.request.Files, Akin: r.engine.syntax.akin(r.edits[0].Path)}
+	scene := feature.Scene{Snapshot: r.snapshot, Edits: r.edits, Intent: r.request.Intent, Files: r.request.Files}
+	if len(r.edits) > 0 {
+		scene.Akin = r.engine.syntax.akin(r.edits[0].Path)
+	}
+	return scene
 }
 
 func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*Board, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	r := e.newRun(request)
+	if e.Settings.Paused || len(r.edits) > 0 && e.yields(r.edits[0].Path) {
+		r.edits = nil
+	}
 	if r.eager = !automatic; automatic {
 		r.request.Wait = DefaultWait
 	}
@@ -132,7 +147,7 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			offered = answer.Shown()
 		}
 		if displays && number > e.shown {
-			e.shown = number
+			e.shown, e.last = number, r.account(found)
 			e.show(display)
 		}
 		if !automatic {
@@ -208,12 +223,20 @@ func (r *run) compose(ctx context.Context) []candidate {
 	defer stop()
 	var running sync.WaitGroup
 	for i, p := range compositions {
-		if slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }) {
+		switch {
+		case r.disabled(p.Name):
+			r.note(p.Name, "is switched off")
+		case !slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }):
+			r.note(p.Name, "was not called for")
+		default:
 			running.Go(func() {
 				defer fault.Contain(r.engine.Log, "answering a composition")
 				began := time.Now()
-				found, _ := p.Suggest(limited, pass) // the registry logs a failure
+				found, err := p.Suggest(limited, pass) // the registry logs a failure
 				answers[i] = r.admit(p.Name, slices.Contains(p.Triggers, sdk.Clone), found)
+				if r.note(p.Name, fmt.Sprint("proposed ", len(described(answers[i])))); err != nil {
+					r.note(p.Name, "failed: see the log")
+				}
 				r.engine.Log.Debug().Str("composition", p.Name).Int("suggestions", len(answers[i])).Dur("ms", time.Since(began)).Msg("ran")
 			})
 		}

@@ -139,7 +139,7 @@ func (r *run) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup Lookup) (
 }
 
 func (r *run) locate(p project, lookups []Lookup, offset int, floor sdk.Symbol) ([][]Place, error) {
-	server, present := r.server(p.from)
+	server, present := r.engine.serverFor(p.from)
 	if !present || len(p.undone) > 0 && !server.TakesOldText {
 		return nil, fmt.Errorf("no server can be asked about that text of %s", filepath.Base(p.from))
 	}

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/models"
@@ -17,15 +19,22 @@ const (
 	maxRivals  = 2
 	// A source that states this much for a deduction is believed, whatever commits have taught the ranker.
 	sure = 0.5
+	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
+	unlikely   = 0.2
+	farFetched = 0.06
 )
 
 // ask returns nil if a model fails.
 func (r *run) ask(m *models.Model, rows []byte) []float32 {
 	chances, err := m.Run(rows)
-	if err != nil {
+	r.noteFailure(context.Background(), err)
+	return chances
+}
+
+func (r *run) noteFailure(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
 		r.engine.modelFailed.Do(func() { r.engine.Log.Warn().Err(err).Msg("a model has failed; the rules stand in for it") })
 	}
-	return chances
 }
 
 // weigh adds the locator's candidates to those of the compositions, and gives all their final confidence.
@@ -34,46 +43,71 @@ func (r *run) weigh(ctx context.Context, s *feature.Survey, found []candidate) [
 		return r.lean(found)
 	}
 	pool := r.shortlist(found)
-	located := r.places(ctx, s, pool)
+	located := r.unvetoed(r.places(ctx, s, pool), found)
 	pool = append(pool, located...)
 	if r.observation != nil {
 		r.observation.Proposed, r.observation.Candidates = described(found), described(pool)
-		r.observation.RankerRows = s.RankerRows(r.observation.Candidates)
+		r.observation.RankerRows = s.RankerRows(r.observation.Candidates, 0)
 	}
-	var chances []float32
-	if r.models.Ranker != nil {
-		chances = r.ask(r.models.Ranker, s.RankerRows(described(pool)))
-	}
-	if chances == nil {
+	if !r.judge(s, pool, 0) {
 		return r.lean(append(found, located...))
 	}
-	r.threshold = rankedThreshold
-	for i := range pool {
-		c, out := &pool[i], chances[i*feature.RankerOutputs:]
+	advised, known := r.unvetoed(r.consult(s, pool), found), len(pool)
+	if pool = append(pool, r.unvetoed(r.generate(ctx, s, pool), found)...); len(pool) > known {
+		r.judge(s, pool, known)
+	}
+	return append(pool, advised...)
+}
+
+// unvetoed drops the guesses that make a change which a composition has ruled out, or that point at its line.
+func (r *run) unvetoed(guesses, found []candidate) []candidate {
+	return slices.DeleteFunc(guesses, func(c candidate) bool {
+		return slices.ContainsFunc(found, func(v candidate) bool {
+			return v.Kind == sdk.Veto && v.Path == c.Path && (c.Kind == sdk.Jump && c.lines.Contains(v.Span) || c.does(r.snapshot.File(c.Path).Text, v))
+		})
+	})
+}
+
+// judge gives the candidates from one on the ranker's confidence, and reports whether there is a ranker.
+func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
+	var chances []float32
+	if r.models.Ranker != nil {
+		chances = r.ask(r.models.Ranker, s.RankerRows(described(pool), from))
+	}
+	if chances == nil {
+		return false
+	}
+	r.threshold = cmp.Or(r.settings.Threshold, rankedThreshold)
+	for i := range pool[from:] {
+		c, out := &pool[from+i], chances[i*feature.RankerOutputs:]
 		stated, right := c.Confidence, max(float64(out[feature.Right]), 1e-9)
-		c.Confidence = r.feedback.shift(c.source, right)
+		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
+		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
+			right, found, exact = math.Sqrt(stated*min(right, c.found)), min(found, c.found), min(exact, stated)
+		}
+		c.Confidence, c.found, c.exact = r.feedback.shift(c.source, right), found, exact
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)
-		case c.isPlain(stated) && !r.feedback.distrusts(c.source):
-			c.Confidence = max(c.Confidence, r.threshold+0.01*stated)
+		case c.isPlain(stated, right) && !r.feedback.distrusts(c.source):
+			c.Confidence = max(c.Confidence, rankedThreshold+0.01*stated)
 		}
 		// A place is worth as much as a text for it.
-		worth := float64(out[feature.Found])
+		worth := c.found
 		if c.Kind != sdk.Jump {
-			worth += float64(out[feature.Exact])
+			worth += c.exact
 		}
 		c.bonus = max(worth*min(c.Confidence/right, 1), c.Confidence) - c.Confidence
 	}
-	return pool
+	return true
 }
 
 // isPlain reports whether a user would miss a candidate that was not shown.
-func (c candidate) isPlain(stated float64) bool {
+func (c candidate) isPlain(stated, right float64) bool {
 	if c.imitates {
-		return c.Clues[sdk.Evident] > 0 && stated >= plausible
+		return c.Clues[sdk.Evident] > 0 && stated >= plausible && right >= unlikely
 	}
-	return c.source != feature.Locator && stated >= sure
+	return c.source != feature.Locator && c.source != Generator && (stated >= sure || stated >= plausible && right >= farFetched)
 }
 
 // lean shifts the sources' own confidences by what the user has made of them.

@@ -30,6 +30,15 @@ func Printable(s string) string {
 	}, s)
 }
 
+// Lines is [Printable] for each line of a text.
+func Lines(s string) string {
+	lines := strings.Split(strings.ReplaceAll(s, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Clip returns s as one short line.
 func Clip(s string) string {
 	runes := []rune(Printable(text.Squeeze(s)))

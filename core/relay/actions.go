@@ -36,7 +36,7 @@ func withoutOurDiagnostics(m jsonrpc.Message) jsonrpc.Message {
 // withOurActions returns the reply to a request for code actions with ours added.
 func (r *relay) withOurActions(asked request, reply jsonrpc.Message) jsonrpc.Message {
 	var ours []string
-	for _, action := range r.actions(asked) {
+	for _, action := range append(r.actions(asked), r.rewriteActions(asked)...) {
 		ours = append(ours, jsonrpc.Encode(action))
 	}
 	if len(ours) == 0 {
@@ -48,13 +48,19 @@ func (r *relay) withOurActions(asked request, reply jsonrpc.Message) jsonrpc.Mes
 	return reply.With("result", extended(reply.Get("result"), ours))
 }
 
+// wantsKind reports whether a request for code actions is still open, and asks for a kind or one that includes it.
+func wantsKind(asked request, kind string) bool {
+	only := asked.Get("params.context.only").Array()
+	return !asked.cancelled && (len(only) == 0 || slices.ContainsFunc(only, func(o gjson.Result) bool {
+		return o.Str == "" || strings.HasPrefix(kind+".", o.Str+".")
+	}))
+}
+
 // actions returns our code actions for the lines that a request is about.
 func (r *relay) actions(asked request) []any {
 	b, atlas := r.current()
 	doc := asked.doc
-	only := asked.Get("params.context.only").Array()
-	wanted := len(only) == 0 || slices.ContainsFunc(only, func(kind gjson.Result) bool { return kind.Str == "" || kind.Str == protocol.CodeActionKindQuickFix })
-	if !wanted || asked.cancelled || doc == nil || r.byPath[doc.path] != doc || len(b.All) == 0 || atlas.of(doc.path) == nil || !r.has(doc.path, b.Texts[doc.path]) {
+	if !wantsKind(asked, protocol.CodeActionKindQuickFix) || doc == nil || r.byPath[doc.path] != doc || len(b.All) == 0 || atlas.of(doc.path) == nil || !r.has(doc.path, b.Texts[doc.path]) {
 		return nil
 	}
 	selected := atlas.of(doc.path).Span(asked.Get("params.range"))
@@ -69,7 +75,7 @@ func (r *relay) actions(asked request) []any {
 		return nil
 	}
 
-	m := menu{relay: r, atlas: atlas}
+	m := menu{relay: r, atlas: atlas, kind: protocol.CodeActionKindQuickFix}
 	for _, s := range here {
 		m.offer(s)
 	}
@@ -98,6 +104,7 @@ func (r *relay) actions(asked request) []any {
 type menu struct {
 	*relay
 	atlas atlas
+	kind  string
 	items []any
 }
 
@@ -107,7 +114,7 @@ func (m *menu) offer(s engine.Suggestion) {
 	}
 	texts := append([]string{s.Text}, s.Alternatives[:min(len(s.Alternatives), maxChoices)]...)
 	for i, t := range texts {
-		fixes := diagnosticOf(s, m.atlas)
+		fixes := m.diagnosticOf(s, m.atlas)
 		choice := s
 		choice.Text = t
 		m.add("Apply "+phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change), []engine.Suggestion{choice}, &fixes, commandApply, s.ID, i)
@@ -125,6 +132,9 @@ func (m *menu) offerGroups(b *engine.Board, leaders []engine.Suggestion, away bo
 		offered[s.Group] = true
 		title := fmt.Sprintf("Apply all: %s in %s (%s)", phrase.Count(len(group), "edit"), phrase.Files(group), phrase.Clip(s.Reason))
 		m.add(title, group, nil, commandApplyGroup, s.ID)
+		if len(group) > 1 && len(offered) == 1 {
+			m.add("Preview all as one diff", nil, nil, commandPreview, s.ID)
+		}
 	}
 }
 
@@ -136,13 +146,13 @@ func (m *menu) add(title string, changes []engine.Suggestion, fixes *protocol.Di
 		m.items = append(m.items, command)
 		return
 	}
-	action := protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Command: command}
+	action := protocol.CodeAction{Title: title, Kind: &m.kind, Command: command}
 	if fixes != nil {
 		action.Diagnostics = []protocol.Diagnostic{*fixes}
 	}
 	if changes != nil {
 		action.Edit = m.editOf(changes, m.atlas)
-		command.Command, command.Arguments = m.commandID(commandApplied), []any{receiptOf(changes)}
+		command.Command, command.Arguments = m.commandID(commandApplied), []any{m.relay.offer(changes, m.atlas)}
 	}
 	m.items = append(m.items, action)
 }

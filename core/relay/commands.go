@@ -1,7 +1,7 @@
 package relay
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,27 +9,52 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// The commands. The first argument is a suggestion's id; without one they act on the best.
+// The first argument of these commands is a suggestion's id; without one they act on the best.
 const (
 	commandApply      = "ensue.apply" // a second argument n chooses the nth alternative
 	commandApplyGroup = "ensue.applyGroup"
+	commandPreview    = "ensue.preview"
 	commandNext       = "ensue.next"
 	commandDismiss    = "ensue.dismiss"
-	commandDismissAll = "ensue.dismissAll"
-	commandApplied    = "ensue.applied" // follows an inline edit; its argument is a receipt
-	commandIntent     = "ensue.intent"  // its arguments say what the user is doing; none take that back
 )
 
-var commandNames = []string{commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent}
+// The other commands.
+const (
+	commandStep       = "ensue.step" // its argument, if the editor can give one, is the document and the position of the cursor
+	commandDismissAll = "ensue.dismissAll"
+	commandRevert     = "ensue.revert"
+	commandRewrite    = "ensue.rewrite" // a URI, a range, and whether to ask the endpoint
+	commandApplied    = "ensue.applied" // follows an inline edit; its argument is a receipt
+	commandIntent     = "ensue.intent"  // its arguments say what the user is doing; none take that back
+	commandSuggest    = "ensue.suggest"
+	commandPause      = "ensue.pause"
+	commandResume     = "ensue.resume"
+	commandWhy        = "ensue.why"
+)
 
-// commandID returns the name under which a command is listed. VS Code refuses
-// a second server with the same commands, so each ensue has its own.
-func (r *relay) commandID(name string) string { return name + strings.TrimPrefix(r.instance, "ensue") }
+var commandNames = []string{
+	commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent,
+	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy,
+}
+
+// These editors keep each server's commands apart, and some run only those that are listed.
+var takesBareCommands = regexp.MustCompile(`(?i)^(neovim|helix|eglot|emacs|zed|sublime)`)
+
+// commandID returns the name under which a command is listed. VS Code and its kin
+// refuse a second server with the same commands, so for them each ensue has its own.
+func (r *relay) commandID(name string) string {
+	if takesBareCommands.MatchString(r.client) {
+		return name
+	}
+	return name + strings.TrimPrefix(r.instance, "ensue")
+}
 
 // commandOf returns the command that a listed or a bare name stands for, if it is one of ours.
 func (r *relay) commandOf(id string) (string, bool) {
@@ -37,38 +62,45 @@ func (r *relay) commandOf(id string) (string, bool) {
 	return commandNames[max(i, 0)], i >= 0
 }
 
-// A receipt says what an edit has applied.
-type receipt struct {
-	IDs     []int  `json:"ids"`
-	Message string `json:"message,omitempty"`
-}
-
-func receiptOf(applied []engine.Suggestion) receipt {
-	rec := receipt{IDs: idsOf(applied)}
-	if len(applied) > 1 {
-		rec.Message = fmt.Sprintf("made %s in %s", phrase.Count(len(applied), "edit"), phrase.AllFiles(applied))
-	}
-	return rec
-}
-
-func idsOf(suggestions []engine.Suggestion) []int {
-	var ids []int
-	for _, s := range suggestions {
-		ids = append(ids, s.ID)
-	}
-	return ids
-}
-
 // execute carries out a command. It runs in the engine's queue, so the board is that of the text it was given for.
-func (r *relay) execute(m jsonrpc.Message, name string) {
-	after := func() {}
-	r.locked(func() { after = r.carryOut(m.ID, name, m.Get("params.arguments")) })
-	if after != nil {
-		after()
-		r.locked(r.publish)
-		r.toEditor.Send(jsonrpc.Reply(m.ID, nil))
+func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
+	arguments := m.Get("params.arguments")
+	switch name {
+	case commandRewrite:
+		r.rewriteNow(m.ID, arguments, encoding)
+	case commandRevert:
+		r.revert(m.ID)
+	case commandSuggest, commandStep:
+		r.step(m.ID, name, r.cursorOf(arguments.Get("0"), encoding))
+	case commandWhy:
+		var path string
+		r.locked(func() { path = r.lastChanged })
+		why := r.engine.Why(path)
+		r.locked(func() { r.inform(m.ID, why) })
+	case commandPause, commandResume:
+		r.engine.Pause(name == commandPause)
+		r.locked(func() {
+			r.inform(m.ID, "suggestions are "+map[string]string{commandPause: "paused", commandResume: "on"}[name])
+		})
+	default:
+		after := func() {}
+		r.locked(func() { after = r.carryOut(m.ID, name, arguments) })
+		if after != nil {
+			after()
+			r.locked(r.publish)
+			r.toEditor.Send(jsonrpc.Reply(m.ID, nil))
+		}
 	}
 }
+
+// inform answers a command with a message.
+func (r *relay) inform(id, message string) {
+	r.publish()
+	r.tell(protocol.MessageTypeInfo, phrase.Printable(message))
+	r.toEditor.Send(jsonrpc.Reply(id, nil))
+}
+
+const nothingToSuggest = "there is nothing to suggest"
 
 // carryOut returns what is left to do without the lock, or nil if it has seen to the reply itself.
 func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func()) {
@@ -84,6 +116,7 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 		for _, applied := range arguments.Get("0.ids").Array() {
 			rec.IDs = append(rec.IDs, int(applied.Int()))
 		}
+		r.reverts = r.offered[arguments.Get("0.offer").Str]
 		return func() { r.applied(rec) }
 	case name == commandIntent:
 		var words []string
@@ -94,13 +127,15 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 	case name == commandDismissAll:
 		return func() { r.engine.Dismiss(idsOf(b.All)...) }
 	case !found && wanted == 0:
-		r.tell(protocol.MessageTypeInfo, "there is nothing to suggest")
+		r.tell(protocol.MessageTypeInfo, nothingToSuggest)
 	case !found:
 		r.tell(protocol.MessageTypeInfo, "that suggestion no longer holds")
 	case name == commandDismiss:
 		return func() { r.engine.Dismiss(s.ID) }
 	case name == commandNext || s.Jump:
 		r.goTo(b, s, atlas)
+	case name == commandPreview:
+		r.preview(b.GroupOf(s), atlas)
 	default:
 		chosen := b.GroupOf(s)
 		if name == commandApply {
@@ -115,25 +150,40 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 	return func() {}
 }
 
-func (r *relay) applied(rec receipt) {
-	r.engine.Applied(rec.IDs...)
-	if rec.Message != "" {
-		r.tell(protocol.MessageTypeInfo, rec.Message)
-	}
-}
-
-// apply has the editor make an edit, and then answers the command.
-func (r *relay) apply(id string, chosen []engine.Suggestion, a atlas) {
-	params := protocol.ApplyWorkspaceEditParams{Label: new("ensue"), Edit: *r.editOf(chosen, a)}
-	r.ask(r.toEditor, protocol.ServerWorkspaceApplyEdit, params, func(reply jsonrpc.Message) {
-		if !reply.Get("result.applied").Bool() {
-			cause := reply.Get("result.failureReason").Str + reply.Get("error.message").Str
-			r.toEditor.Send(jsonrpc.Failure(id, jsonrpc.RequestFailed, strings.TrimSpace("the editor did not apply the edit. "+cause)))
-			return
+// step is the one key. It goes to a suggestion and says what it would change; pressed again, it applies it.
+// If nothing is on show, as in manual mode, it asks first.
+func (r *relay) step(id, name string, cursor engine.Place) {
+	act := func() {
+		b, atlas := r.current()
+		s, visited := b.Find(r.visited.ID)
+		content := b.Texts[s.Path]
+		visited = visited && s.Change == r.visited.Change &&
+			(cursor.Path == "" || cursor.Path == s.Path && cursor.Span.Fits(content) && text.WholeLines(content, s.Span).Touches(cursor.Span))
+		switch {
+		case len(b.All) == 0:
+			r.inform(id, nothingToSuggest)
+		case name == commandSuggest:
+			r.inform(id, phrase.Summary(b))
+		case visited && !s.Jump:
+			r.apply(id, []engine.Suggestion{s}, atlas)
+		default:
+			if r.visited = b.All[0]; visited {
+				r.visited, _ = following(b, s.ID)
+			}
+			r.goTo(b, r.visited, atlas)
+			r.inform(id, phrase.Message(b.Texts[r.visited.Path], r.visited))
 		}
-		r.enqueue(func() { r.applied(receiptOf(chosen)) })
-		r.toEditor.Send(jsonrpc.Reply(id, nil))
-	})
+	}
+	if name == commandStep && len(r.board.Load().All) > 0 {
+		r.locked(act)
+		return
+	}
+	wait := r.engine.Suggest(engine.Request{Cursor: cursor, Limit: defaultLimit, Wait: engine.DefaultWait})
+	go func() {
+		defer r.locked(act)
+		defer fault.Contain(r.log, "making suggestions")
+		_, _ = wait(r.life) // it fails only if the user has typed on
+	}()
 }
 
 func (r *relay) goTo(b *engine.Board, s engine.Suggestion, a atlas) {
@@ -141,7 +191,10 @@ func (r *relay) goTo(b *engine.Board, s engine.Suggestion, a atlas) {
 		r.tell(protocol.MessageTypeInfo, "the next is at "+phrase.Place(b, s))
 		return
 	}
-	where := a.of(s.Path).Range(text.Span{Start: s.Start, End: s.Start})
-	params := protocol.ShowDocumentParams{URI: r.uriOf(s.Path), TakeFocus: new(true), Selection: &where}
+	r.showDocument(r.uriOf(s.Path), new(a.of(s.Path).Range(text.Span{Start: s.Start, End: s.Start})))
+}
+
+func (r *relay) showDocument(uri string, where *protocol.Range) {
+	params := protocol.ShowDocumentParams{URI: uri, TakeFocus: new(true), Selection: where}
 	r.ask(r.toEditor, protocol.ServerWindowShowDocument, params, func(jsonrpc.Message) {})
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -96,11 +97,11 @@ func (r *relay) publish() {
 		notices[lsp.Decode(uri)] = notice{uri, path, b.Texts[path], append(notices[lsp.Decode(uri)].items, jsonrpc.Encode(d))}
 	}
 	for _, s := range b.Shown() {
-		add(s.Path, diagnosticOf(s, atlas))
+		add(s.Path, r.diagnosticOf(s, atlas))
 	}
 	if len(b.All) > 0 && b.LastEdit.Path != "" {
 		content := b.Texts[b.LastEdit.Path]
-		add(b.LastEdit.Path, diagnostic("more", atlas.of(b.LastEdit.Path).Range(headline(content, b.LastEdit.Span)), phrase.Summary(b)))
+		add(b.LastEdit.Path, r.diagnostic("more", atlas.of(b.LastEdit.Path).Range(headline(content, b.LastEdit.Span)), phrase.Summary(b)))
 	}
 	for key, old := range r.notices {
 		if _, stays := notices[key]; !stays {
@@ -154,21 +155,21 @@ func extended(array gjson.Result, items []string) string {
 	return "[" + strings.Join(items, ",") + "]"
 }
 
-func diagnostic(code string, where protocol.Range, message string) protocol.Diagnostic {
+func (r *relay) diagnostic(code string, where protocol.Range, message string) protocol.Diagnostic {
 	// VS Code leaves hints out of its list of problems.
 	return protocol.Diagnostic{
 		Range: where, Message: message, Code: &protocol.IntegerOrString{Value: code},
-		Severity: new(protocol.DiagnosticSeverityInformation), Source: new(source),
+		Severity: new(cmp.Or(protocol.DiagnosticSeverity(r.settings.Severity), protocol.DiagnosticSeverityInformation)), Source: new(source),
 	}
 }
 
-func diagnosticOf(s engine.Suggestion, a atlas) protocol.Diagnostic {
+func (r *relay) diagnosticOf(s engine.Suggestion, a atlas) protocol.Diagnostic {
 	mapper := a.of(s.Path)
 	span := s.Span
 	if s.Jump && !span.Empty() {
 		span = headline(mapper.Text, span)
 	}
-	return diagnostic(s.Source, mapper.Range(span), phrase.Message(mapper.Text, s))
+	return r.diagnostic(s.Source, mapper.Range(span), phrase.Message(mapper.Text, s))
 }
 
 // headline returns the first line of a span, without its margins.

@@ -27,9 +27,10 @@ type root struct{ uri, path string }
 
 // documents mirror the editor's buffers.
 type documents struct {
-	open   map[string]*document // by URI
-	byPath map[string]*document
-	roots  []root
+	open        map[string]*document // by URI
+	byPath      map[string]*document
+	roots       []root
+	lastChanged string
 	// unseen counts the changes that have been passed on and have yet to reach the engine.
 	unseen int
 	// missed are the files of which the engine lost a change to a full queue.
@@ -102,7 +103,7 @@ func (r *relay) sync(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		if converts && !next.lost {
 			m = m.With("params.contentChanges", jsonrpc.Encode(wholeText(next.text)))
 		}
-		doc = r.store(next)
+		doc, r.lastChanged = r.store(next), doc.path
 		r.report(doc.path, func() { r.engine.Change(doc.path, doc.shown()) })
 	case m.Method == protocol.MethodTextDocumentDidSave:
 		r.enqueue(func() { r.engine.Save(doc.path) })

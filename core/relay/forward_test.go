@@ -71,7 +71,7 @@ func TestCapabilitiesAreWidenedWithoutLoss(t *testing.T) {
 		{`{"textDocumentSync":2,"codeActionProvider":true,"executeCommandProvider":{}}`, `2`, `true`, `didOpen didChange didSave`},
 		{`{"textDocumentSync":{"openClose":true,"change":2,"willSave":true}}`, `{"openClose":true,"change":2,"willSave":true,"save":true}`, `true`, `didOpen didChange`},
 		{`{"textDocumentSync":{"save":{"includeText":true}},"codeActionProvider":{"codeActionKinds":["refactor"],"resolveProvider":true}}`,
-			`{"save":{"includeText":true},"openClose":true,"change":2}`, `{"codeActionKinds":["refactor","quickfix"],"resolveProvider":true}`, `didSave`},
+			`{"save":{"includeText":true},"openClose":true,"change":2}`, `{"codeActionKinds":["refactor","quickfix","refactor.rewrite"],"resolveProvider":true}`, `didSave`},
 	} {
 		t.Run(c.server, func(t *testing.T) {
 			r := newRig(t, "scripted")

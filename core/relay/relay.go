@@ -15,9 +15,11 @@ import (
 	"github.com/rs/zerolog"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/server"
 )
 
@@ -35,6 +37,8 @@ type Options = engine.Options
 type relay struct {
 	log      zerolog.Logger
 	command  []string
+	settings config.Settings // the user's own
+	problems []error
 	engine   *engine.Engine
 	life     context.Context
 	toEditor *jsonrpc.Outbox
@@ -51,6 +55,8 @@ type relay struct {
 	documents
 	display
 	loans
+	groups
+	visited engine.Suggestion                // where the one key has last gone
 	asked   map[string]request               // the editor's requests that the server has yet to answer
 	serving map[string]context.CancelFunc    // those that we have yet to answer
 	awaited map[string]func(jsonrpc.Message) // our own requests, to either side
@@ -69,18 +75,22 @@ type request struct {
 func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	life, end := context.WithCancel(context.Background())
 	r := &relay{
-		log: o.Log, command: s.Command, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
+		log: o.Log, command: s.Command, settings: o.Settings, problems: o.Problems, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
 		jobs: make(chan func(), maxJobs), greeted: make(chan struct{}), newBoard: make(chan struct{}, 1), turn: make(chan struct{}, 1),
 		terms: newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
 		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
 	}
 	r.board.Store(&engine.Board{})
+	o.Warn = func(message string) {
+		go r.locked(func() { r.tell(protocol.MessageTypeWarning, phrase.Printable(message)) })
+	}
 	if o.Show = r.show; s.Command != nil {
 		o.Server = r
 	}
 	r.engine = engine.New(o)
 	defer r.engine.Stop()
 	defer end()
+	defer r.locked(func() { _ = os.RemoveAll(r.previews) })
 	go r.work()
 	go r.present()
 
@@ -169,6 +179,14 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 	switch m.Method {
 	case protocol.MethodInitialize:
 		pass(r.greet(m))
+	case protocol.MethodInitialized:
+		pass(m)
+		for _, problem := range r.problems {
+			r.tell(protocol.MessageTypeWarning, phrase.Printable(problem.Error()))
+		}
+		if r.editor.Get("window.workDoneProgress").Bool() {
+			go r.reportIndexing()
+		}
 	case protocol.MethodTextDocumentDidOpen, protocol.MethodTextDocumentDidChange, protocol.MethodTextDocumentDidSave, protocol.MethodTextDocumentDidClose:
 		r.sync(m, pass)
 	case protocol.MethodTextDocumentCodeAction:

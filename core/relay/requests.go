@@ -13,13 +13,15 @@ import (
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // The requests that ensue adds to the protocol.
 const (
 	MethodStatus  = "ensue/status"
 	MethodSuggest = "ensue/suggest"
+	MethodRewrite = "ensue/rewrite"
+	// MethodInlineEdit is Copilot's.
+	MethodInlineEdit = "textDocument/copilotInlineEdit"
 )
 
 const defaultLimit = 5
@@ -68,17 +70,19 @@ func (r *relay) serve(m jsonrpc.Message) bool {
 			status.Ready = status.Ready && agreed
 			r.toEditor.Send(jsonrpc.Reply(m.ID, status))
 		}
-	case MethodSuggest:
+	case MethodSuggest, MethodRewrite, MethodInlineEdit:
 		ctx, cancel := context.WithCancel(r.life)
 		r.serving[jsonrpc.Key(m.ID)] = cancel
 		encoding := r.encoding
-		job = func() { r.suggest(ctx, m, encoding) }
+		answer := map[string]func(context.Context, jsonrpc.Message, lsp.Encoding){MethodSuggest: r.suggest, MethodRewrite: r.rewrite, MethodInlineEdit: r.inlineEdit}
+		job = func() { answer[m.Method](ctx, m, encoding) }
 	case protocol.MethodWorkspaceExecuteCommand:
 		name, ours := r.commandOf(m.Get("params.command").Str)
 		if !ours {
 			return false
 		}
-		job = func() { r.execute(m, name) }
+		encoding := r.encoding
+		job = func() { r.execute(m, name, encoding) }
 	case protocol.MethodTextDocumentCodeAction:
 		if !r.agreed || granted(r.server.Get("codeActionProvider")) {
 			return false
@@ -118,20 +122,26 @@ func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 		return
 	}
 	wait := r.engine.Suggest(request)
+	r.answerLater(ctx, m.ID, func() (reply jsonrpc.Message) {
+		b, err := wait(ctx)
+		if err != nil {
+			return jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error())
+		}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.publish() // so that the answer and the display agree
+		return jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)})
+	})
+}
+
+// answerLater makes the reply to a request outside the engine's queue.
+func (r *relay) answerLater(ctx context.Context, id string, answer func() jsonrpc.Message) {
 	go func() {
-		reply := jsonrpc.Failure(m.ID, jsonrpc.InternalError, "ensue met a bug: see its log")
+		reply := jsonrpc.Failure(id, jsonrpc.InternalError, "ensue met a bug: see its log")
 		defer r.locked(func() { r.finish(reply) })
-		defer fault.Contain(r.log, "making suggestions")
-		switch b, err := wait(ctx); {
-		case ctx.Err() != nil:
-			reply = jsonrpc.Failure(m.ID, jsonrpc.Cancelled, "the request was cancelled")
-		case err != nil:
-			reply = jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error())
-		default:
-			r.locked(func() {
-				r.publish() // so that the answer and the display agree
-				reply = jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)})
-			})
+		defer fault.Contain(r.log, "answering a request")
+		if reply = answer(); ctx.Err() != nil {
+			reply = jsonrpc.Failure(id, jsonrpc.Cancelled, "the request was cancelled")
 		}
 	}()
 }
@@ -159,11 +169,7 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Requ
 	for _, uri := range p.Files {
 		request.Files = append(request.Files, lsp.Path(uri))
 	}
-	path := lsp.Path(p.TextDocument.URI)
-	if content, known := r.engine.Text(path); known {
-		offset := encoding.Map(content).Offset(m.Get("params.position"))
-		request.Cursor = engine.Place{Path: path, Span: text.Span{Start: offset, End: offset}}
-	}
+	request.Cursor = r.cursorOf(m.Get("params"), encoding)
 	return request, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/tidwall/gjson"
 
+	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/server"
@@ -100,7 +101,7 @@ func newRig(t *testing.T, command string) *rig {
 	serverIn, toServer := io.Pipe()
 	r.editor, r.server = newPeer(t, editorOut, editorIn, false), newPeer(t, serverOut, serverIn, true)
 	s := &server.Server{Command: []string{command}, In: toServer, Out: fromServer, Wait: func() (int, string) { return 0, "" }, Signal: func(os.Signal) {}}
-	options := Options{Log: zerolog.Nop(), PluginDirs: []string{filepath.Dir(testbed.Ensue(t))}, Settle: 20 * time.Millisecond}
+	options := Options{Log: zerolog.Nop(), PluginDirs: []string{filepath.Dir(testbed.Ensue(t))}, Settings: config.Settings{Settle: 20 * time.Millisecond}}
 	done := make(chan int)
 	go func() { done <- Run(fromEditor, toEditor, s, options) }()
 	t.Cleanup(func() {

@@ -1,7 +1,10 @@
 package relay
 
 import (
+	"cmp"
 	"crypto/rand"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +26,7 @@ type terms struct {
 	editor   gjson.Result // the capabilities of each side, before we widened them
 	server   gjson.Result
 	name     string // the server's own
+	client   string // and the editor's
 	// unwanted are the sync notifications that the editor sends for our sake only.
 	unwanted map[string]bool
 	fullSync bool
@@ -41,7 +45,7 @@ func (r *relay) greet(m jsonrpc.Message) jsonrpc.Message {
 		r.begun = true
 		close(r.greeted)
 	}
-	r.editor = m.Get("params.capabilities")
+	r.editor, r.client = m.Get("params.capabilities"), m.Get("params.clientInfo.name").Str
 	// With a registration beside our static capability, an editor would ask for code actions twice.
 	const dynamic = "params.capabilities.textDocument.codeAction.dynamicRegistration"
 	if m.Get(dynamic).Bool() {
@@ -68,8 +72,12 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 	r.widenSync(set)
 	if actions := r.server.Get("codeActionProvider"); !granted(actions) {
 		set("codeActionProvider", true)
-	} else if kinds := actions.Get("codeActionKinds"); kinds.IsArray() && !kinds.Get(`#(=="quickfix")`).Exists() {
-		set("codeActionProvider.codeActionKinds.-1", protocol.CodeActionKindQuickFix)
+	} else if kinds := actions.Get("codeActionKinds"); kinds.IsArray() {
+		for _, kind := range []string{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite} {
+			if !kinds.Get(`#(=="` + kind + `")`).Exists() {
+				set("codeActionProvider.codeActionKinds.-1", kind)
+			}
+		}
 	}
 	if !r.server.Get("executeCommandProvider.commands").IsArray() {
 		set("executeCommandProvider.commands", []string{})
@@ -87,6 +95,8 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 	} else if path := initialize.Get("params.rootPath").Str; len(roots) == 0 && path != "" {
 		roots = append(roots, gjson.Result{Str: lsp.URI(path)})
 	}
+	process := cmp.Or(initialize.Get("params.processId").Int(), int64(os.Getppid()))
+	r.enqueue(func() { r.engine.Share(strconv.FormatInt(process, 10)) })
 	r.changeRoots(roots, nil)
 	r.agreed = true
 	return reply

@@ -15,6 +15,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"github.com/ensue-lsp/ensue/core/git"
 )
 
 // A blob of this size is no source file, and a clone may lack it.
@@ -23,45 +25,29 @@ const maxBlob = 4 << 20
 // A Repo is a git repository. It is only read.
 type Repo struct {
 	Name string
-	dir  string // the git directory
-}
-
-func git(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	// A partial clone would fetch what it lacks.
-	cmd.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	return cmd
-}
-
-func output(cmd *exec.Cmd) (string, error) {
-	out, err := cmd.Output()
-	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
-		cause, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
-		err = errors.New(strings.TrimPrefix(cause, "fatal: "))
-	}
-	return string(out), err
+	Dir  string // the git directory
 }
 
 // Git returns a git command for the repository.
 func (r Repo) Git(ctx context.Context, args ...string) *exec.Cmd {
-	return git(ctx, append([]string{"--git-dir", r.dir}, args...)...)
+	return git.Command(ctx, append([]string{"--git-dir", r.Dir}, args...)...)
 }
 
 // OpenRepo returns the repository that holds a folder.
 func OpenRepo(ctx context.Context, dir string) (Repo, error) {
-	found, err := output(git(ctx, "-C", dir, "rev-parse", "--absolute-git-dir"))
+	found, err := git.Output(git.Command(ctx, "-C", dir, "rev-parse", "--absolute-git-dir"))
 	if err != nil {
 		return Repo{}, fmt.Errorf("read the repository at %s: %w", dir, err)
 	}
-	r := Repo{dir: strings.TrimSpace(found)}
-	r.Name = filepath.Base(strings.TrimSuffix(r.dir, string(filepath.Separator)+".git"))
+	r := Repo{Dir: strings.TrimSpace(found)}
+	r.Name = filepath.Base(strings.TrimSuffix(r.Dir, string(filepath.Separator)+".git"))
 	return r, nil
 }
 
 // Resolve returns the commits that a revision or a range names, oldest first.
 func (r Repo) Resolve(ctx context.Context, revision string) ([]Commit, error) {
 	args := []string{"rev-list", "--reverse", "--no-walk", "--end-of-options", revision, "--"}
-	ids, err := output(r.Git(ctx, args...))
+	ids, err := git.Output(r.Git(ctx, args...))
 	if err != nil {
 		hint := ""
 		if r.shallow(ctx) {
@@ -80,7 +66,7 @@ func (r Repo) Resolve(ctx context.Context, revision string) ([]Commit, error) {
 }
 
 func (r Repo) shallow(ctx context.Context) bool {
-	answer, _ := output(r.Git(ctx, "rev-parse", "--is-shallow-repository"))
+	answer, _ := git.Output(r.Git(ctx, "rev-parse", "--is-shallow-repository"))
 	return strings.TrimSpace(answer) == "true"
 }
 
@@ -115,13 +101,13 @@ type change struct {
 }
 
 func (c Commit) read(ctx context.Context) (change, error) {
-	head, err := output(c.Repo.Git(ctx, "show", "-s", "--no-show-signature", "--format=%P%x00%B", "--end-of-options", c.ID+"^{commit}", "--"))
+	head, err := git.Output(c.Repo.Git(ctx, "show", "-s", "--no-show-signature", "--format=%P%x00%B", "--end-of-options", c.ID+"^{commit}", "--"))
 	if err != nil {
 		return change{}, SkipUnknown
 	}
 	parents, message, _ := strings.Cut(head, "\x00")
 	read := change{parent: parents, message: strings.TrimSpace(message)}
-	switch raw, _ := output(c.Repo.Git(ctx, "cat-file", "commit", c.ID)); {
+	switch raw, _ := git.Output(c.Repo.Git(ctx, "cat-file", "commit", c.ID)); {
 	case parents == "" && strings.Contains(strings.SplitN(raw, "\n\n", 2)[0], "\nparent "):
 		return read, SkipShallow
 	case parents == "":
@@ -136,7 +122,7 @@ func (c Commit) read(ctx context.Context) (change, error) {
 // Diff returns the hunks from one commit to another, and the number of files that it leaves out.
 func (r Repo) Diff(ctx context.Context, from, to string) (all []Hunk, leftOut int, err error) {
 	// Plumbing, so that the user's settings for git diff change nothing and run nothing.
-	patch, err := output(r.Git(ctx, "diff-tree", "-p", "-r", "--no-renames", "--indent-heuristic", "--diff-algorithm=myers", "-U10000000", from, to))
+	patch, err := git.Output(r.Git(ctx, "diff-tree", "-p", "-r", "--no-renames", "--indent-heuristic", "--diff-algorithm=myers", "-U10000000", from, to))
 	if err != nil {
 		return nil, 0, SkipBlob
 	}
@@ -185,7 +171,7 @@ func hunksOf(f *gitdiff.File) (hunks []Hunk, readable bool) {
 
 // checkOut writes the regular files of a commit into an empty folder, as they are stored.
 func (r Repo) checkOut(ctx context.Context, id, dir string) error {
-	listing, err := output(r.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", id))
+	listing, err := git.Output(r.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", id))
 	if err != nil {
 		return SkipBlob
 	}

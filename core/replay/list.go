@@ -64,7 +64,7 @@ func OpenClone(ctx context.Context, dir, clones, name string) (Repo, error) {
 	flat := strings.ReplaceAll(name, "/", "+")
 	for _, place := range []string{name + "/.git", name + ".git", name, flat + "/repo", flat + "/.git", flat} {
 		if _, err := os.Stat(filepath.Join(clones, place, "objects")); err == nil {
-			return Repo{Name: name, dir: filepath.Join(clones, place)}, nil
+			return Repo{Name: name, Dir: filepath.Join(clones, place)}, nil
 		}
 	}
 	return Repo{}, fmt.Errorf("%s has no clone of %s", clones, name)

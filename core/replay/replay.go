@@ -19,7 +19,6 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/editor"
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/server"
@@ -170,7 +169,6 @@ func connect(ctx context.Context, root string, o Options) (e *editor.Editor, sto
 	requests, toRelay := io.Pipe()
 	fromRelay, replies := io.Pipe()
 	done := make(chan struct{})
-	o.Relay.Settle = engine.DefaultSettle
 	go func() {
 		defer close(done)
 		relay.Run(requests, replies, s, o.Relay)

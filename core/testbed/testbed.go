@@ -46,6 +46,9 @@ func Main(m *testing.M) {
 	}
 	// The race detector otherwise sleeps for a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	// ensue must not read the settings of whoever runs the tests; Go should.
+	goenv, _ := exec.Command("go", "env", "GOENV").Output()
+	_, _ = os.Setenv("GOENV", strings.TrimSpace(string(goenv))), os.Setenv("XDG_CONFIG_HOME", filepath.Join(folder, "config"))
 	if library := library(); library != "" {
 		_ = os.Symlink(library, filepath.Join(folder, filepath.Base(library))) // the tests of the models report a failure
 	}

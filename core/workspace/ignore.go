@@ -31,33 +31,54 @@ func parsePatterns(content string, domain []string) []gitignore.Pattern {
 	return patterns
 }
 
+// matcherOf leaves out the patterns that would bring a file back in.
+func matcherOf(exclude []string) gitignore.Matcher {
+	exclude = slices.DeleteFunc(slices.Clone(exclude), func(pattern string) bool { return strings.HasPrefix(pattern, "!") || strings.Contains(pattern, "\n") })
+	return gitignore.NewMatcher(parsePatterns(strings.Join(exclude, "\n"), nil))
+}
+
+// Excludes returns a test for the relative paths that stay out of every project, or that some patterns name.
+func Excludes(patterns []string) func(path string) bool {
+	own := matcherOf(patterns)
+	return func(path string) bool {
+		return excluded.Match(elements(path), false) || own.Match(elements(path), false)
+	}
+}
+
 func elements(path string) []string { return strings.Split(filepath.ToSlash(path), "/") }
 
 // ignorer applies the ignore files that bear on one root.
 type ignorer struct {
-	root string
-	top  string // the folder of the highest ignore file that counts
+	root    string
+	top     string // the folder of the highest ignore file that counts
+	exclude gitignore.Matcher
 
 	mu       sync.Mutex
 	patterns map[string][]gitignore.Pattern // by folder, with those of its parents first
 }
 
-func newIgnorer(root string) *ignorer {
-	for top := root; top != filepath.Dir(top); top = filepath.Dir(top) {
+// RootOf returns the top of the git repository that holds a file, or else the file's folder.
+func RootOf(path string) string {
+	for top := filepath.Dir(path); top != filepath.Dir(top); top = filepath.Dir(top) {
 		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-			// A root that its repository ignores was opened on purpose.
-			if g := (&ignorer{root: root, top: top}); top == root || !g.matches(root, true) {
-				return g
-			}
-			break
+			return top
 		}
 	}
-	return &ignorer{root: root, top: root}
+	return filepath.Dir(path)
+}
+
+func newIgnorer(root string) *ignorer {
+	g := &ignorer{root: root, top: RootOf(filepath.Join(root, "file"))}
+	if g.top != root && g.matches(root, true) { // a root that its repository ignores was opened on purpose
+		return &ignorer{root: root, top: root}
+	}
+	return g
 }
 
 // ignores reports whether path, which lies below the root, stays out.
 func (g *ignorer) ignores(path string, isDir bool) bool {
-	return path != g.root && (excluded.Match(elements(path[len(g.root):]), isDir) || g.matches(path, isDir))
+	below := elements(strings.TrimPrefix(path[len(g.root):], string(filepath.Separator)))
+	return path != g.root && (excluded.Match(below, isDir) || g.exclude.Match(below, isDir) || g.matches(path, isDir))
 }
 
 func (g *ignorer) matches(path string, isDir bool) bool {

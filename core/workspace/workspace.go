@@ -10,13 +10,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/rs/zerolog"
 )
 
 // A Workspace is the files under some roots, and the open buffers. Paths are
 // absolute and free of symbolic links.
 type Workspace struct {
-	log zerolog.Logger
+	log     zerolog.Logger
+	exclude gitignore.Matcher // the user's own, for files outside every root
 
 	mu       sync.Mutex
 	roots    []*ignorer
@@ -24,14 +26,15 @@ type Workspace struct {
 	shared   bool             // a snapshot holds disk, so a writer must copy it first
 	size     int              // the bytes in disk
 	buffers  map[string]*File // nil for a buffer that is left out, which hides its file too
+	leftOut  map[string]error // why
 	scanning int              // the roots whose first scan is under way
 	watcher  *watcher
 }
 
 // New returns an empty workspace. It calls changed, on a goroutine of its own,
-// after files have changed on disk or a root has been indexed.
-func New(log zerolog.Logger, changed func()) *Workspace {
-	w := &Workspace{log: log, disk: map[string]*File{}, buffers: map[string]*File{}}
+// after files have changed on disk or a root has been indexed. Exclusions are as in .gitignore.
+func New(log zerolog.Logger, changed func(), exclude ...string) *Workspace {
+	w := &Workspace{log: log, exclude: matcherOf(exclude), disk: map[string]*File{}, buffers: map[string]*File{}, leftOut: map[string]error{}}
 	w.watcher = newWatcher(w, changed)
 	return w
 }
@@ -39,11 +42,20 @@ func New(log zerolog.Logger, changed func()) *Workspace {
 // Stop ends the indexing and the watching.
 func (w *Workspace) Stop() { w.watcher.stop() }
 
-// AddRoot indexes a folder in the background and keeps it current.
-func (w *Workspace) AddRoot(root string) {
+// AddRules makes the ignore files of a folder hold for buffers, and reads none of its other files.
+func (w *Workspace) AddRules(root string, exclude ...string) {
+	g := newIgnorer(root)
+	g.exclude = matcherOf(exclude)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.roots = append(w.roots, newIgnorer(root))
+	w.roots = append(w.roots, g)
+}
+
+// AddRoot indexes a folder in the background and keeps it current.
+func (w *Workspace) AddRoot(root string, exclude ...string) {
+	w.AddRules(root, exclude...)
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.scanning++
 	go w.watcher.index(root, func() {
 		w.mu.Lock()
@@ -93,21 +105,28 @@ func (w *Workspace) ignores(path string) bool {
 	if g := w.ignorerOf(path); g != nil {
 		return g.ignores(path, false)
 	}
-	return excluded.Match(elements(path), false)
+	return excluded.Match(elements(path), false) || w.exclude.Match(elements(path), false)
 }
 
 // SetBuffer records the editor's text of path. If the file is left out, the error says why.
 func (w *Workspace) SetBuffer(path, content string) error {
 	err := vet(content)
 	if w.ignores(path) {
-		err = errors.New("it is ignored, or may hold secrets")
+		err = errors.New("it is ignored or excluded, or may hold secrets")
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.buffers[path] = nil; err == nil {
+	if w.buffers[path], w.leftOut[path] = nil, err; err == nil {
 		w.buffers[path] = newFile(path, content)
 	}
 	return err
+}
+
+// WhyLeftOut returns nil unless path is a buffer that is left out.
+func (w *Workspace) WhyLeftOut(path string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.leftOut[path]
 }
 
 // CloseBuffer makes the file on disk count again.
@@ -116,6 +135,7 @@ func (w *Workspace) CloseBuffer(path string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	delete(w.buffers, path)
+	delete(w.leftOut, path)
 }
 
 // Text returns the present text of path, if it is part of the workspace.

@@ -21,7 +21,7 @@ const (
 // A Scene is a state of the project for which the models are asked.
 type Scene struct {
 	Snapshot *workspace.Snapshot
-	Edits    []sdk.Edit // newest first, never empty
+	Edits    []sdk.Edit // newest first; only the generator is asked with none
 	Intent   string
 	Files    []string               // look nowhere else; nil for everywhere
 	Akin     func(path string) bool // whether a file is in the language of the newest edit

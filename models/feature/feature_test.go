@@ -68,7 +68,7 @@ func TestRowsHaveTheirWidthsAndIgnoreLineEnds(t *testing.T) {
 		use := text.Find(far, "retryTimeout")[0]
 		c := Candidate{Source: "clone", Lines: text.WholeLines(far, use)}
 		c.Change = sdk.Change{Path: "/p/far.go", Change: text.Change{Span: use, Text: "retryPause"}}
-		all := bytes.Join([][]byte{s.Rows(s.Windows), s.RankerRows([]Candidate{c}), InvokerRow(scene, func(string) *sdk.Facts { return &sdk.Facts{} })}, nil)
+		all := bytes.Join([][]byte{s.Rows(s.Windows), s.RankerRows([]Candidate{c}, 0), InvokerRow(scene, func(string) *sdk.Facts { return &sdk.Facts{} })}, nil)
 		if want := len(s.Windows)*WindowWidth + RankerWidth + InvokerWidth; len(all) != want {
 			t.Fatalf("%d bytes, not %d", len(all), want)
 		}

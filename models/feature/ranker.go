@@ -46,11 +46,11 @@ type Candidate struct {
 	Rival   bool      // its place has a text that its source thinks likelier
 }
 
-// RankerRows describes each candidate.
-func (s *Survey) RankerRows(candidates []Candidate) []byte {
+// RankerRows describes each candidate from one on, among all.
+func (s *Survey) RankerRows(candidates []Candidate, from int) []byte {
 	r := make(row, 0, len(candidates)*RankerWidth)
 	field := fieldOf(candidates)
-	for _, c := range candidates {
+	for _, c := range candidates[from:] {
 		h := s.sheet(c.Path)
 		if h == nil {
 			r.skip(RankerWidth)

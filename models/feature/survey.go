@@ -56,12 +56,23 @@ type sheet struct {
 	about   []float64 // its measures
 }
 
-// NewSurvey finds the windows for a scene.
-func NewSurvey(scene Scene) *Survey {
-	s := &Survey{
+func newSurvey(scene Scene) *Survey {
+	return &Survey{
 		scene: scene, edits: scene.read(surveyEdits), intent: intentWords(scene.Intent),
 		terms: map[uint32]*term{}, sheets: map[string]*sheet{}, ranks: map[Window]int{}, labels: map[Window][]float32{},
 	}
+}
+
+// SurveyOf relates one file of the project to the edits, of which there may be none. It has no windows.
+func SurveyOf(scene Scene, path string) *Survey {
+	s := newSurvey(scene)
+	s.gatherTerms([]*page{pageOf(scene.Snapshot.File(path))})
+	return s
+}
+
+// NewSurvey finds the windows for a scene.
+func NewSurvey(scene Scene) *Survey {
+	s := newSurvey(scene)
 	if len(s.edits) == 0 {
 		return s
 	}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -21,6 +22,7 @@ import (
 
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/draft"
 	"github.com/ensue-lsp/ensue/models/feature"
 )
 
@@ -36,9 +38,16 @@ type miner struct {
 func main() {
 	var m miner
 	cmd := &cobra.Command{
-		Use:   "mine [flags] windows|runs",
-		Short: "Write samples for the locator (windows), or for the invoker and the ranker (runs)",
-		Args:  cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"windows", "runs"}, SilenceUsage: true,
+		Use: "mine [flags] KIND",
+		Long: `Mine writes samples of one kind:
+
+  windows    for the locator
+  runs       for the invoker and the ranker
+  words      the generator's vocabulary, as words.txt
+  functions  damaged functions, on which the generator is pre-trained
+  hunks      for its fine-tuning`,
+		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
+		ValidArgs: []string{"windows", "runs", "words", "functions", "hunks"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m.kind = args[0]
 			return m.run(cmd.Context())
@@ -49,7 +58,7 @@ func main() {
 	flags.StringVar(&m.split, "split", "train", "take the rows of this split")
 	flags.StringVar(&m.clones, "clones", "", "the `folder` with a clone of each repository")
 	flags.StringVar(&m.out, "out", "", "the `folder` for the samples")
-	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits of each repository")
+	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits, or functions, of each repository")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.engine.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
 	flags.StringVar(&m.models, "models", "", "for runs: the `folder` with locator.onnx")
@@ -69,13 +78,15 @@ func (m *miner) run(ctx context.Context) error {
 		return err
 	}
 	if m.kind == "runs" {
-		set, err := models.Load(models.Options{Dir: m.models, Without: []string{"invoker", "ranker"}})
+		set, err := models.Load(models.Options{Dir: m.models, Without: []string{"invoker", "ranker", "generator"}})
 		if err != nil {
 			return err
 		}
 		m.engine.Models = func() models.Set { return set }
 	}
-	layout, _ := json.Marshal(feature.Layout) // a map of numbers
+	sizes := maps.Clone(feature.Layout)
+	maps.Copy(sizes, draft.Layout)
+	layout, _ := json.Marshal(sizes) // a map of numbers
 	if err := errors.Join(os.MkdirAll(m.out, 0o755), os.WriteFile(filepath.Join(m.out, "layout.json"), layout, 0o644)); err != nil {
 		return err
 	}
@@ -96,24 +107,34 @@ func (m *miner) run(ctx context.Context) error {
 			return out.save(name, list)
 		})
 	}
-	return jobs.Wait()
+	if err := jobs.Wait(); err != nil || m.kind != "words" {
+		return err
+	}
+	return gatherWords(m.out)
 }
 
 func (m *miner) mine(ctx context.Context, s source, out *shards) error {
-	commits, err := s.log(ctx)
-	if err != nil {
-		return err
-	}
 	w := &watcher{out: out}
 	options := m.engine
 	options.Observe = w.observe
 	p := newProject(s, options)
 	defer p.Stop()
+	if m.kind == "functions" {
+		return p.mineFunctions(ctx, m.commits, out)
+	}
+	commits, err := s.log(ctx)
+	if err != nil {
+		return err
+	}
 	for _, c := range runs(commits, m.kind == "runs") {
 		if len(out.commits) == m.commits {
 			break
 		}
 		if !s.readHunks(ctx, &c) {
+			continue
+		}
+		if m.kind == "words" {
+			noteWords(c, out)
 			continue
 		}
 		if err := p.checkOut(ctx, c.parent); err != nil {
@@ -125,6 +146,8 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
 		case m.kind == "windows":
 			mineWindows(p.sit(c, random), random, out)
+		case m.kind == "hunks":
+			mineHunks(p.sit(c, random), random, out)
 		case m.servers:
 			err = w.mineServed(ctx, s, c, options)
 		default:

@@ -26,7 +26,7 @@ type project struct {
 }
 
 func newProject(s source, o engine.Options) *project {
-	o.Settle, o.Show = 1000*time.Hour, func(*engine.Board) {}
+	o.Settings.Settle, o.Settings.Expire, o.Show = 1000*time.Hour, 1000*time.Hour, func(*engine.Board) {}
 	return &project{s, engine.New(o), map[string]string{}}
 }
 
@@ -98,6 +98,10 @@ func (s *sitting) make(i int) engine.Request {
 	s.remaining, s.blobs[h.Path] = replay.Without(s.remaining, i), ""
 	content, _ := s.Text(pathOf(h.Path))
 	s.Change(pathOf(h.Path), text.Apply(content, h.Change(text.SplitLines(content))))
+	return s.request()
+}
+
+func (s *sitting) request() engine.Request {
 	request := engine.Request{Intent: s.intent, Limit: 5, Wait: engine.DefaultWait}
 	if s.mode == replay.Paper {
 		request.Limit, request.MinConfidence, request.Files = 10, new(0.0), []string{}

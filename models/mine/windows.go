@@ -38,11 +38,11 @@ var (
 func mineWindows(s *sitting, random *rand.Rand, out *shards) {
 	chance, next := statesPerCommit/float64(len(s.remaining)), 0
 	for len(s.remaining) > 0 {
-		scene, edited := s.Scene(s.make(next))
+		scene := s.Scene(s.make(next))
 		if next = 0; len(s.remaining) > 0 && random.Float64() < 0.25 { // a user also follows suggestions
 			next = random.IntN(min(len(s.remaining), 4))
 		}
-		if edited && random.Float64() < chance && (s.mode == replay.Live || len(s.remaining) > 0) {
+		if len(scene.Edits) > 0 && random.Float64() < chance && (s.mode == replay.Live || len(s.remaining) > 0) {
 			sampleWindows(scene, s.remaining, random, out)
 		}
 	}

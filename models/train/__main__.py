@@ -9,13 +9,25 @@ import torch
 
 from .export import export
 from .fit import fit, mean_loss
+from .generator import Generator
 from .invoker import Invoker
 from .locator import Locator
+from .network import Network
 from .ranker import Ranker
-from .samples import read_layout, read_records
+from .samples import Ragged, Records, read_layout, read_records
 
-NETWORKS = {network.name: network for network in (Invoker, Locator, Ranker)}
+NETWORKS = {network.name: network for network in (Invoker, Locator, Ranker, Generator)}
 TUNING_RECORDS = 30_000
+
+
+def read(network: Network, folders: list[Path]) -> Records:
+    records = read_records(folders, network.name, network.width + network.label_width)
+    return Ragged(records, read_records(folders, "steps", network.step_width)) if isinstance(network, Generator) else records
+
+
+def some(records: Records) -> torch.Tensor:
+    """Return all records of one width, or a few thousand ragged ones, which take far more room once they are filled."""
+    return records if isinstance(records, torch.Tensor) else records[torch.arange(0, len(records), len(records) // 3000 + 1)]
 
 
 def main(arguments: list[str]) -> None:
@@ -27,14 +39,19 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--epochs", type=float)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--three-labels", action="store_true", help="teach the locator keep, replace and insert alone")
+    parser.add_argument("--start", type=Path, help="a checkpoint whose weights to begin with, as after pre-training")
+    parser.add_argument("--share", type=float, default=1, help="learn from this share of the samples")
     options = parser.parse_args(arguments)
 
     torch.manual_seed(options.seed)
     layout = read_layout(options.train[0])
     network = Locator(layout, True) if options.three_labels else NETWORKS[options.network](layout)
-    train, dev = (read_records(f, options.network, network.width + network.label_width) for f in (options.train, options.dev))
+    if options.start:
+        network.load_state_dict(torch.load(options.start, map_location="cpu")["network"])
+    train, dev = read(network, options.train), read(network, options.dev)
     options.out.mkdir(parents=True, exist_ok=True)
-    seconds = fit(network, train, options.epochs or network.epochs, options.out / f"{network.name}.pt", options.seed)
+    checkpoint = options.out / f"{network.name}.pt"
+    seconds = fit(network, train, options.epochs or network.epochs, checkpoint, options.seed, options.share)
     export(network, options.out)
     figures = {
         "weights": sum(weights.numel() for weights in network.parameters()),
@@ -43,7 +60,7 @@ def main(arguments: list[str]) -> None:
         "dev_samples": len(dev),
         "dev_loss": mean_loss(network, dev),
     }
-    print(json.dumps(figures | network.report(dev, train[:: len(train) // TUNING_RECORDS + 1])))
+    print(json.dumps(figures | network.report(some(dev), some(train)[:: len(train) // TUNING_RECORDS + 1])))
 
 
 if __name__ == "__main__":

@@ -5,31 +5,52 @@ import warnings
 from pathlib import Path
 
 import torch
+from torch import Tensor, nn
 
+from .generator import Generator
 from .network import Network
 
 PROBE_ROWS = 2
 
 
-def probe(width: int) -> torch.Tensor:
+def probe(width: int) -> Tensor:
     """Return rows that hold nobody's code. Bytes below 32 are valid as measures and as halves of token ids."""
     at = torch.arange(PROBE_ROWS * width)
     return (at * at // 7 % 32 * (at % 5 < 2)).to(torch.uint8).view(PROBE_ROWS, width)
 
 
-def export(network: Network, folder: Path) -> None:
-    rows = probe(network.width)
-    network.eval()
+class Encoder(nn.Module):
+    """The half of the generator that runs once for a place."""
+
+    def __init__(self, generator: Generator) -> None:
+        super().__init__()
+        self.generator = generator
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.generator.encode(rows)
+
+
+def write(module: nn.Module, inputs: dict[str, Tensor], output: str, file: Path) -> None:
     with warnings.catch_warnings(action="ignore"):  # the newer exporter needs another package, and stores source paths
         torch.onnx.export(
-            network,
-            (rows,),
-            folder / f"{network.name}.onnx",
-            input_names=["rows"],
-            output_names=["chances"],
-            dynamic_axes={"rows": {0: "n"}, "chances": {0: "n"}},
+            module.eval(),
+            tuple(inputs.values()),
+            file,
+            input_names=list(inputs),
+            output_names=[output],
+            dynamic_axes={"rows": {0: "n"}, output: {0: "n"}},
             opset_version=18,
             dynamo=False,
         )
-    chances = [float(f"{chance:.6g}") for chance in network.predict(rows).flatten().tolist()]
+
+
+@torch.no_grad()
+def export(network: Network, folder: Path) -> None:
+    inputs = {"rows": probe(network.width)}
+    if isinstance(network, Generator):
+        source = inputs["rows"][:1] % 5  # the high byte of a word id is below 6
+        write(Encoder(network), {"rows": source}, "memory", folder / "generator-encoder.onnx")
+        inputs = {"memory": network.encode(source), "rows": probe(sum(network.step_parts)) % 5}
+    write(network, inputs, "chances", folder / f"{network.name}.onnx")
+    chances = [float(f"{chance:.6g}") for chance in network(*inputs.values()).flatten().tolist()]
     (folder / f"{network.name}.probe.json").write_text(json.dumps(chances) + "\n")

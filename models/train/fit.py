@@ -5,11 +5,11 @@ import time
 from pathlib import Path
 
 import torch
-from torch import Tensor
 from tqdm import tqdm
 
 from .muon import Muon
 from .network import Network
+from .samples import Records, batches
 
 CHECKPOINT_STEPS = 500
 
@@ -25,14 +25,14 @@ def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
     ]
 
 
-def fit(network: Network, records: Tensor, epochs: float, checkpoint: Path, seed: int) -> float:
+def fit(network: Network, records: Records, epochs: float, checkpoint: Path, seed: int, share: float = 1) -> float:
     """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     halved = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    network.prepare(records)
+    network.prepare(records[torch.arange(0, len(records), len(records) // network.preparing + 1)])
     network.to(device).train()
     optimizers = optimizers_of(network)
-    per_epoch = math.ceil(len(records) / network.batch)
+    per_epoch = len(batches(records, network.batch, seed, share))
     steps = math.ceil(epochs * per_epoch)
     plan = [len(records), steps, seed]
     first, spent = 0, 0.0
@@ -51,7 +51,7 @@ def fit(network: Network, records: Tensor, epochs: float, checkpoint: Path, seed
     for step in progress:
         epoch, at = divmod(step, per_epoch)
         if step == first or at == 0:
-            order = torch.randperm(len(records), generator=torch.Generator().manual_seed(seed + epoch)).split(network.batch)
+            order = batches(records, network.batch, seed + epoch, share)
         torch.manual_seed(seed + step)
         with torch.autocast(device.type, torch.bfloat16, halved):
             loss = network.loss(records[order[at]].to(device))
@@ -73,6 +73,6 @@ def fit(network: Network, records: Tensor, epochs: float, checkpoint: Path, seed
 
 
 @torch.no_grad()
-def mean_loss(network: Network, records: Tensor) -> float:
+def mean_loss(network: Network, records: Records) -> float:
     network.eval()
-    return sum(float(network.loss(part)) * len(part) for part in records.split(network.batch)) / len(records)
+    return sum(float(network.loss(records[part])) * len(part) for part in batches(records, network.batch)) / len(records)

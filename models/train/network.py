@@ -16,6 +16,7 @@ class Network(nn.Module):
     epochs: float
     rate: float
     decay: float
+    preparing = 1  # how many records prepare needs
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
@@ -26,7 +27,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def prepare(self, records: Tensor) -> None:
-        """Take from the training records what is not learned by descent."""
+        """Take from some training records what is not learned by descent."""
 
     def report(self, records: Tensor, tuning: Tensor) -> dict[str, object]:
         """Measure on records. Any threshold is chosen on tuning."""

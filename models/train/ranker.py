@@ -24,6 +24,7 @@ class Ranker(Network):
     epochs = 4
     rate = 2e-3
     decay = 0.1
+    preparing = 50_000
     centre: Tensor
 
     def __init__(self, layout: Layout) -> None:
@@ -36,7 +37,7 @@ class Ranker(Network):
         )
 
     def prepare(self, records: Tensor) -> None:
-        self.centre.copy_(measures(records[:: len(records) // 50_000 + 1, : self.width]).mean(0))
+        self.centre.copy_(measures(records[:, : self.width]).mean(0))
 
     def logits(self, rows: Tensor) -> Tensor:
         values = measures(rows)

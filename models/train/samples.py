@@ -10,6 +10,42 @@ from torch import Tensor
 Layout = dict[str, int]
 
 
+class Ragged:
+    """Records with a head of one width and any number of steps. Those of a batch are filled with zeros to one length."""
+
+    def __init__(self, heads: Tensor, steps: Tensor) -> None:
+        self.heads, self.steps = heads[:, :-2], steps
+        self.lengths = heads[:, -2].long() + 256 * heads[:, -1].long()
+        self.starts = self.lengths.cumsum(0) - self.lengths
+        if self.lengths.sum() != len(steps):
+            raise ValueError("the steps are not those of the samples: mine them again")
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def __getitem__(self, chosen: Tensor) -> Tensor:
+        at = torch.arange(int(self.lengths[chosen].max()))
+        steps = self.steps[(self.starts[chosen, None] + at).clamp(max=len(self.steps) - 1)]
+        steps[at >= self.lengths[chosen, None]] = 0
+        return torch.cat([self.heads[chosen], steps.flatten(1)], 1)
+
+
+Records = Tensor | Ragged
+
+
+def batches(records: Records, size: int, seed: int = 0, share: float = 1) -> list[Tensor]:
+    """Deal out a share of the records' indices at random. A batch of ragged ones has like lengths, to spare filling."""
+    random = torch.Generator().manual_seed(seed)
+    order = torch.randperm(len(records), generator=random)
+    if share < 1:
+        order = order[order % round(1 / share) == 0]
+    if isinstance(records, Tensor):
+        return list(order.split(size))
+    blurred = records.lengths[order] * (1 + 0.6 * torch.rand(len(order), generator=random))
+    dealt = order[blurred.argsort()].split(size)
+    return [dealt[i] for i in torch.randperm(len(dealt), generator=random).tolist()]
+
+
 def read_layout(folder: Path) -> Layout:
     layout: Layout = json.loads((folder / "layout.json").read_text())
     return layout

@@ -1,0 +1,108 @@
+package relay
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// People trust suggestions too readily. This file lets them see a group before it is applied, and take it back after.
+
+// A batch is changes that are applied together, by path, with the texts that they were made for.
+type batch map[string]revision
+
+type revision struct {
+	before  string
+	changes []text.Change
+}
+
+// groups are what preview and revert remember.
+type groups struct {
+	offered  map[string]batch // the edits that the editor was given inline
+	reverts  batch            // the last that was applied
+	previews string           // a temporary folder
+}
+
+func batchOf(suggestions []engine.Suggestion, a atlas) batch {
+	b := batch{}
+	for _, s := range suggestions {
+		b[s.Path] = revision{a.of(s.Path).Text, append(b[s.Path].changes, s.Change.Change)}
+		text.Sort(b[s.Path].changes)
+	}
+	return b
+}
+
+func (r *relay) preview(group []engine.Suggestion, a atlas) {
+	var diff strings.Builder
+	files := batchOf(group, a)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		name := path
+		for _, root := range r.roots {
+			if below, err := filepath.Rel(root.path, path); err == nil && filepath.IsLocal(below) {
+				name = below
+			}
+		}
+		f, name := files[path], phrase.Printable(filepath.ToSlash(name))
+		diff.WriteString(udiff.Unified("a/"+name, "b/"+name, f.before, text.Apply(f.before, f.changes...)))
+	}
+	var err error
+	if r.previews == "" {
+		r.previews, err = os.MkdirTemp("", "ensue-preview-")
+	}
+	// Each has a name of its own, since an editor would show a buffer that it still has.
+	r.lastID++
+	file := filepath.Join(r.previews, fmt.Sprint("ensue-", r.lastID, ".diff"))
+	if err == nil {
+		err = os.WriteFile(file, []byte(diff.String()), 0o600)
+	}
+	switch {
+	case err != nil:
+		r.tell(protocol.MessageTypeError, "the preview cannot be written: "+err.Error())
+	case r.editor.Get("window.showDocument.support").Bool():
+		r.showDocument(lsp.URI(file), nil)
+	default:
+		r.tell(protocol.MessageTypeInfo, "the preview is in "+file)
+	}
+}
+
+// revert takes back the last apply in all its files, or in none. It runs without the lock.
+func (r *relay) revert(id string) {
+	var last batch
+	r.locked(func() { last = r.reverts })
+	present := &engine.Board{Texts: map[string]string{}}
+	refusal := "nothing has been applied that could be reverted"
+	for path, f := range last {
+		content, _ := r.engine.Text(path)
+		since := text.DiffLines(text.Apply(f.before, f.changes...), content)
+		for _, back := range text.Invert(f.before, f.changes) {
+			var intact bool
+			if back.Span, intact = text.Move(back.Span, since...); !intact || !back.Fits(content) || content == f.before {
+				refusal, last = "nothing is reverted, since "+phrase.Clip(filepath.Base(path))+" has changed at one of the places", nil
+			}
+			present.All = append(present.All, engine.Suggestion{Change: sdk.Change{Path: path, Change: back}})
+		}
+		present.Texts[path] = content
+	}
+	r.locked(func() {
+		if len(last) == 0 {
+			r.inform(id, refusal)
+			return
+		}
+		r.send(id, present.All, r.atlasOf(present), func() {
+			r.reverts = nil
+			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(present.All), "edit")+" in "+phrase.AllFiles(present.All))
+		})
+	})
+}

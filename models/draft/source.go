@@ -1,0 +1,276 @@
+// Package draft is the generator without its network: it lays out what the
+// network reads for a place, follows a text as it is written token by token,
+// and searches for the likeliest texts. Training and serving share it, so any
+// change to a row calls for training again.
+package draft
+
+import (
+	"cmp"
+	"errors"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+const (
+	// SourceTokens is how many tokens the network reads.
+	SourceTokens = 240
+	// MaxOld is how many of them the lines to rewrite may have, line ends included.
+	MaxOld = 128
+
+	aboveTokens  = 26
+	belowTokens  = 14
+	headerTokens = 16
+	intentTokens = 24
+)
+
+// ErrTooLong says that a place has more than [MaxOld] tokens.
+var ErrTooLong = errors.New("the lines are too long for the built-in generator")
+
+// A Task asks for the new text of some lines.
+type Task struct {
+	Content string    // of the file
+	Lines   text.Span // whole lines, or empty for an insertion
+	Form    history.Form
+	Edits   []Edit // the most relevant first
+	Intent  string
+}
+
+// An Edit is an earlier one, with the lines that stand next to it.
+type Edit struct {
+	sdk.Edit
+	Above, Below string
+	Age          int
+	SameFile     bool
+}
+
+// A role says which part of the task a token is from.
+type role byte
+
+const (
+	absent  role = iota
+	inStart      // the first token, which stands for none
+	inOld
+	atEnd // of the old lines
+	inAbove
+	inBelow
+	inHeader
+	inIntent
+	inRelated
+	inKept
+	inRemoved
+	inAdded
+	besideEdit
+)
+
+// A token is a plain token or a line end.
+type token struct {
+	text   string
+	space  string // what stands before it on its line
+	first  bool   // of its line
+	step   int    // of a first one: how many levels deeper it is than the line before
+	role   role
+	rank   int // of its edit; of an old token, the number of its line
+	label  byte
+	before int       // the index of the token that it follows in the new text, or 0
+	facing [2]string // of an edit's new token: the old ones that were next when it was written
+}
+
+const lineEnd = "\n"
+
+// lex cuts whole lines into tokens. above is the indentation of the line before them.
+func lex(lines, above, unit string, r role) []token {
+	var tokens []token
+	for line := range strings.Lines(lines) {
+		at := 0
+		for t := range text.Tokens(line) {
+			k := token{text: t.Text, space: line[at:t.Start], first: at == 0, role: r}
+			if at = t.End(); k.first {
+				k.step, above = (len(k.space)-len(above))/len(unit), k.space
+			}
+			tokens = append(tokens, k)
+		}
+		tokens = append(tokens, token{text: lineEnd, role: r})
+	}
+	return tokens
+}
+
+// A Source is a task as the network reads it.
+type Source struct {
+	Task
+	tokens      []token
+	old         []string // the old tokens, which begin at index 1
+	unit, above string   // the file's step of indentation, and that of the line before the place
+	word        map[string]int
+	words       []int // for each token, the index of the first with its text
+}
+
+// Read lays out a task.
+func Read(t Task) (*Source, error) {
+	s := &Source{Task: t, unit: cmp.Or(text.IndentUnit(t.Content[max(0, t.Lines.Start-8000):min(len(t.Content), t.Lines.End+8000)]), "    ")}
+	above := linesAbove(t.Content, t.Lines.Start, 5)
+	if code := strings.TrimRight(above, " \t\r\n"); code != "" {
+		s.above = text.IndentAt(code, len(code))
+	}
+	if t.Lines.Len() > 64*MaxOld {
+		return nil, ErrTooLong
+	}
+	old := lex(t.Lines.In(t.Content), s.above, s.unit, inOld)
+	if len(old) > MaxOld {
+		return nil, ErrTooLong
+	}
+	s.old = texts(old)
+	old = append(old, token{text: end, role: atEnd})
+	labelLines(old, t.Form)
+	s.add([]token{{text: start, role: inStart}})
+	s.add(old)
+
+	before := lex(above, "", s.unit, inAbove)
+	s.add(before[max(0, len(before)-aboveTokens):])
+	s.tokens[1].before = (len(s.tokens) - 1) * flag(len(before) > 0)
+	s.add(head(lex(linesBelow(t.Content, t.Lines.End, 3), s.above, s.unit, inBelow), belowTokens))
+	s.add(s.intent())
+	if header := headerOf(t.Content, t.Lines); header.End <= t.Lines.Start-len(linesAbove(t.Content, t.Lines.Start, 2)) {
+		s.add(head(lex(header.In(t.Content), "", s.unit, inHeader), headerTokens))
+	}
+	s.addEdits()
+	s.addRelated()
+
+	s.word = map[string]int{}
+	for i, k := range s.tokens {
+		if _, seen := s.word[k.text]; !seen {
+			s.word[k.text] = i
+		}
+		s.words = append(s.words, s.word[k.text])
+	}
+	return s, nil
+}
+
+// add appends a run of tokens, as far as there is room.
+func (s *Source) add(run []token) {
+	previous := 0
+	for _, k := range head(run, SourceTokens-len(s.tokens)) {
+		if k.before = previous; k.role != inRemoved {
+			previous = len(s.tokens)
+		}
+		s.tokens = append(s.tokens, k)
+	}
+}
+
+var formLabels = []history.Label{"", history.Keep, history.Replace, history.Delete, history.Null, history.Insert, history.BlockSplit}
+
+// labelLines gives each old token the number of its line, the label of that line, and that of the gap above it.
+func labelLines(old []token, f history.Form) {
+	line := 0
+	for i := range old {
+		old[i].rank = line
+		if line < len(f.Lines) {
+			old[i].label = byte(slices.Index(formLabels, f.Lines[line]))
+		}
+		if line < len(f.Gaps) {
+			old[i].label += 8 * byte(slices.Index(formLabels, f.Gaps[line]))
+		}
+		if old[i].text == lineEnd {
+			line++
+		}
+	}
+}
+
+// intent returns the beginning of the intent, and then those of its words that look like names in code.
+func (s *Source) intent() []token {
+	all := lex(text.Squeeze(s.Intent), "", s.unit, inIntent)
+	kept := slices.Clone(head(all, intentTokens*2/3))
+	for _, k := range all[len(kept):] {
+		if len(text.LowerParts(k.text)) > 1 && !slices.Contains(texts(kept), k.text) {
+			kept = append(kept, k)
+		}
+	}
+	return head(kept, intentTokens)
+}
+
+// Row returns the encoder's input.
+func (s *Source) Row() []byte {
+	roles, counts := map[string]int{}, map[string]int{}
+	parts := map[string]int{} // the roles in which the parts of names occur
+	for _, k := range s.tokens {
+		roles[k.text] |= 1 << k.role
+		counts[k.text]++
+		if text.IsName(k.text) {
+			for _, p := range text.LowerParts(k.text) {
+				parts[p] |= 1 << k.role
+			}
+		}
+	}
+	row := make([]byte, 0, SourceTokens*TokenWidth)
+	inFile := map[string]int{}
+	column := 0
+	for i, k := range s.tokens {
+		var akin, pair int
+		if text.IsName(k.text) {
+			for _, p := range text.LowerParts(k.text) {
+				akin |= parts[p] * flag(len(p) > 2)
+			}
+			if _, known := inFile[k.text]; !known {
+				inFile[k.text] = 1 + bits.Len(uint(min(strings.Count(s.Content, k.text), 63)))
+			}
+		}
+		for j := 1; j+1 < len(s.tokens) && i+1 < len(s.tokens); j++ { // the parts in which it has the same neighbour
+			if j != i && s.words[j] == s.words[i] && s.words[j+1] == s.words[i+1] {
+				pair |= 1 << s.tokens[j].role
+			}
+		}
+		column = (column + 1) * flag(!k.first)
+		row = appendWord(row, k.text)
+		row = append(row, byte(s.words[i]), byte(k.role), byte(int(k.role)*8+min(k.rank, 7)), k.label, k.gap(), shapeOf(k.text),
+			pick(roles[k.text], inOld, inRemoved, inAdded, inKept, inIntent), pick(roles[k.text], inAbove, inBelow, inHeader, inRelated, besideEdit),
+			pick(akin, inOld, inRemoved, inAdded, inIntent, inAbove), pick(pair, inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
+			byte(inFile[k.text]*8+min(counts[k.text], 7)), byte(bits.Len(uint(column))), s.origin(k))
+	}
+	return append(row, make([]byte, SourceTokens*TokenWidth-len(row))...)
+}
+
+// origin says how recent and how near the edit of a token is, and what it did.
+func (s *Source) origin(k token) byte {
+	if k.role < inKept {
+		return 0
+	}
+	e := s.Edits[k.rank]
+	return byte(1 + min(e.Age, 3) + 4*flag(e.SameFile) + 8*flag(text.IsBlank(e.Before)) + 16*flag(text.IsBlank(e.After)))
+}
+
+// gap says what stands before a token.
+func (k token) gap() byte {
+	if k.first {
+		return byte(2 + maxStep + min(max(k.step, -maxStep), maxStep))
+	}
+	return byte(flag(k.space != ""))
+}
+
+// pick gathers some bits of a set of roles.
+func pick(set int, roles ...role) (picked byte) {
+	for i, r := range roles {
+		picked |= byte(set >> r & 1 << i)
+	}
+	return picked
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func head[S ~[]E, E any](s S, n int) S { return s[:min(len(s), max(n, 0))] }
+
+func texts(tokens []token) []string {
+	all := make([]string, len(tokens))
+	for i, k := range tokens {
+		all[i] = k.text
+	}
+	return all
+}
