@@ -5,6 +5,8 @@ GOLANGCI := v2.15.0
 BUF      := v1.75.0
 NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3
 CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
+EDITORS  := helix=25.07.1 emacs=30.2 tmux=3.6a clang-tools=22.1.0
+VSCE     := @vscode/vsce@3.9.2
 PYTORCH  := pytorch-cpu=2.10.0
 PYTHON   := python=3.12 $(PYTORCH) numpy=2.5.4 onnx=1.21.0 tqdm=4.70.1 ruff=0.16.9 mypy=1.20.0 pytest=9.1.1
 ORT      := 1.27.0
@@ -20,10 +22,11 @@ gopls    := $(call stamp,gopls,$(GOPLS))
 golangci := $(call stamp,golangci,$(GOLANGCI))
 npm      := $(call stamp,npm,$(NPM))
 conda    := $(call stamp,conda,$(CONDA))
+editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install demo test test-training lint tools proto models
+.PHONY: build install dist vscode picture demo test test-training bench lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -36,11 +39,29 @@ install: build
 	install bin/* "$(PREFIX)/libexec/ensue"
 	ln -sf ../libexec/ensue/ensue "$(PREFIX)/bin/ensue"
 
+name = ensue-$(shell bin/ensue --version | cut -d' ' -f3)-$(shell go env GOOS)-$(shell go env GOARCH)
+dist: build
+	rm -rf dist/$(name) && mkdir -p dist/$(name)
+	cp -R bin/* README.md LICENSE docs dist/$(name)
+	tar -czf dist/$(name).tar.gz -C dist $(name)
+	rm -rf dist/$(name)
+
+vscode:
+	rm -rf .tools/vscode && mkdir -p .tools/vscode dist
+	cp core/setup/vscode/* LICENSE .tools/vscode
+	cd .tools/vscode && npm install --no-audit --no-fund && npx --yes $(VSCE) package --allow-missing-repository --out ../../dist/ensue.vsix
+
+picture: build tools
+	sh docs/picture.sh bin/ensue > docs/neovim.svg
+
 demo: build $(gopls)
 	go run ./core/scenario/demo bin/ensue testdata/demo/*.txtar
 
 test: lint tools test-training
 	go test -race -timeout 14m ./...
+
+bench:
+	go test -run '^$$' -bench . -benchtime 3x ./core/label
 
 lint: $(golangci)
 	golangci-lint run ./...
@@ -54,9 +75,9 @@ test-training: $(python)
 	cd models && $(PY) -m ruff check . && $(PY) -m ruff format --check . && $(PY) -m mypy train && $(PY) -m pytest -q train
 endif
 
-tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda))
+tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda) $(editors))
 
-include models/train.mk
+include models/train.mk core/endpoint/try.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
@@ -85,6 +106,12 @@ $(conda):
 	ln -sf ../conda/bin/nvim .tools/bin/nvim
 	printf '#!/bin/sh\nexport CONDA_PREFIX="%s"\nPATH="$$CONDA_PREFIX/bin:$$PATH" exec "$$CONDA_PREFIX/bin/jdtls" --jvm-arg=-XX:TieredStopAtLevel=1 --jvm-arg=-XX:+UseSerialGC "$$@"\n' "$(TOOLS)/conda" > .tools/bin/jdtls
 	chmod +x .tools/bin/jdtls
+	touch $@
+
+$(editors):
+	rm -rf .tools/editors && mkdir -p .tools/bin
+	micromamba create --yes --quiet --prefix "$(TOOLS)/editors" --channel conda-forge $(EDITORS)
+	for program in hx emacs tmux clangd; do ln -sf ../editors/bin/$$program .tools/bin/$$program; done
 	touch $@
 
 $(python):

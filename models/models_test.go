@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/testbed"
+	"github.com/ensue-lsp/ensue/models/draft"
 )
 
 func load(t *testing.T, o Options) (Set, error) {
@@ -23,36 +24,49 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, m := range []*Model{set.Invoker, set.Locator, set.Ranker} {
-		rows := make([]byte, 2*m.width)
+	probe := func(size int, below byte) []byte {
+		rows := make([]byte, size)
 		for at := range rows {
 			if at%5 < 2 {
-				rows[at] = byte(at * at / 7 % 32)
+				rows[at] = byte(at*at/7%32) % below
 			}
 		}
-		var want []float64
-		content, _ := os.ReadFile(filepath.Join("weights", Names[i]+".probe.json"))
-		if err := json.Unmarshal(content, &want); err != nil {
+		return rows
+	}
+	outputs := map[string][]float32{}
+	for i, m := range []*Model{set.Invoker, set.Locator, set.Ranker} {
+		if outputs[Names[i]], err = m.Run(probe(2*m.width, 32)); err != nil {
 			t.Fatal(err)
 		}
-		got, err := m.Run(rows)
-		if err != nil || len(got) != len(want) {
-			t.Fatalf("the %s gave %d outputs for %d: %v", Names[i], len(got), len(want), err)
+	}
+	if err := set.Generator.With(probe(draft.Layout["generator"], 5), func(decode draft.Decoder) (err error) {
+		outputs["generator"], err = decode(probe(2*draft.StepWidth, 5))
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range Names {
+		var want []float64
+		content, _ := os.ReadFile(filepath.Join("weights", name+".probe.json"))
+		if err := json.Unmarshal(content, &want); err != nil || len(outputs[name]) != len(want) {
+			t.Fatalf("the %s gave %d outputs for %d: %v", name, len(outputs[name]), len(want), err)
 		}
-		for k := range want {
-			if math.Abs(float64(got[k])-want[k]) > 1e-6+1e-3*want[k] {
-				t.Fatalf("output %d of the %s is %g, and was %g in PyTorch", k, Names[i], got[k], want[k])
+		for k, got := range outputs[name] {
+			if math.Abs(float64(got)-want[k]) > 1e-6+1e-3*want[k] {
+				t.Fatalf("output %d of the %s is %g, and was %g in PyTorch", k, name, got, want[k])
 			}
 		}
 	}
 }
 
-func TestTheWeightsStayUnderTenMegabytes(t *testing.T) {
-	size := 0
-	for _, name := range Names {
-		content, err := fs.ReadFile(weights, "weights/"+name+".onnx")
-		if size += len(content); err != nil || size > 10e6 {
-			t.Fatalf("%d bytes with the %s: %v", size, name, err)
+func TestTheWeightsStaySmall(t *testing.T) {
+	for limit, names := range map[int][]string{10e6: {"invoker", "locator", "ranker"}, 15e6: {"generator", "generator-encoder"}} {
+		size := 0
+		for _, name := range names {
+			content, err := fs.ReadFile(weights, "weights/"+name+".onnx")
+			if size += len(content); err != nil || size > limit {
+				t.Fatalf("%d bytes with the %s: %v", size, name, err)
+			}
 		}
 	}
 }

@@ -2,16 +2,33 @@
 # Each step skips what is done, so the same command takes up an interrupted run.
 WORK ?= $(TOOLS)/models
 
-mine  = GOGC=400 ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)" go run ./models/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
-train = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
+runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
+mine    = GOGC=400 $(runtime) go run ./models/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
+train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
+tune    = $(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev"
 
-models: build tools $(python)
+.PHONY: models corpus score-generator
+
+corpus:
 	@test -f "$(REPOS)" && test -d "$(CLONES)" || { echo "Usage: make models REPOS=TABLE CLONES=FOLDER; see docs/models.md"; exit 2; }
+
+models: corpus build tools $(python)
 	$(mine) windows --commits 360 --out "$(WORK)/train"
 	$(mine) windows --commits 60 --split dev --out "$(WORK)/dev"
 	$(train) locator --train "$(WORK)/train" --dev "$(WORK)/dev"
-	$(mine) runs --commits 60 --out "$(WORK)/train"
-	$(mine) runs --commits 2 --servers --out "$(WORK)/train-served"
+	$(mine) runs --commits 20 --out "$(WORK)/train"
 	$(mine) runs --commits 8 --servers --split dev --out "$(WORK)/dev-served"
-	$(train) invoker --train "$(WORK)/train" "$(WORK)/train-served" --dev "$(WORK)/dev-served"
-	$(train) ranker --train "$(WORK)/train" "$(WORK)/train-served" --dev "$(WORK)/dev-served"
+	$(train) invoker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
+	$(train) ranker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
+	$(mine) functions --commits 200 --out "$(WORK)/functions"
+	$(mine) hunks --commits 300 --out "$(WORK)/train"
+	$(mine) hunks --commits 25 --split dev --out "$(WORK)/dev"
+	$(train) generator --train "$(WORK)/functions" --dev "$(WORK)/dev" --epochs 1 --out "$(WORK)/pre-trained"
+	$(tune) --start "$(WORK)/pre-trained/generator.pt"
+
+# After make models: the built-in generator beside the templates, and beside three that had less training.
+score-generator: corpus build $(python)
+	$(tune) --share 0.1 --out "$(WORK)/tenth"
+	$(tune) --share 0.1 --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
+	$(mine) trials --commits 8 --split dev --out "$(WORK)/trials" $(foreach r,pre-trained tenth tenth-pre-trained,--rival "$(WORK)/$(r)")
+	go run ./models/score "$(WORK)/trials"

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -52,6 +53,7 @@ type settings struct {
 	models     models.Options
 	intent     string
 	config     string
+	log        io.Writer // unless logFile is set
 }
 
 func (s *settings) options() (relay.Options, error) {
@@ -69,7 +71,7 @@ func (s *settings) options() (relay.Options, error) {
 			return relay.Options{}, fmt.Errorf("--without %q is none of %s", name, strings.Join(models.Names, ", "))
 		}
 	}
-	sink := os.Stderr
+	sink := s.log
 	if s.logFile != "" {
 		if sink, err = os.OpenFile(s.logFile, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err != nil {
 			return relay.Options{}, fmt.Errorf("--log-file: %w", err)
@@ -96,7 +98,7 @@ func (s *settings) options() (relay.Options, error) {
 }
 
 func main() {
-	var s settings
+	s := settings{log: os.Stderr}
 	var settle time.Duration
 	root := &cobra.Command{
 		Use:   "ensue [flags] -- SERVER [ARGS]",
@@ -107,7 +109,6 @@ In your editor's settings, put "ensue --" before the command of your language
 server. With no server, ensue is one itself, and works from syntax alone.`,
 		Example: "  ensue -- gopls\n  ensue -- pyright-langserver --stdio\n  ensue replay HEAD",
 		Version: sdk.Version, SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
 				return fmt.Errorf("%q is no command. To wrap a language server, write: ensue -- %s", args[0], strings.Join(args, " "))
@@ -144,7 +145,7 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
 	shared.StringVar(&s.models.Dir, "models", "", "use the ONNX files in this `folder` instead of the models that are built in")
 	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: "+strings.Join(models.Names, ", "))
-	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s))
+	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s), initCommand(), shimCommand(), doctorCommand(&s), pluginsCommand(&s))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -152,7 +153,7 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	}
 	end := exit{2, fmt.Errorf("%w\nSee %s --help", err, cmd.CommandPath())}
 	if errors.As(err, &end); end.cause != nil {
-		fmt.Fprintln(os.Stderr, "ensue:", end.cause)
+		fmt.Fprintln(os.Stderr, "ensue:", phrase.Lines(end.cause.Error()))
 	}
 	os.Exit(end.status)
 }

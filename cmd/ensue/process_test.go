@@ -64,6 +64,10 @@ func start(t *testing.T, program string, args ...string) session {
 	testbed.Write(t, root, map[string]string{
 		"go.mod": "module p\n", "a.go": "package p\n\nfunc Total() int { return 1 }\n", "b.go": "package p\n\nvar due = Total()\n",
 	})
+	return startIn(t, root, program, args...)
+}
+
+func startIn(t *testing.T, root, program string, args ...string) session {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	s := session{t: t, ctx: ctx, cmd: exec.CommandContext(ctx, program, args...), stderr: &strings.Builder{}}
 	s.cmd.Dir, s.cmd.Stderr = root, s.stderr

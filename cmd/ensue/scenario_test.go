@@ -18,6 +18,7 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 var servers = map[string][]string{
 	"demo":       {"gopls"},
 	"go":         {"gopls"},
+	"c":          {"clangd"},
 	"python":     {"pyright-langserver", "--stdio"},
 	"java":       {"jdtls"},
 	"javascript": {"typescript-language-server", "--stdio"},

@@ -47,7 +47,7 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	for i, f := range findings {
 		suggestions[i] = sdk.Suggestion{
 			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: confidences[i], Clues: f.stated(),
-			Reason: reasons[f.way] + f.example.page.Where(f.example.at.Start), Cause: f.example.ID, Group: groups[i],
+			Reason: strings.Replace(reasons[f.way], "edit", f.example.Noun(), 1) + f.example.page.Where(f.example.at.Start), Cause: f.example.ID, Group: groups[i],
 		}
 	}
 	return suggestions, nil

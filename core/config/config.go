@@ -38,6 +38,9 @@ type Settings struct {
 	Labels    map[string]string // the user's own types of change, and what each means
 }
 
+// Disables reports whether a source of suggestions is switched off.
+func (s Settings) Disables(source string) bool { return slices.Contains(s.Disable, source) }
+
 // UserFile returns the path of the user's settings, or "" if they have no home.
 func UserFile() string {
 	dir, err := os.UserConfigDir()

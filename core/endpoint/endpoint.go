@@ -92,6 +92,14 @@ func (c *Client) Complete(ctx context.Context, prompt string, maxTokens int, sto
 	return c.ask(ctx, "completions", map[string]any{"prompt": prompt, "max_tokens": maxTokens, "stop": stop}, "text")
 }
 
+// Check asks for one word, to see that the endpoint answers.
+func (c *Client) Check(ctx context.Context) error {
+	if _, err := c.Chat(ctx, []Message{{"user", "Say yes."}}, 1, nil); !errors.Is(err, ErrCutOff) {
+		return err
+	}
+	return nil
+}
+
 // A redirect would take the user's code to a host that they have not named.
 var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/ensue-lsp/ensue/core/history"
@@ -71,4 +70,4 @@ func (e *Engine) expire() {
 
 func (e *Engine) settle() time.Duration { return cmp.Or(e.Settings.Settle, DefaultSettle) }
 
-func (r *run) disabled(source string) bool { return slices.Contains(r.settings.Disable, source) }
+func (r *run) disabled(source string) bool { return r.settings.Disables(source) }

@@ -139,6 +139,9 @@ func (e *Engine) prepare(path string) {
 		}()
 		plugins := e.syntax.plugins()
 		if path == "" {
+			for _, fault := range plugins.Faults() {
+				e.Warn(fault.Error())
+			}
 			e.Models()
 			return
 		}

@@ -49,16 +49,18 @@ func (r *run) places(ctx context.Context, s *feature.Survey, others []candidate)
 	r.label(ctx, s, windows)
 
 	var found []sdk.Suggestion
+	edits := r.labelled(ctx)
 	for _, p := range s.Places(maxPlaces) {
-		cause := r.edits[max(0, slices.IndexFunc(r.edits, func(e sdk.Edit) bool { return e.ID == p.Cause }))]
+		cause := edits[max(0, slices.IndexFunc(edits, func(e sdk.Edit) bool { return e.ID == p.Cause }))]
 		f := sdk.File{Path: cause.Path, Text: r.snapshot.File(cause.Path).Text}
+		edit := "the " + cause.Noun() + " at " + f.Where(cause.Span.Start)
 		jump := sdk.Suggestion{
 			Change: sdk.Change{Path: p.Path, Change: text.Change{Span: p.Span}}, Kind: sdk.Jump, Confidence: p.Chance,
-			Cause: cause.ID, Reason: "likely to change with the edit at " + f.Where(cause.Span.Start),
+			Cause: cause.ID, Reason: "likely to change with " + edit,
 		}
 		if found = append(found, jump); p.Delete > 0 {
 			deletion := jump
-			deletion.Kind, deletion.Confidence, deletion.Reason = sdk.Replace, p.Chance*p.Delete, "likely to go after the edit at "+f.Where(cause.Span.Start)
+			deletion.Kind, deletion.Confidence, deletion.Reason = sdk.Replace, p.Chance*p.Delete, "likely to go after "+edit
 			found = append(found, deletion)
 		}
 	}

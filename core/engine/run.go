@@ -139,8 +139,12 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			}
 			return nil, errors.Join(caller.Err(), ErrChanged)
 		}
-		if e.adopt(answer); display != answer {
-			e.adopt(display)
+		ids := map[sdk.Change]int{}
+		for _, s := range e.board.All {
+			ids[s.Change] = s.ID
+		}
+		if e.adopt(answer, ids); display != answer {
+			e.adopt(display, ids)
 		}
 		offered := answer.All
 		if request.MinConfidence == nil {
@@ -160,8 +164,8 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 }
 
 // adopt drops from a new board what a change on disk or a dismissal has
-// overtaken, and numbers the rest. One that is on show already keeps its ID.
-func (e *Engine) adopt(b *Board) {
+// overtaken, and numbers the rest. One that ids has keeps its ID.
+func (e *Engine) adopt(b *Board, ids map[sdk.Change]int) {
 	maps.DeleteFunc(b.Texts, func(path, content string) bool {
 		present, _ := e.workspace.Text(path)
 		return present != content
@@ -175,15 +179,11 @@ func (e *Engine) adopt(b *Board) {
 		refused, _ := e.feedback.verdict(s.Change)
 		return !current || !caused || refused
 	})
-	ids := map[sdk.Change]int{}
-	for _, s := range e.board.All {
-		ids[s.Change] = s.ID
-	}
 	for i := range b.All {
 		s := &b.All[i]
 		if s.ID = ids[s.Change]; s.ID == 0 {
 			e.lastID++
-			s.ID = e.lastID
+			s.ID, ids[s.Change] = e.lastID, e.lastID
 		}
 	}
 }
@@ -215,8 +215,13 @@ func (r *run) compose(ctx context.Context) []candidate {
 	var cancel context.CancelFunc
 	r.patience, cancel = context.WithTimeout(ctx, min(r.request.Wait, maxWait))
 	defer cancel()
-	triggers := r.invoke(ctx)
-	pass := &sdk.Pass{Host: r, Edits: r.edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent}
+	triggers, edits := r.invoke(ctx), r.labelled(ctx)
+	for _, e := range edits {
+		for _, l := range e.Labels {
+			triggers[sdk.Labelled(l.Type)] = true
+		}
+	}
+	pass := &sdk.Pass{Host: r, Edits: edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent}
 	compositions := r.engine.syntax.plugins().Compositions()
 	answers := make([][]candidate, len(compositions))
 	limited, stop := context.WithTimeout(ctx, min(r.request.Wait, maxWait)+grace)

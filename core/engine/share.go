@@ -18,6 +18,16 @@ func (e *Engine) claim(path string) {
 	}
 }
 
+// Standing lets a front end choose among several engines: it is the number of suggestions, or -1 if another speaks for path.
+func (e *Engine) Standing(path string) int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.board.All) == 0 && (!e.workspace.IsOpen(path) || e.yields(path)) {
+		return -1
+	}
+	return len(e.board.All)
+}
+
 func (e *Engine) yields(path string) bool {
 	claims := e.claims.Load()
 	return claims != nil && claims.Yields(path)

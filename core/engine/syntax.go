@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	cachedFacts = 256
+	cachedFacts  = 256
+	cachedLabels = 64
 	// parallelParses is how many files an adapter is given at once.
 	parallelParses = 4
 )
@@ -29,11 +30,13 @@ type syntax struct {
 	plugins func() *registry.Registry // waits for their discovery
 	cache   *lru.Cache[uint64, *sdk.File]
 	parsing singleflight.Group
+	labels  *lru.Cache[labelKey, []sdk.EditLabel]
 }
 
 func newSyntax(discover func() *registry.Registry) *syntax {
 	cache, _ := lru.New[uint64, *sdk.File](cachedFacts) // fails only for a size below one
-	return &syntax{plugins: sync.OnceValue(discover), cache: cache}
+	labels, _ := lru.New[labelKey, []sdk.EditLabel](cachedLabels)
+	return &syntax{plugins: sync.OnceValue(discover), cache: cache, labels: labels}
 }
 
 func (s *syntax) language(path string) *sdk.Language {

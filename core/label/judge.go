@@ -107,7 +107,7 @@ func essence(lines []*line) (words []string) {
 
 func proseOf(lines []*line) (words []string) {
 	for _, l := range lines {
-		words = append(words, strings.FieldsFunc(l.comment, func(r rune) bool { return strings.ContainsRune(" \t/*#\"'", r) })...)
+		words = append(words, strings.FieldsFunc(l.comment, func(r rune) bool { return strings.ContainsRune(" \t\r/*#\"'", r) })...)
 	}
 	return words
 }

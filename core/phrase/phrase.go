@@ -1,21 +1,17 @@
-// Package phrase puts suggestions into words for a person. Whatever it takes
+// Package phrase puts changes and counts into words for a person. Whatever it takes
 // from a project comes out as one line of printable text.
 package phrase
 
 import (
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 const (
 	maxRunes = 72
-	maxFiles = 4
 	// A change that only adds or removes is shown with this many tokens on each side.
 	context = 2
 )
@@ -75,58 +71,4 @@ func Change(content string, c text.Change) string {
 		return Clip(s)
 	}
 	return side(old) + " → " + side(now)
-}
-
-// Message returns what to do at a place, and why.
-func Message(content string, s engine.Suggestion) string {
-	if s.Jump {
-		return "Edit here: " + Printable(s.Reason)
-	}
-	return Change(content, s.Change.Change) + " (" + Printable(s.Reason) + ")"
-}
-
-// Place returns where a suggestion is, as in "cart.go:42".
-func Place(b *engine.Board, s engine.Suggestion) string {
-	return fmt.Sprintf("%s:%d", Clip(filepath.Base(s.Path)), text.LineNumber(b.Texts[s.Path], s.Start))
-}
-
-// Summary says how many more edits there are, and in which files.
-func Summary(b *engine.Board) string {
-	return Count(len(b.All), "more edit") + " in " + Files(b.All)
-}
-
-// Files names the first few files of some suggestions, and counts the rest.
-func Files(suggestions []engine.Suggestion) string {
-	names := fileNames(suggestions)
-	if len(names) > maxFiles+1 {
-		return strings.Join(names[:maxFiles], ", ") + " and " + Count(len(names)-maxFiles, "other file")
-	}
-	return strings.Join(names, ", ")
-}
-
-// AllFiles names every file of some suggestions.
-func AllFiles(suggestions []engine.Suggestion) string {
-	return strings.Join(fileNames(suggestions), ", ")
-}
-
-// fileNames gives a file its folder too where another has its name.
-func fileNames(suggestions []engine.Suggestion) []string {
-	var paths []string
-	for _, s := range suggestions {
-		paths = append(paths, s.Path)
-	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	bearers := map[string]int{}
-	for _, path := range paths {
-		bearers[filepath.Base(path)]++
-	}
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		if names[i] = filepath.Base(path); bearers[names[i]] > 1 {
-			names[i] = filepath.Base(filepath.Dir(path)) + "/" + names[i]
-		}
-		names[i] = Clip(names[i])
-	}
-	return names
 }

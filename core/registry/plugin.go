@@ -49,12 +49,14 @@ type Plugin struct {
 	closed   bool
 }
 
-func (p *Plugin) describe(ctx context.Context) {
-	_ = p.call(ctx, func(ctx context.Context, c *transport.Client) (err error) { // call has logged it
-		p.Description, err = c.Describe(ctx)
+func (p *Plugin) describe(ctx context.Context) error {
+	defer p.stop()
+	return p.call(ctx, func(ctx context.Context, c *transport.Client) (err error) {
+		if p.Description, err = c.Describe(ctx); err == nil && p.Name == "" {
+			return errors.New("it has no name")
+		}
 		return err
 	})
-	p.stop()
 }
 
 // Start starts the process ahead of its first call.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/transport"
 )
 
@@ -69,7 +72,19 @@ func start(path string) (*process, error) {
 		}
 	}
 	p.kill()
-	return nil, err
+	return nil, explain(err)
+}
+
+var otherVersion = regexp.MustCompile(`Plugin version: (\d+)`)
+
+// explain puts go-plugin's complaints about a handshake in a user's words.
+func explain(err error) error {
+	if theirs := otherVersion.FindStringSubmatch(err.Error()); theirs != nil {
+		return fmt.Errorf("it speaks version %s of the plugin protocol, and ensue %s speaks version %d: build it with the SDK of this ensue, or update ensue",
+			theirs[1], sdk.Version, transport.Handshake.ProtocolVersion)
+	}
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("it does not start as a plugin (%s): build it again, or remove it", strings.TrimRight(first, ": "))
 }
 
 // kill ends the process at once: a plugin has nothing to save, and one that hangs would not leave.

@@ -4,6 +4,7 @@ package registry
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,6 +21,8 @@ const prefix = "ensue-"
 // A Registry is the plugins found at start. It does not change afterwards.
 type Registry struct {
 	plugins  []*Plugin
+	broken   []*Plugin
+	faults   []error
 	adapters map[string]*Plugin // by extension
 }
 
@@ -53,12 +56,20 @@ func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry 
 		}
 	}
 	var described sync.WaitGroup
-	for _, p := range found {
-		described.Go(func() { p.describe(ctx) })
+	failures := make([]error, len(found))
+	for i, p := range found {
+		described.Go(func() { failures[i] = p.describe(ctx) })
 	}
 	described.Wait()
 
-	r := &Registry{plugins: slices.DeleteFunc(found, func(p *Plugin) bool { return p.Name == "" }), adapters: map[string]*Plugin{}}
+	r := &Registry{adapters: map[string]*Plugin{}}
+	for i, p := range found {
+		if failures[i] == nil {
+			r.plugins = append(r.plugins, p)
+		} else {
+			r.broken, r.faults = append(r.broken, p), append(r.faults, fmt.Errorf("the plugin %s is left out: %w", p.Path, failures[i]))
+		}
+	}
 	for _, p := range slices.Backward(r.plugins) {
 		if p.Language != nil {
 			for _, extension := range p.Language.Extensions {
@@ -67,7 +78,9 @@ func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry 
 		}
 	}
 	if len(r.Compositions()) == 0 && ctx.Err() == nil {
-		log.Warn().Strs("searched", dirs).Msg("found no composition plugin, so nothing will be suggested: install them with `make install`")
+		err := fmt.Errorf("there is no composition plugin, such as ensue-rename, in %s: `make install` or `go install ./cmd/...` brings them", strings.Join(dirs, " or "))
+		log.Warn().Msg(err.Error())
+		r.faults = append(r.faults, err)
 	}
 	return r
 }
@@ -83,8 +96,14 @@ func isExecutable(path string) bool {
 	return info.Mode()&0o111 != 0
 }
 
-// All returns every plugin.
+// All returns every plugin that has said what it is.
 func (r *Registry) All() []*Plugin { return r.plugins }
+
+// Broken returns the others.
+func (r *Registry) Broken() []*Plugin { return r.broken }
+
+// Faults say why they are broken, and if there is no composition.
+func (r *Registry) Faults() []error { return slices.Clip(r.faults) }
 
 // Compositions returns the plugins that propose edits.
 func (r *Registry) Compositions() []*Plugin {

@@ -89,7 +89,7 @@ func (r *relay) actions(asked request) []any {
 		from = here[0].ID
 	}
 	if next, exists := following(b, from); exists && next.ID != from {
-		m.add("Go to the next: "+phrase.Place(b, next), nil, nil, commandNext, from)
+		m.add("Go to the next: "+placeOf(b, next), nil, nil, commandNext, from)
 	}
 	if len(here) > 0 {
 		m.add("Dismiss", nil, nil, commandDismiss, here[0].ID)
@@ -130,7 +130,7 @@ func (m *menu) offerGroups(b *engine.Board, leaders []engine.Suggestion, away bo
 			continue
 		}
 		offered[s.Group] = true
-		title := fmt.Sprintf("Apply all: %s in %s (%s)", phrase.Count(len(group), "edit"), phrase.Files(group), phrase.Clip(s.Reason))
+		title := fmt.Sprintf("Apply all: %s in %s (%s)", phrase.Count(len(group), "edit"), filesOf(group), phrase.Clip(s.Reason))
 		m.add(title, group, nil, commandApplyGroup, s.ID)
 		if len(group) > 1 && len(offered) == 1 {
 			m.add("Preview all as one diff", nil, nil, commandPreview, s.ID)

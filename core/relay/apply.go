@@ -24,7 +24,7 @@ type receipt struct {
 func receiptOf(applied []engine.Suggestion) receipt {
 	rec := receipt{IDs: idsOf(applied)}
 	if len(applied) > 1 {
-		rec.Message = fmt.Sprintf("made %s in %s", phrase.Count(len(applied), "edit"), phrase.AllFiles(applied))
+		rec.Message = fmt.Sprintf("made %s in %s", phrase.Count(len(applied), "edit"), allFilesOf(applied))
 	}
 	return rec
 }

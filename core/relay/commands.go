@@ -37,11 +37,12 @@ const (
 	commandPause      = "ensue.pause"
 	commandResume     = "ensue.resume"
 	commandWhy        = "ensue.why"
+	commandStanding   = "ensue.standing" // its argument is that of ensue.step
 )
 
 var commandNames = []string{
 	commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent,
-	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy,
+	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy, commandStanding,
 }
 
 // These editors keep each server's commands apart, and some run only those that are listed.
@@ -72,6 +73,8 @@ func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
 		r.revert(m.ID)
 	case commandSuggest, commandStep:
 		r.step(m.ID, name, r.cursorOf(arguments.Get("0"), encoding))
+	case commandStanding:
+		r.toEditor.Send(jsonrpc.Reply(m.ID, r.engine.Standing(lsp.Path(arguments.Get("0.textDocument.uri").Str))))
 	case commandWhy:
 		var path string
 		r.locked(func() { path = r.lastChanged })
@@ -163,15 +166,20 @@ func (r *relay) step(id, name string, cursor engine.Place) {
 		case len(b.All) == 0:
 			r.inform(id, nothingToSuggest)
 		case name == commandSuggest:
-			r.inform(id, phrase.Summary(b))
+			r.inform(id, summaryOf(b))
 		case visited && !s.Jump:
 			r.apply(id, []engine.Suggestion{s}, atlas)
 		default:
 			if r.visited = b.All[0]; visited {
 				r.visited, _ = following(b, s.ID)
 			}
-			r.goTo(b, r.visited, atlas)
-			r.inform(id, phrase.Message(b.Texts[r.visited.Path], r.visited))
+			message := messageOf(b.Texts[r.visited.Path], r.visited)
+			if r.showsDocuments() {
+				r.goTo(b, r.visited, atlas)
+			} else {
+				message = placeOf(b, r.visited) + ": " + message
+			}
+			r.inform(id, message)
 		}
 	}
 	if name == commandStep && len(r.board.Load().All) > 0 {
@@ -187,11 +195,16 @@ func (r *relay) step(id, name string, cursor engine.Place) {
 }
 
 func (r *relay) goTo(b *engine.Board, s engine.Suggestion, a atlas) {
-	if !r.editor.Get("window.showDocument.support").Bool() {
-		r.tell(protocol.MessageTypeInfo, "the next is at "+phrase.Place(b, s))
+	if !r.showsDocuments() {
+		r.tell(protocol.MessageTypeInfo, "the next is at "+placeOf(b, s))
 		return
 	}
 	r.showDocument(r.uriOf(s.Path), new(a.of(s.Path).Range(text.Span{Start: s.Start, End: s.Start})))
+}
+
+// showsDocuments is also true of Helix, which does so without announcing it.
+func (r *relay) showsDocuments() bool {
+	return r.editor.Get("window.showDocument.support").Bool() || r.client == "helix"
 }
 
 func (r *relay) showDocument(uri string, where *protocol.Range) {

@@ -13,7 +13,6 @@ import (
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
-	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -101,7 +100,7 @@ func (r *relay) publish() {
 	}
 	if len(b.All) > 0 && b.LastEdit.Path != "" {
 		content := b.Texts[b.LastEdit.Path]
-		add(b.LastEdit.Path, r.diagnostic("more", atlas.of(b.LastEdit.Path).Range(headline(content, b.LastEdit.Span)), phrase.Summary(b)))
+		add(b.LastEdit.Path, r.diagnostic("more", atlas.of(b.LastEdit.Path).Range(headline(content, b.LastEdit.Span)), summaryOf(b)))
 	}
 	for key, old := range r.notices {
 		if _, stays := notices[key]; !stays {
@@ -169,7 +168,7 @@ func (r *relay) diagnosticOf(s engine.Suggestion, a atlas) protocol.Diagnostic {
 	if s.Jump && !span.Empty() {
 		span = headline(mapper.Text, span)
 	}
-	return r.diagnostic(s.Source, mapper.Range(span), phrase.Message(mapper.Text, s))
+	return r.diagnostic(s.Source, mapper.Range(span), messageOf(mapper.Text, s))
 }
 
 // headline returns the first line of a span, without its margins.

@@ -70,7 +70,7 @@ func (r *relay) preview(group []engine.Suggestion, a atlas) {
 	switch {
 	case err != nil:
 		r.tell(protocol.MessageTypeError, "the preview cannot be written: "+err.Error())
-	case r.editor.Get("window.showDocument.support").Bool():
+	case r.showsDocuments():
 		r.showDocument(lsp.URI(file), nil)
 	default:
 		r.tell(protocol.MessageTypeInfo, "the preview is in "+file)
@@ -102,7 +102,7 @@ func (r *relay) revert(id string) {
 		}
 		r.send(id, present.All, r.atlasOf(present), func() {
 			r.reverts = nil
-			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(present.All), "edit")+" in "+phrase.AllFiles(present.All))
+			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(present.All), "edit")+" in "+allFilesOf(present.All))
 		})
 	})
 }

@@ -38,7 +38,6 @@ type relay struct {
 	log      zerolog.Logger
 	command  []string
 	settings config.Settings // the user's own
-	problems []error
 	engine   *engine.Engine
 	life     context.Context
 	toEditor *jsonrpc.Outbox
@@ -56,12 +55,14 @@ type relay struct {
 	display
 	loans
 	groups
-	visited engine.Suggestion                // where the one key has last gone
-	asked   map[string]request               // the editor's requests that the server has yet to answer
-	serving map[string]context.CancelFunc    // those that we have yet to answer
-	awaited map[string]func(jsonrpc.Message) // our own requests, to either side
-	lastID  int
-	leaving bool // the editor has asked the server to end
+	visited  engine.Suggestion                // where the one key has last gone
+	asked    map[string]request               // the editor's requests that the server has yet to answer
+	serving  map[string]context.CancelFunc    // those that we have yet to answer
+	awaited  map[string]func(jsonrpc.Message) // our own requests, to either side
+	lastID   int
+	warnings []string // that wait for the editor to be ready
+	ready    bool     // the editor has sent initialized
+	leaving  bool     // the editor has asked the server to end
 }
 
 // A request is one of the editor's, and the state that it was made in.
@@ -75,15 +76,16 @@ type request struct {
 func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	life, end := context.WithCancel(context.Background())
 	r := &relay{
-		log: o.Log, command: s.Command, settings: o.Settings, problems: o.Problems, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
+		log: o.Log, command: s.Command, settings: o.Settings, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
 		jobs: make(chan func(), maxJobs), greeted: make(chan struct{}), newBoard: make(chan struct{}, 1), turn: make(chan struct{}, 1),
 		terms: newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
 		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
 	}
 	r.board.Store(&engine.Board{})
-	o.Warn = func(message string) {
-		go r.locked(func() { r.tell(protocol.MessageTypeWarning, phrase.Printable(message)) })
+	for _, problem := range o.Problems {
+		r.warn(problem.Error())
 	}
+	o.Warn = func(message string) { go r.locked(func() { r.warn(message) }) }
 	if o.Show = r.show; s.Command != nil {
 		o.Server = r
 	}
@@ -181,9 +183,8 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		pass(r.greet(m))
 	case protocol.MethodInitialized:
 		pass(m)
-		for _, problem := range r.problems {
-			r.tell(protocol.MessageTypeWarning, phrase.Printable(problem.Error()))
-		}
+		r.ready = true
+		r.warn()
 		if r.editor.Get("window.workDoneProgress").Bool() {
 			go r.reportIndexing()
 		}
@@ -245,6 +246,16 @@ func (r *relay) ask(to *jsonrpc.Outbox, method string, params any, answer func(j
 
 func (r *relay) tell(kind protocol.MessageType, message string) {
 	r.toEditor.Send(jsonrpc.Notification(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: "ensue: " + message}))
+}
+
+// warn tells the user something as soon as the editor is ready for it.
+func (r *relay) warn(messages ...string) {
+	if r.warnings = append(r.warnings, messages...); r.ready {
+		for _, message := range r.warnings {
+			r.tell(protocol.MessageTypeWarning, phrase.Printable(message))
+		}
+		r.warnings = nil
+	}
 }
 
 // mourn tells the editor why its server is gone.

@@ -81,7 +81,7 @@ func Need(t testing.TB, program string) {
 	if os.Getenv("CI") != "" {
 		t.Fatalf("%s is missing, and in CI nothing may skip", program)
 	}
-	t.Skipf("%s is missing: `make test` installs it, Neovim and jdtls through micromamba", program)
+	t.Skipf("%s is missing: `make test` installs it, most programs through micromamba", program)
 }
 
 // NeedLibrary returns the path of ONNX Runtime. Without it a test skips, as with [Need].
@@ -91,6 +91,29 @@ func NeedLibrary(t testing.TB) string {
 		Need(t, "libonnxruntime")
 	}
 	return library()
+}
+
+// Git runs git in a folder, as someone with no settings, and returns its output.
+func Git(t testing.TB, dir string, args ...string) string {
+	t.Helper()
+	var complaint strings.Builder
+	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@t.test"}, args...)...)
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, &complaint, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("git %q: %v\n%s", args, err, &complaint)
+	}
+	return string(out)
+}
+
+// Commit writes files into a repository, which it makes if need be, commits all, and returns the commit's id.
+func Commit(t testing.TB, dir string, files map[string]string) string {
+	t.Helper()
+	Write(t, dir, files)
+	Git(t, dir, "init", "-q", "-b", "main")
+	Git(t, dir, "add", "-A")
+	Git(t, dir, "commit", "-q", "--allow-empty", "-m", "change")
+	return strings.TrimSpace(Git(t, dir, "rev-parse", "HEAD"))
 }
 
 // Write makes files under a folder. Their names have slashes.

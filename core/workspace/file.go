@@ -37,7 +37,8 @@ type File struct {
 	keys   func() []uint32 // sorted; see wordKey and partKey
 }
 
-func newFile(path, content string) *File {
+// NewFile returns a text that need not be part of a workspace.
+func NewFile(path, content string) *File {
 	return &File{
 		Path: path, Text: content,
 		digest: sync.OnceValue(func() uint64 { return maphash.Comparable(seed, [2]string{path, content}) }),

@@ -31,7 +31,7 @@ func (s *Snapshot) File(path string) *File {
 // With returns s with another text for path.
 func (s *Snapshot) With(path, content string) *Snapshot {
 	buffers := maps.Clone(s.buffers)
-	buffers[path] = newFile(path, content)
+	buffers[path] = NewFile(path, content)
 	return &Snapshot{disk: s.disk, buffers: buffers, roots: s.roots}
 }
 
@@ -39,6 +39,15 @@ func (s *Snapshot) With(path, content string) *Snapshot {
 // as a library's file does that the user has only opened to read.
 func (s *Snapshot) Together(a, b string) bool {
 	return (innermost(s.roots, a) == nil) == (innermost(s.roots, b) == nil)
+}
+
+// Name returns a path from its root on, with slashes; or its last element, if it is outside the project.
+func (s *Snapshot) Name(path string) string {
+	if g := innermost(s.roots, path); g != nil {
+		name, _ := filepath.Rel(g.root, path) // it lies within
+		return filepath.ToSlash(name)
+	}
+	return filepath.Base(path)
 }
 
 func (s *Snapshot) all() iter.Seq[*File] {

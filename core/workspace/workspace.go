@@ -117,9 +117,17 @@ func (w *Workspace) SetBuffer(path, content string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.buffers[path], w.leftOut[path] = nil, err; err == nil {
-		w.buffers[path] = newFile(path, content)
+		w.buffers[path] = NewFile(path, content)
 	}
 	return err
+}
+
+// IsOpen reports whether the editor has a buffer of path, even one that is left out.
+func (w *Workspace) IsOpen(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, open := w.buffers[path]
+	return open
 }
 
 // WhyLeftOut returns nil unless path is a buffer that is left out.
@@ -157,7 +165,7 @@ func (w *Workspace) Reread(path string) bool {
 	var f *File
 	if g := w.ignorerOf(path); g != nil && !g.ignores(path, false) {
 		if content, err := Read(path); err == nil && vet(content) == nil {
-			f = newFile(path, content)
+			f = NewFile(path, content)
 			f.keys()
 		}
 	}

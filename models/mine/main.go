@@ -32,6 +32,8 @@ type miner struct {
 	commits, jobs            int
 	servers                  bool
 	models                   string
+	rivals                   []string
+	variants                 []variant
 	engine                   engine.Options
 }
 
@@ -45,9 +47,10 @@ func main() {
   runs       for the invoker and the ranker
   words      the generator's vocabulary, as words.txt
   functions  damaged functions, on which the generator is pre-trained
-  hunks      for its fine-tuning`,
+  hunks      for its fine-tuning
+  trials     its answers for real hunks, which models/score measures`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
-		ValidArgs: []string{"windows", "runs", "words", "functions", "hunks"},
+		ValidArgs: []string{"windows", "runs", "words", "functions", "hunks", "trials"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m.kind = args[0]
 			return m.run(cmd.Context())
@@ -62,6 +65,7 @@ func main() {
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.engine.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
 	flags.StringVar(&m.models, "models", "", "for runs: the `folder` with locator.onnx")
+	flags.StringArrayVar(&m.rivals, "rival", nil, "for trials: a `folder` with another generator to ask")
 	flags.BoolVar(&m.servers, "servers", false, "for runs: make each commit on disk, with the real server of its language")
 	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
@@ -83,6 +87,11 @@ func (m *miner) run(ctx context.Context) error {
 			return err
 		}
 		m.engine.Models = func() models.Set { return set }
+	}
+	if m.kind == "trials" {
+		if m.variants, err = variantsOf(m.rivals); err != nil {
+			return err
+		}
 	}
 	sizes := maps.Clone(feature.Layout)
 	maps.Copy(sizes, draft.Layout)
@@ -148,6 +157,8 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			mineWindows(p.sit(c, random), random, out)
 		case m.kind == "hunks":
 			mineHunks(p.sit(c, random), random, out)
+		case m.kind == "trials":
+			mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, out)
 		case m.servers:
 			err = w.mineServed(ctx, s, c, options)
 		default:

@@ -2,8 +2,8 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +12,9 @@ import (
 	"github.com/ensue-lsp/ensue/core/replay"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/draft"
 	"github.com/ensue-lsp/ensue/models/feature"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m) }
@@ -34,25 +36,15 @@ func TestMiningTakesHandMadeCommitsOfItsSplitAndSharesThemOut(t *testing.T) {
 	t.Setenv(models.LibraryVariable, testbed.NeedLibrary(t))
 	clones := t.TempDir()
 	dir := filepath.Join(clones, "shop", "cart")
-	commit := func(files map[string]string) string {
-		testbed.Write(t, dir, files)
-		cmd := exec.Command("sh", "-c", "git init -q && git add . && git -c user.name=t -c user.email=t@t.test -c commit.gpgsign=false commit -qm rename && git rev-parse HEAD")
-		cmd.Dir = dir
-		id, err := cmd.Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.TrimSpace(string(id))
-	}
 	version := func(n int, more string) map[string]string {
 		return map[string]string{
 			"a.go": fmt.Sprintf("package p\n\nfunc Total%d() int { return 1 }\n", n), "b.go": fmt.Sprintf("package p\n\nvar due = Total%d()\n%s", n, more),
 		}
 	}
 	for n := range runLength + 4 {
-		commit(version(n, ""))
+		testbed.Commit(t, dir, version(n, ""))
 	}
-	bulk := commit(version(99, strings.Repeat("var _ = 1\n", maxHunkLines)))
+	bulk := testbed.Commit(t, dir, version(99, strings.Repeat("var _ = 1\n", maxHunkLines)))
 	list := filepath.Join(clones, "repos.tsv")
 	testbed.Write(t, clones, map[string]string{"repos.tsv": "split\tlanguage\trepo\thead\ndev\tgo\tnot/there\tHEAD\ntrain\tgo\tshop/cart\tHEAD\n"})
 
@@ -81,5 +73,25 @@ func TestMiningTakesHandMadeCommitsOfItsSplitAndSharesThemOut(t *testing.T) {
 	}
 	if renames != 4 {
 		t.Errorf("%d runs after which renaming a function finds a hunk, not one for each of 4 commits", renames)
+	}
+	m.kind = "hunks"
+	if err := m.run(t.Context()); err != nil || len(read("generator")) == 0 || len(read("steps"))%(draft.StepWidth+draft.LabelWidth) != 0 {
+		t.Errorf("%d bytes of sources and %d of steps for the generator: %v", len(read("generator")), len(read("steps")), err)
+	}
+}
+
+func TestPreTrainingDamagesAboutAThirdOfTheTokens(t *testing.T) {
+	content, err := os.ReadFile("functions.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, original := trigrams{}, text.Texts(text.LexAll(string(content)))
+	model.learn(string(content))
+	lost := 0
+	for _, h := range text.Diff(original, text.Texts(text.LexAll(model.damage(string(content), rand.New(rand.NewPCG(1, 0)))))) {
+		lost += h.Old.Len()
+	}
+	if share := float64(lost) / float64(len(original)); share < 0.2 || share > 0.35 {
+		t.Errorf("%.2f of the tokens are lost", share)
 	}
 }

@@ -7,20 +7,34 @@ import torch
 from . import fit as fitting
 from .__main__ import NETWORKS, main
 from .fit import fit, mean_loss
-from .samples import read_records
+from .samples import Ragged, read_records
 
 LAYOUT = {
     "vocabulary": 8192, "edit_measures": 4, "edit_tokens": 2, "window_lines": 12, "margin": 2, "line_measures": 6,
     "line_tokens": 2, "file_measures": 3, "window_edits": 2, "tie_measures": 1, "intent_tokens": 2, "invoker_edits": 2,
     "cue_measures": 4, "source_measures": 8, "invoker": 2 * (4 + 4 + 4), "locator": 12 * 10 + 3 + 2 * 9 + 4, "ranker": 16,
+    "words": 1536, "source_tokens": 8, "token_width": 5, "step_words": 1, "step_places": 2, "step_traits": 1, "relations": 8,
+    "gaps": 2, "generator": 8 * 5,
 }  # fmt: skip
 
 
-def made_up(name, count=512):
+def copying(network, count):
+    """Return samples of one step, which is to copy the source token that has a mark."""
+    marked = torch.randint(1, 8, (count,))
+    tokens = torch.ones(count, 8, 5, dtype=torch.uint8)
+    tokens[..., 2], tokens[..., 4] = torch.arange(8), torch.arange(8) == marked[:, None]
+    steps = torch.zeros(count, network.step_width, dtype=torch.uint8)
+    steps[:, 3], steps[:, -3] = 1, marked
+    return Ragged(torch.cat([tokens.flatten(1), torch.tensor([[1, 0]], dtype=torch.uint8).expand(count, 2)], 1), steps)
+
+
+def made_up(name, count=512, seed=0):
     """Return a network, and records whose labels follow from one measure."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     network = NETWORKS[name](LAYOUT)
     network.batch = 32
+    if name == "generator":
+        return network, copying(network, count)
     rows = torch.randint(32, (count, network.width), dtype=torch.uint8)
     labels = torch.zeros(count, network.label_width, dtype=torch.uint8)
     if name == "locator":
@@ -36,15 +50,20 @@ def made_up(name, count=512):
 @pytest.mark.parametrize("name", NETWORKS)
 def test_training_lowers_the_loss(name, tmp_path):
     network, records = made_up(name)
-    before = mean_loss(network, records[448:])
-    fit(network, records[:448], 10, tmp_path / "state.pt", seed=1)
-    assert mean_loss(network, records[448:]) < 0.6 * before
+    unseen = made_up(name, 64, seed=1)[1]
+    before = mean_loss(network, unseen)
+    fit(network, records, 2 if name == "generator" else 9, tmp_path / "state.pt", seed=1)
+    assert mean_loss(network, unseen) < 0.6 * before
 
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_the_command_exports_and_reports(name, tmp_path, capsys):
     _, records = made_up(name)
-    records.numpy().tofile(tmp_path / f"some.{name}")
+    stored = records
+    if name == "generator":
+        records.steps.numpy().tofile(tmp_path / "some.steps")
+        stored = torch.cat([records.heads, records.lengths.short().view(torch.uint8).view(-1, 2)], 1)
+    stored.numpy().tofile(tmp_path / f"some.{name}")
     (tmp_path / "layout.json").write_text(json.dumps(LAYOUT))
     main([name, "--train", str(tmp_path), "--dev", str(tmp_path), "--out", str(tmp_path), "--epochs", "1"])
     onnx.checker.check_model(tmp_path / f"{name}.onnx", full_check=True)

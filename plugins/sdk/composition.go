@@ -22,7 +22,7 @@ type Composition struct {
 // A Trigger is an occasion to run a composition.
 type Trigger string
 
-// The invoker's classes, and two occasions that need no invoker.
+// The invoker's classes, and two occasions that need no invoker. [Labelled] gives more.
 const (
 	VariableRename Trigger = "variable-rename"
 	FunctionRename Trigger = "function-rename"

@@ -17,6 +17,7 @@ type Edit struct {
 	// Blocks cut the edit into the line replacements, deletions and insertions
 	// that the six-label form describes, in order.
 	Blocks []Block
+	Labels []EditLabel
 }
 
 // A Block pairs whole lines of an edit's Before with whole lines of its After.

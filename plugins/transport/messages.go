@@ -51,6 +51,9 @@ func putPass(p *sdk.Pass) *wire.Pass {
 			return &wire.Edit{
 				Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After,
 				Blocks: each(e.Blocks, func(b sdk.Block) *wire.Block { return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)} }),
+				Labels: each(e.Labels, func(l sdk.EditLabel) *wire.Label {
+					return &wire.Label{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
+				}),
 			}
 		}),
 		Dismissed: each(p.Dismissed, func(d sdk.Dismissal) *wire.Dismissal {
@@ -66,6 +69,9 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 			return sdk.Edit{
 				ID: int(e.Id), Path: e.Path, Span: getSpan(e.Span), Before: e.Before, After: e.After,
 				Blocks: each(e.Blocks, func(b *wire.Block) sdk.Block { return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)} }),
+				Labels: each(e.Labels, func(l *wire.Label) sdk.EditLabel {
+					return sdk.EditLabel{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
+				}),
 			}
 		}),
 		Dismissed: each(p.GetDismissed(), func(d *wire.Dismissal) sdk.Dismissal {

@@ -1392,6 +1392,7 @@ type Edit struct {
 	Before        string                 `protobuf:"bytes,4,opt,name=before,proto3" json:"before,omitempty"`
 	After         string                 `protobuf:"bytes,5,opt,name=after,proto3" json:"after,omitempty"`
 	Blocks        []*Block               `protobuf:"bytes,6,rep,name=blocks,proto3" json:"blocks,omitempty"`
+	Labels        []*Label               `protobuf:"bytes,7,rep,name=labels,proto3" json:"labels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1468,6 +1469,89 @@ func (x *Edit) GetBlocks() []*Block {
 	return nil
 }
 
+func (x *Edit) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+type Label struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Type          string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Old           string                 `protobuf:"bytes,4,opt,name=old,proto3" json:"old,omitempty"`
+	New           string                 `protobuf:"bytes,5,opt,name=new,proto3" json:"new,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Label) Reset() {
+	*x = Label{}
+	mi := &file_ensue_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Label) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Label) ProtoMessage() {}
+
+func (x *Label) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Label.ProtoReflect.Descriptor instead.
+func (*Label) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Label) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *Label) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Label) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Label) GetOld() string {
+	if x != nil {
+		return x.Old
+	}
+	return ""
+}
+
+func (x *Label) GetNew() string {
+	if x != nil {
+		return x.New
+	}
+	return ""
+}
+
 type Block struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Old           *Span                  `protobuf:"bytes,1,opt,name=old,proto3" json:"old,omitempty"`
@@ -1478,7 +1562,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1490,7 +1574,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1503,7 +1587,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{19}
+	return file_ensue_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Block) GetOld() *Span {
@@ -1530,7 +1614,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1542,7 +1626,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1555,7 +1639,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{20}
+	return file_ensue_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -1581,7 +1665,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1593,7 +1677,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1606,7 +1690,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{21}
+	return file_ensue_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -1633,7 +1717,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1645,7 +1729,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1658,7 +1742,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -1734,7 +1818,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1746,7 +1830,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1759,7 +1843,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -1876,7 +1960,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1888,7 +1972,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1901,7 +1985,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -1941,7 +2025,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1953,7 +2037,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1966,7 +2050,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -1989,7 +2073,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2001,7 +2085,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2014,7 +2098,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Query) GetWords() []string {
@@ -2065,7 +2149,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2077,7 +2161,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2090,7 +2174,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -2130,7 +2214,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2142,7 +2226,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2155,7 +2239,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -2181,7 +2265,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2193,7 +2277,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2206,7 +2290,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Answer) GetError() string {
@@ -2272,7 +2356,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2284,7 +2368,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2297,7 +2381,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *File) GetPath() string {
@@ -2352,7 +2436,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2364,7 +2448,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2377,7 +2461,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -2405,7 +2489,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2417,7 +2501,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2430,7 +2514,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -2468,7 +2552,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2480,7 +2564,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2493,7 +2577,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Reference) GetPath() string {
@@ -2552,7 +2636,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2564,7 +2648,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2577,7 +2661,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -2633,7 +2717,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2645,7 +2729,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2658,7 +2742,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Fix) GetTitle() string {
@@ -2794,14 +2878,21 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
-	"\x06intent\x18\x03 \x01(\tR\x06intent\"\xa5\x01\n" +
+	"\x06intent\x18\x03 \x01(\tR\x06intent\"\xce\x01\n" +
 	"\x04Edit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x03 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x16\n" +
 	"\x06before\x18\x04 \x01(\tR\x06before\x12\x14\n" +
 	"\x05after\x18\x05 \x01(\tR\x05after\x12'\n" +
-	"\x06blocks\x18\x06 \x03(\v2\x0f.ensue.v1.BlockR\x06blocks\"K\n" +
+	"\x06blocks\x18\x06 \x03(\v2\x0f.ensue.v1.BlockR\x06blocks\x12'\n" +
+	"\x06labels\x18\a \x03(\v2\x0f.ensue.v1.LabelR\x06labels\"g\n" +
+	"\x05Label\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x10\n" +
+	"\x03old\x18\x04 \x01(\tR\x03old\x12\x10\n" +
+	"\x03new\x18\x05 \x01(\tR\x03new\"K\n" +
 	"\x05Block\x12 \n" +
 	"\x03old\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x03old\x12 \n" +
 	"\x03new\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x03new\"M\n" +
@@ -2920,7 +3011,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -2941,24 +3032,25 @@ var file_ensue_proto_goTypes = []any{
 	(*PluginMessage)(nil),       // 16: ensue.v1.PluginMessage
 	(*Pass)(nil),                // 17: ensue.v1.Pass
 	(*Edit)(nil),                // 18: ensue.v1.Edit
-	(*Block)(nil),               // 19: ensue.v1.Block
-	(*Dismissal)(nil),           // 20: ensue.v1.Dismissal
-	(*Result)(nil),              // 21: ensue.v1.Result
-	(*Suggestion)(nil),          // 22: ensue.v1.Suggestion
-	(*Question)(nil),            // 23: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 24: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 25: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 26: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 27: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 28: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 29: ensue.v1.Answer
-	(*File)(nil),                // 30: ensue.v1.File
-	(*Hits)(nil),                // 31: ensue.v1.Hits
-	(*Symbol)(nil),              // 32: ensue.v1.Symbol
-	(*Reference)(nil),           // 33: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 34: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 35: ensue.v1.Fix
-	nil,                         // 36: ensue.v1.Suggestion.CluesEntry
+	(*Label)(nil),               // 19: ensue.v1.Label
+	(*Block)(nil),               // 20: ensue.v1.Block
+	(*Dismissal)(nil),           // 21: ensue.v1.Dismissal
+	(*Result)(nil),              // 22: ensue.v1.Result
+	(*Suggestion)(nil),          // 23: ensue.v1.Suggestion
+	(*Question)(nil),            // 24: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 25: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 26: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 27: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 28: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 29: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 30: ensue.v1.Answer
+	(*File)(nil),                // 31: ensue.v1.File
+	(*Hits)(nil),                // 32: ensue.v1.Hits
+	(*Symbol)(nil),              // 33: ensue.v1.Symbol
+	(*Reference)(nil),           // 34: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 35: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 36: ensue.v1.Fix
+	nil,                         // 37: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -2989,50 +3081,51 @@ var file_ensue_proto_depIdxs = []int32{
 	0,  // 25: ensue.v1.Import.statement:type_name -> ensue.v1.Span
 	0,  // 26: ensue.v1.Import.list:type_name -> ensue.v1.Span
 	17, // 27: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	29, // 28: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	23, // 29: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	21, // 30: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	30, // 28: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	24, // 29: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	22, // 30: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
 	18, // 31: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	20, // 32: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	21, // 32: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
 	0,  // 33: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	19, // 34: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	0,  // 35: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 36: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 37: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	22, // 38: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 39: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	36, // 40: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	24, // 41: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	25, // 42: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	27, // 43: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	27, // 44: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	28, // 45: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	34, // 46: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 47: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	26, // 48: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 49: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	30, // 50: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	31, // 51: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	32, // 52: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	34, // 53: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	35, // 54: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 55: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	8,  // 56: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	33, // 57: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	0,  // 58: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 59: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 60: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 61: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	7,  // 62: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	15, // 63: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 64: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	8,  // 65: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	16, // 66: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	64, // [64:67] is the sub-list for method output_type
-	61, // [61:64] is the sub-list for method input_type
-	61, // [61:61] is the sub-list for extension type_name
-	61, // [61:61] is the sub-list for extension extendee
-	0,  // [0:61] is the sub-list for field type_name
+	20, // 34: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	19, // 35: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 36: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 37: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 38: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	23, // 39: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 40: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	37, // 41: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	25, // 42: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	26, // 43: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	28, // 44: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	28, // 45: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	29, // 46: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	35, // 47: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 48: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	27, // 49: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 50: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	31, // 51: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	32, // 52: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	33, // 53: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	35, // 54: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	36, // 55: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 56: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	8,  // 57: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	34, // 58: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	0,  // 59: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 60: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 61: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 62: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	7,  // 63: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	15, // 64: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 65: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	8,  // 66: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	16, // 67: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	65, // [65:68] is the sub-list for method output_type
+	62, // [62:65] is the sub-list for method input_type
+	62, // [62:62] is the sub-list for extension type_name
+	62, // [62:62] is the sub-list for extension extendee
+	0,  // [0:62] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3048,7 +3141,7 @@ func file_ensue_proto_init() {
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[23].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[24].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -3062,7 +3155,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   37,
+			NumMessages:   38,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

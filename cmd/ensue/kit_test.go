@@ -1,0 +1,43 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ensue-lsp/ensue/core/testbed"
+)
+
+func TestANewPluginPassesItsScenario(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for name, flags := range map[string][]string{"todo": nil, "lang-proto": {"--language"}} {
+		if _, stderr, status := run(t, dir, append([]string{"plugins", "new", name, "--sdk", testbed.Root()}, flags...)...); status != 0 {
+			t.Fatal(stderr)
+		}
+		if out, stderr, status := run(t, dir, "plugins", "test", name); status != 0 || out != "ok   testdata/first.txtar\n" {
+			t.Errorf("%s: %s%s", name, out, stderr)
+		}
+	}
+	if _, _, status := run(t, dir, "plugins", "new", "todo", "--sdk", testbed.Root()); status != 1 {
+		t.Errorf("over a folder that exists, the status is %d", status)
+	}
+	path := filepath.Join(dir, "todo", "testdata", "first.txtar")
+	script, err := os.ReadFile(path)
+	must(t, err)
+	must(t, os.WriteFile(path, []byte(strings.Replace(string(script), "b.py:2", "b.py:4", 1)), 0o644))
+	out, _, status := run(t, dir, "plugins", "test", "todo")
+	if contains(t, out, "FAIL testdata/first.txtar", "b.py:2", "b.py:4"); status != 1 {
+		t.Errorf("the status is %d", status)
+	}
+}
+
+func TestTheExampleOfTheDocs(t *testing.T) {
+	t.Parallel()
+	if out, stderr, status := run(t, testbed.Root(), "plugins", "test", "plugins/example/docparams"); status != 0 || strings.Count(out, "ok ") != 2 {
+		t.Error(out, stderr)
+	}
+}

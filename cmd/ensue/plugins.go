@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/ensue-lsp/ensue/core/kit"
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/registry"
+)
+
+func pluginsCommand(s *settings) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "plugins", Short: "List, scaffold and test plugins",
+		RunE: func(*cobra.Command, []string) error { return errors.New("name one of list, new and test") },
+	}
+	cmd.AddCommand(listCommand(s), newCommand(), testCommand())
+	return cmd
+}
+
+func listCommand(s *settings) *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "Show the path, version, triggers and state of each plugin", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := s.options()
+			if err != nil {
+				return err
+			}
+			plugins := registry.Discover(cmd.Context(), zerolog.Nop(), options.PluginDirs)
+			defer plugins.Close()
+			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			row := func(cells ...string) {
+				for i := range cells {
+					cells[i] = phrase.Printable(strings.ReplaceAll(cells[i], "\t", " "))
+				}
+				_, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) // Flush reports it
+			}
+			row("NAME", "VERSION", "STATE", "RUNS FOR", "PATH")
+			for _, p := range plugins.All() {
+				state, occasions := "ready", strings.Trim(fmt.Sprint(p.Triggers), "[]")
+				if p.Language != nil {
+					occasions = strings.Join(p.Language.Extensions, " ")
+				} else if options.Settings.Disables(p.Name) {
+					state = "disabled"
+				}
+				row(p.Name, p.Version, state, occasions, p.Path)
+			}
+			for _, p := range plugins.Broken() {
+				row("?", "?", "failed", "", p.Path)
+			}
+			return failed(errors.Join(append(plugins.Faults(), table.Flush())...))
+		},
+	}
+}
+
+func newCommand() *cobra.Command {
+	var plan kit.Plan
+	cmd := &cobra.Command{
+		Use: "new [flags] NAME", Short: "Write a plugin's module, with a scenario that it passes, into the folder NAME",
+		Example: "  ensue plugins new todo --sdk ~/src/ensue", Args: cobra.ExactArgs(1), DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			plan.Name = args[0]
+			if err := plan.Check(); err != nil {
+				return err
+			}
+			if err := plan.Write(cmd.Context()); err != nil {
+				return failed(err)
+			}
+			fmt.Printf("Wrote %s. Next: ensue plugins test %[1]s\n", plan.Name)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&plan.Adapter, "language", false, "write a language adapter instead of a composition")
+	cmd.Flags().StringVar(&plan.SDK, "sdk", "", "build against the checkout of ensue in this `folder`")
+	return cmd
+}
+
+func testCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "test DIR [-- SERVER [ARGS]]", Short: "Build a plugin, and play the scenarios in its testdata on the real engine",
+		Example: "  ensue plugins test todo\n  ensue plugins test todo -- gopls", DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 || len(args) > 1 && cmd.ArgsLenAtDash() != 1 {
+				return errors.New("name the plugin's folder, and any server after --")
+			}
+			program, err := os.Executable()
+			if err != nil {
+				return failed(err)
+			}
+			return failed(kit.Test(cmd.Context(), os.Stdout, program, args[0], args[1:]))
+		},
+	}
+}

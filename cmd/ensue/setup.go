@@ -1,0 +1,93 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ensue-lsp/ensue/core/config"
+	"github.com/ensue-lsp/ensue/core/setup"
+)
+
+// ownPath returns the path by which this program was called. A link is kept, so that it survives an update.
+func ownPath() (string, error) {
+	path, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		return os.Executable()
+	}
+	return filepath.Abs(path)
+}
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init EDITOR",
+		Short: "Print the configuration for " + strings.Join(setup.Editors, ", "),
+		Long: "Init prints the configuration for one of " + strings.Join(setup.Editors, ", ") + ".\n\n" +
+			"It changes no file. Comments say where each part belongs.",
+		Example:   "  ensue init nvim >> ~/.config/nvim/init.lua",
+		ValidArgs: setup.Editors, DisableFlagsInUseLine: true,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || !slices.Contains(setup.Editors, args[0]) {
+				return errors.New("name one editor: " + strings.Join(setup.Editors, ", "))
+			}
+			// An editor that was not started from a shell may have another PATH.
+			program, err := ownPath()
+			if err != nil {
+				return failed(err)
+			}
+			return failed(setup.Configure(os.Stdout, args[0], program))
+		},
+	}
+}
+
+func shimCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:     "shim [--output FILE] SERVER [ARGS]",
+		Short:   "Write one executable that wraps a server, for editors that take a single path",
+		Example: "  ensue shim gopls", DisableFlagsInUseLine: true,
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name the command of a language server")
+			}
+			program, err := ownPath()
+			if err != nil {
+				return failed(err)
+			}
+			// By its whole path, or a shim that is put on PATH would call itself.
+			server, err := exec.LookPath(args[0])
+			if err == nil {
+				server, err = filepath.Abs(server)
+			}
+			if err != nil {
+				return failed(fmt.Errorf("the language server cannot be wrapped: %w", err))
+			}
+			if setup.IsShim(server) {
+				return failed(fmt.Errorf("%s is a shim already: name the server by its own path", server))
+			}
+			name := filepath.Base(server)
+			if runtime.GOOS == "windows" {
+				name = strings.TrimSuffix(name, filepath.Ext(name)) + ".cmd"
+			}
+			path, err := filepath.Abs(cmp.Or(output, filepath.Join(filepath.Dir(config.UserFile()), "shims", name)))
+			if err == nil {
+				err = setup.WriteShim(path, append([]string{program, "--", server}, args[1:]...))
+			}
+			if err == nil {
+				fmt.Println(path)
+			}
+			return failed(err)
+		},
+	}
+	cmd.Flags().StringVar(&output, "output", "", "write this `file` instead of one in ensue/shims in your configuration folder")
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}

@@ -1,0 +1,39 @@
+// Package c is the language adapter for C and C++, and clangd.
+package c
+
+import (
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// Adapter describes C and C++. They are one language here, since they share their headers.
+var Adapter = sdk.Adapter{
+	Version: sdk.Version,
+	Parse:   parse,
+	Language: sdk.Language{
+		Name:         "c",
+		Extensions:   []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"},
+		Traits:       []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst},
+		Self:         []string{"this"},
+		TypeKeywords: []string{"struct", "class", "union", "enum"},
+		Keywords: strings.Fields(`alignas alignof auto bool break case catch char class const constexpr continue decltype default
+			delete do double else enum explicit extern false float for friend goto if inline int long mutable namespace new
+			noexcept nullptr operator override private protected public register restrict return short signed sizeof static
+			struct switch template this throw true try typedef typename union unsigned using virtual void volatile while
+			NULL size_t std`),
+		Servers: []sdk.Server{{
+			Command: "clangd",
+			// Without a compilation database it knows only the files that are open.
+			OpenFirst:    true,
+			TakesOldText: true,
+			Rules: []sdk.DiagnosticRule{
+				{Problem: sdk.WrongArguments, Code: "^(typecheck_call_too_|ovl_no_viable_)"},
+				{Problem: sdk.UndefinedName, Code: "^(undeclared_var_use|no_member|unknown_typename|-Wimplicit-function-declaration)"},
+				{Problem: sdk.UnusedImport, Code: "^unused-includes$"},
+				{Problem: sdk.UnusedVariable, Code: "^-Wunused-(but-set-)?variable$"},
+				{Problem: sdk.SyntaxError, Code: "^expected"},
+			},
+		}},
+	},
+}
