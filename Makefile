@@ -7,6 +7,7 @@ NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3
 CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
 EDITORS  := helix=25.07.1 emacs=30.2 tmux=3.6a clang-tools=22.1.0
 VSCE     := @vscode/vsce@3.9.2
+OLLAMA   := ollama=0.15.1=cpu*
 PYTORCH  := pytorch-cpu=2.10.0
 PYTHON   := python=3.12 $(PYTORCH) numpy=2.5.4 onnx=1.21.0 tqdm=4.70.1 ruff=0.16.9 mypy=1.20.0 pytest=9.1.1
 ORT      := 1.27.0
@@ -26,7 +27,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install dist vscode picture demo test test-training bench lint tools proto
+.PHONY: build install dist vscode picture try-endpoint demo test test-training bench lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -52,7 +53,13 @@ vscode:
 	cd .tools/vscode && npm install --no-audit --no-fund && npx --yes $(VSCE) package --allow-missing-repository --out ../../dist/ensue.vsix
 
 picture: build tools
-	sh docs/picture.sh bin/ensue > docs/neovim.svg
+	micromamba create --yes --quiet --prefix "$(TOOLS)/picture" --channel conda-forge python=3.12 rich=14
+	sh docs/picture.sh bin/ensue "$(TOOLS)/picture/bin/python" > .tools/neovim.svg && mv .tools/neovim.svg docs
+
+# With CLONES=DIR it also scores the model's labels, on every EVERY'th commit.
+try-endpoint: build
+	micromamba create --yes --quiet --prefix "$(TOOLS)/ollama/env" --channel conda-forge '$(OLLAMA)'
+	sh core/endpoint/try.sh "$(CURDIR)/bin/ensue" "$(TOOLS)/ollama" "$(CLONES)"
 
 demo: build $(gopls)
 	go run ./core/scenario/demo bin/ensue testdata/demo/*.txtar
@@ -77,7 +84,7 @@ endif
 
 tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda) $(editors))
 
-include models/train.mk core/endpoint/try.mk
+include models/train.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
