@@ -38,9 +38,9 @@ func (s session) await(what string, holds func() bool) {
 	}
 }
 
-func (s session) awaitShown(n int) {
+func (s session) awaitShown() {
 	s.t.Helper()
-	s.await("the suggestions are as many as wanted", func() bool { return len(s.ours()) == n })
+	s.await("the use is shown", func() bool { return len(s.ours()) == 1 })
 }
 
 func (s session) told(words string) {
@@ -60,7 +60,7 @@ func TestPreviewStepAndRevert(t *testing.T) {
 	t.Parallel()
 	s := start(t, testbed.Ensue(t))
 	s.rename()
-	s.awaitShown(1)
+	s.awaitShown()
 	before := s.Text(s.path("b.go"))
 
 	s.command("ensue.preview")
@@ -86,13 +86,13 @@ func TestPauseAndResume(t *testing.T) {
 	t.Parallel()
 	s := start(t, testbed.Ensue(t))
 	s.rename()
-	s.awaitShown(1)
+	s.awaitShown()
 	if s.command("ensue.pause"); len(s.ours())+len(s.sources()) > 0 {
 		t.Error("something is suggested in the pause")
 	}
 	s.why("ensue.resume brings them back")
 	s.command("ensue.resume")
-	s.awaitShown(1)
+	s.awaitShown()
 }
 
 func TestManualModeWaitsToBeAsked(t *testing.T) {
@@ -103,7 +103,7 @@ func TestManualModeWaitsToBeAsked(t *testing.T) {
 		t.Error("it did not wait")
 	}
 	s.command("ensue.suggest")
-	if s.awaitShown(1); s.ours()[0].Get("severity").Int() != 4 {
+	if s.awaitShown(); s.ours()[0].Get("severity").Int() != 4 {
 		t.Errorf("it shows %s", s.ours())
 	}
 }
@@ -142,7 +142,7 @@ func TestWrongSettingsAreNamedAndCostNothingElse(t *testing.T) {
 	s.rename()
 	s.told(`config.toml:2: "treshold" is no setting; the nearest is "threshold"`)
 	s.told(".ensue.toml:2: a project cannot set endpoint.url")
-	s.awaitShown(1)
+	s.awaitShown()
 }
 
 func TestAnInlineEditIsForTheFileAskedAbout(t *testing.T) {

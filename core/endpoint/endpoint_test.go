@@ -51,7 +51,7 @@ func TestEachFailureHasItsMessageAndNoneHasTheKey(t *testing.T) {
 		"cut off before its end":                     answer(200, saying("```\nx", "length")),
 		"not that of an OpenAI-compatible API":       answer(200, `{"choices": [{"message": {"content": "x"`),
 		"no fenced code":                             answer(200, saying("I would rather not.", "stop")),
-		"answered 307":                               http.RedirectHandler("/elsewhere", 307).ServeHTTP,
+		"answered 307":                               http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP,
 		"in the middle of its reply": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Length", "999")
 			answer(200, "{")(w, r)

@@ -72,7 +72,7 @@ func (s *side) readDecls() {
 	s.named = map[int]*decl{}
 	for i := range s.Facts.Decls {
 		d := &decl{Decl: &s.Facts.Decls[i], side: s}
-		if d.Kind != sdk.Imported && d.Name != "_" && s.named[d.NameSpan.Start] == nil {
+		if d.Kind != sdk.Imported && (d.Name != "_" || d.Kind == sdk.Variable) && s.named[d.NameSpan.Start] == nil {
 			s.decls, s.named[d.NameSpan.Start] = append(s.decls, d), d
 		}
 	}

@@ -27,15 +27,13 @@ type pairing struct {
 }
 
 // settle makes twins of the best pairings that are still free.
-func settle(pairings []pairing) (made []pairing) {
+func settle(pairings []pairing) {
 	slices.SortStableFunc(pairings, func(a, b pairing) int { return cmp.Compare(b.worth, a.worth) })
 	for _, p := range pairings {
 		if p.old.twin == nil && p.now.twin == nil {
 			p.old.twin, p.now.twin = p.now, p.old
-			made = append(made, p)
 		}
 	}
-	return made
 }
 
 // match gives the declarations their twins, and returns the old ones.
@@ -49,6 +47,9 @@ func (c *change) match() (old []*decl) {
 	}
 	for _, k := range []class{aType, aFunction, aValue} {
 		for range 2 { // what is nested follows its holder
+			if k != aValue {
+				displaced(free(old, k), free(now, k))
+			}
 			byName(free(old, k), free(now, k))
 			moved(free(old, k), free(now, k))
 			if k != aValue {
@@ -56,11 +57,9 @@ func (c *change) match() (old []*decl) {
 			}
 		}
 	}
-	var swaps []placedSwap
 	for _, d := range old {
 		if d.class() == aFunction && d.twin != nil && len(d.side.hunksIn(d.Span))+len(d.twin.side.hunksIn(d.twin.Span)) > 0 {
-			swaps = swapsIn(changedLines(d, d.twin))
-			c.matchLocals(d, d.twin, swaps)
+			matchLocals(d, d.twin)
 		}
 	}
 	for _, h := range c.hunks {
@@ -73,7 +72,6 @@ func (c *change) match() (old []*decl) {
 type home struct {
 	sheet  *sheet
 	parent *decl
-	owner  string // for a method that is declared outside its type
 }
 
 func (d *decl) home() home {
@@ -85,6 +83,42 @@ func (d *decl) home() home {
 	}
 	return home{parent: d.parent}
 }
+
+// displaced pairs a declaration with its copy under a new name, where its own name has gone to something else.
+func displaced(old, now []*decl) {
+	type key struct {
+		home
+		name string
+	}
+	was, is, fresh := map[key]int{}, map[key][]*decl{}, map[home][]*decl{}
+	for _, d := range old {
+		was[key{d.home(), d.Name}]++
+	}
+	for _, o := range now {
+		k := key{o.home(), o.Name}
+		if is[k] = append(is[k], o); was[k] == 0 && len(fresh[k.home]) < maxHolders && o.Kind != sdk.Constructor {
+			fresh[k.home] = append(fresh[k.home], o)
+		}
+	}
+	var pairings []pairing
+	for _, d := range old {
+		k := key{d.home(), d.Name}
+		if was[k] > 1 || len(is[k]) != 1 || len(fresh[k.home]) == 0 || len(d.side.hunksIn(d.Span)) == 0 || len(d.profile()) < 12 {
+			continue
+		}
+		namesake := is[k][0]
+		for _, o := range fresh[k.home] {
+			// If the namesake calls the copy, that was extracted from it.
+			if alike := likeness(d, o); alike >= alikeElsewhere && alike > likeness(d, namesake)+0.2 && !namesake.names(o) {
+				pairings = append(pairings, pairing{d, o, alike})
+			}
+		}
+	}
+	settle(pairings)
+}
+
+// names reports whether the code of d has the name of another declaration.
+func (d *decl) names(o *decl) bool { return slices.Contains(d.side.words(d.Span), o.Name) }
 
 func byName(old, now []*decl) {
 	type key struct {
@@ -126,7 +160,8 @@ func moved(old, now []*decl) {
 	var pairings []pairing
 	for _, d := range old {
 		for _, o := range namesakes[d.Name][:min(len(namesakes[d.Name]), maxHolders)] {
-			if alike := likeness(d, o); alike >= alikeMoved {
+			// A few words are too little to know it by, if its type is another too.
+			if alike := likeness(d, o); alike >= alikeMoved && (d.written() == o.written() || len(d.profile()) >= 12) {
 				pairings = append(pairings, pairing{d, o, alike})
 			}
 		}
@@ -199,39 +234,6 @@ func (d *decl) successor() *decl {
 	return nil
 }
 
-// matchLocals pairs the parameters and variables of two versions of a function.
-func (c *change) matchLocals(old, now *decl, swaps []placedSwap) {
-	locals := func(f *decl) []*decl {
-		return slices.DeleteFunc(slices.Clone(f.children), func(d *decl) bool { return !d.isLocal() })
-	}
-	was, is := locals(old), locals(now)
-	if len(was)*len(is) > maxLinePairs {
-		return
-	}
-	votes, declared := map[swap]float64{}, map[[2]int]bool{}
-	for _, s := range swaps {
-		votes[s.swap] += 0.5 + 0.5*yes(s.pure)
-		declared[[2]int{s.from, s.to}] = true
-	}
-	var pairings []pairing
-	for i, d := range was {
-		for j, o := range is {
-			nearness := -0.01 * float64(max(i-j, j-i))
-			inPlace := declared[[2]int{d.NameSpan.Start, o.NameSpan.Start}]
-			// Its uses speak for a rename, and so do its place and its name. Another type speaks against.
-			evidence := min(votes[swap{d.Name, o.Name}], 6) + 0.5*yes(inPlace) + akin(d, o) - 0.75*yes(d.written() != o.written())
-			switch {
-			case d.Name == o.Name:
-				pairings = append(pairings, pairing{d, o, 10 + likeness(d, o) + nearness})
-			case (d.Kind == sdk.Parameter) != (o.Kind == sdk.Parameter):
-			case votes[swap{d.Name, o.Name}] > 0 && evidence >= 1.1:
-				pairings = append(pairings, pairing{d, o, evidence + nearness})
-			}
-		}
-	}
-	settle(pairings)
-}
-
 // matchInPlace pairs what is left by where it is declared, or by the uses that have gone over from one to the other.
 func (c *change) matchInPlace(h *hunk) {
 	var pairings []pairing
@@ -240,7 +242,8 @@ func (c *change) matchInPlace(h *hunk) {
 		if d == nil || o == nil || d.class() != aValue || o.class() != aValue || d.isLocal() && d.parent != nil && d.parent.twin != nil {
 			continue
 		}
-		if alike := d.written() == o.written(); c.votes[s.swap] > 1 && (alike || c.pure[s.swap] > int(yes(s.pure))) || s.pure && alike {
+		alike := d.written() == o.written()
+		if c.votes[s.swap] > 1 && (alike || akin(d, o) > 0 && c.pure[s.swap] > int(yes(s.pure))) || s.pure && alike && (!h.sheet.file.Whole || likeness(d, o) >= 0.9) {
 			pairings = append(pairings, pairing{d, o, float64(c.votes[s.swap])})
 		}
 	}

@@ -103,9 +103,10 @@ func (r Result) sections() []*section {
 			lead = own[i]
 		}
 		s := &section{Title: string(lead.Type), Folded: slices.Contains([]Type{Move, Rename, Style}, lead.Type), rank: rankOf(lead.Type)}
-		if lead.Type == "" {
+		switch lead.Type {
+		case "":
 			s.Title = "no label"
-		} else if lead.Type == Rename {
+		case Rename:
 			s.Title = strings.TrimPrefix(lead.String(), "rename ")
 		}
 		if byTitle[s.Title] == nil {

@@ -16,7 +16,8 @@ CHECKPOINT_STEPS = 500
 
 def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
     """Muon takes the hidden matrices, and Adam the rest."""
-    hidden, rest = [], []
+    hidden: list[torch.nn.Parameter] = []
+    rest: list[torch.nn.Parameter] = []
     for name, weights in network.named_parameters():
         (hidden if weights.dim() == 2 and min(weights.shape) >= 32 and "tokens" not in name else rest).append(weights)
     return [
