@@ -28,6 +28,7 @@ const (
 	fromType    = 0.45 // an argument is the only variable of the parameter's type
 	optional    = 0.35 // the code works without it
 	fromCall    = 0.5  // a parameter is made from an argument
+	orphaned    = 0.5  // the server says that it uses what was removed
 	needsEdit   = 0.37 // the place must change, in a way that cannot be deduced
 	mayNeedEdit = 0.32
 	weakGuess   = 0.03

@@ -68,7 +68,11 @@ func (q *inquiry) followRemovals(ctx context.Context) error {
 		m := motive{reason: fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start)), cause: gone.edit.ID}
 		for _, ref := range symbol.References {
 			if ref.Certainty > sdk.Namesake && !ref.Declares && (!local || ref.Path == path) {
-				q.point(m, &sdk.File{Path: ref.Path}, ref.Span, needsEdit*trust[ref.Certainty])
+				confidence := needsEdit * trust[ref.Certainty]
+				if ref.Certainty == sdk.Confirmed {
+					confidence = orphaned
+				}
+				q.point(m, &sdk.File{Path: ref.Path}, ref.Span, confidence)
 			}
 		}
 	}

@@ -207,6 +207,9 @@ func placeIn(keys []string, own string) int {
 func firstImport(f *sdk.File, statement string) text.Change {
 	at := 0
 	for _, t := range f.Facts.Tokens {
+		if text.IsBlank(t.In(f.Text)) { // the end of a statement, which takes in the blank lines below
+			continue
+		}
 		line := text.LineAt(f.Text, t.Start)
 		heading := t.Kind == sdk.String && t.Start == line.Start || f.Facts.Package != "" && strings.HasSuffix(strings.TrimRight(line.In(f.Text), "; \r\n"), " "+f.Facts.Package)
 		if end := text.WholeLines(f.Text, t.Span).End; t.Start < at || heading || t.Kind == sdk.Comment && text.IsBlank(text.LineAt(f.Text, end).In(f.Text)) {

@@ -131,3 +131,34 @@ func (r *renaming) exists(ctx context.Context, pass *sdk.Pass, f *sdk.File, at s
 		})
 	}), err
 }
+
+// maxDoubts is how many places that syntax cannot tell apart the server is asked about, one by one.
+const maxDoubts = 6
+
+// tellApart finds the namesakes among such places. That a server does not list a place proves little
+// where values have no declared type; that it leads from there to another declaration does.
+func (s *symbol) tellApart(ctx context.Context, pass *sdk.Pass) error {
+	ours := func(d sdk.Reference) bool {
+		return slices.ContainsFunc(s.References, func(ref sdk.Reference) bool {
+			return ref.Path == d.Path && ref.Span == d.Span && ref.Certainty >= sdk.Likely
+		})
+	}
+	asked := 0
+	for i, ref := range s.References {
+		if !s.Answered || ref.Certainty != sdk.Possible || ref.Declares || asked == maxDoubts {
+			continue
+		}
+		asked++
+		meant, err := pass.Definition(ctx, sdk.SymbolQuestion{Path: ref.Path, Offset: ref.Span.Start})
+		if err != nil {
+			return err
+		}
+		confirmed := slices.DeleteFunc(meant.References, func(d sdk.Reference) bool {
+			return d.Certainty != sdk.Confirmed || d.Path == ref.Path && d.Span == ref.Span
+		})
+		if len(confirmed) > 0 && !slices.ContainsFunc(confirmed, ours) {
+			s.References[i].Certainty = sdk.Namesake
+		}
+	}
+	return nil
+}

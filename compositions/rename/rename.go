@@ -155,6 +155,9 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 	if err != nil {
 		return nil, err
 	}
+	if err := s.tellApart(ctx, pass); err != nil {
+		return nil, err
+	}
 	base := sdk.Suggestion{Reason: r.reason(s), Group: r.old + " " + r.now, Cause: s.begun.cause}
 	var found []sdk.Suggestion
 	for _, ref := range s.References {
@@ -171,6 +174,14 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 				mention := base
 				mention.Change, mention.Confidence = sdk.Change{Path: ref.Path, Change: text.Change{Span: span, Text: r.now}}, s.belief*trust[sdk.Likely]
 				found = append(found, mention)
+				// The name has its place on that line. Where it stands there again, it is a plain word.
+				line := text.LineAt(f.Text, span.Start)
+				for _, word := range text.Find(line.In(f.Text), r.old) {
+					if mention.Span = word.Shift(line.Start); !slices.Contains(mentions(f, ref.Span, r.old), mention.Span) && f.Facts.InProse(mention.Start) {
+						mention.Kind, mention.Confidence = sdk.Veto, vetoStrength
+						found = append(found, mention)
+					}
+				}
 			}
 		}
 		switch {

@@ -19,12 +19,18 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 			vetoes = append(vetoes, c)
 			continue
 		}
-		if slices.ContainsFunc(vetoes, func(v candidate) bool { return v.source != c.source && c.does(content, v) }) {
+		// Nor may the edit be repeated in another spelling on the line of a namesake.
+		if slices.ContainsFunc(vetoes, func(v candidate) bool {
+			return v.source != c.source && (c.does(content, v) || c.imitates && c.Cause == v.Cause && c.lines.Contains(v.Span))
+		}) {
 			continue
 		}
 		switch i := slices.IndexFunc(kept, c.collides); {
 		case i < 0:
 			kept = append(kept, c)
+		case c.Kind == sdk.Jump && kept[i].Kind == sdk.Jump && kept[i].source == feature.Locator && c.source != feature.Locator && c.Confidence >= threshold:
+			c.Confidence, c.bonus = kept[i].Confidence, kept[i].bonus // a deduction has the better reason
+			kept[i] = c
 		case c.Kind == sdk.Jump, kept[i].Kind == sdk.Jump && c.Confidence < threshold:
 		case kept[i].Kind == sdk.Jump: // a likely text is worth more than a pointer to its place
 			kept = slices.DeleteFunc(kept, func(k candidate) bool { return k.Kind == sdk.Jump && c.collides(k) })
