@@ -14,16 +14,17 @@ for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.
   fi
 done
 HOME="$work" "$work/env/bin/ollama" serve >"$work/log" 2>&1 &
-trap 'kill $!' EXIT
+project=$(mktemp -d)
+trap 'kill $!; rm -rf "$project"' EXIT
 until grep -q 'Listening on' "$work/log"; do kill -0 $! && sleep 1; done
-echo 'FROM ./model' >"$work/Modelfile"
+printf 'FROM ./model\nPARAMETER num_thread 1\n' >"$work/Modelfile"
 ollama create small --file "$work/Modelfile" 2>>"$work/log"
 
-printf 'def due(items):\n    return total(items)\n' >"$work/cart.py"
+printf 'def due(items):\n    return total(items)\n' >"$project/cart.py"
 for prompt in sweep chat; do
   printf '[endpoint]\nurl = "http://%s/v1"\nmodel = "small"\nprompt = "%s"\ntimeout = "10m"\n' "$OLLAMA_HOST" "$prompt" >"$work/config.toml"
   echo "== rewrite, with the prompt $prompt"
-  (cd "$work" && "$ensue" --config config.toml --without generator rewrite cart.py:2 --instruction 'call sum instead of total')
+  (cd "$project" && "$ensue" --config "$work/config.toml" --without generator rewrite cart.py:2 --instruction 'call sum instead of total')
 done
 "$ensue" --config "$work/config.toml" doctor | grep endpoint
 
@@ -31,5 +32,5 @@ done
 for way in 'model --mode hunk' 'model --mode file' 'model --mode patch' 'hybrid'; do
   echo "== label --engine $way"
   # shellcheck disable=SC2086
-  go run ./core/label/score --clones "$clones" --every "${EVERY:-20}" testdata/commits/labels.tsv -- "$ensue" --config "$work/config.toml" label --engine $way | sed -n 1,4p
+  go run ./core/label/score --clones "$clones" --every "${EVERY:-30}" testdata/commits/labels.tsv -- "$ensue" --config "$work/config.toml" label --engine $way | sed -n 1,4p
 done

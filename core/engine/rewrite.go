@@ -112,7 +112,7 @@ func (r *run) rewrite(ctx context.Context, request RewriteRequest) (Rewrites, er
 			for _, c := range answer.Candidates {
 				first.Confidence = max(first.Confidence, c.Confidence)
 			}
-			answer.Candidates = slices.Insert(answer.Candidates, 0, first)
+			answer = Rewrites{Candidates: slices.Insert(answer.Candidates, 0, first)}
 		}
 	}
 	answer.Candidates = r.sound(ctx, request.Place, answer.Candidates)
