@@ -22,7 +22,7 @@ const (
 	leastLikely   = 0.01
 )
 
-// wanting returns the likeliest places that have no text which is likelier right than wrong, the best first.
+// wanting returns the likeliest places that have no text which is deduced, or likelier right than wrong, the best first.
 func wanting(pool []candidate, least float64, n int) []candidate {
 	pool = slices.SortedStableFunc(slices.Values(pool), func(a, b candidate) int { return cmp.Compare(b.found, a.found) })
 	var places []candidate
@@ -31,7 +31,9 @@ func wanting(pool []candidate, least float64, n int) []candidate {
 		if c.found < least || len(places) == n {
 			break
 		}
-		if !slices.ContainsFunc(places, meets) && !slices.ContainsFunc(pool, func(o candidate) bool { return meets(o) && o.Kind != sdk.Jump && o.exact > c.found/2 }) {
+		if !slices.ContainsFunc(places, meets) && !slices.ContainsFunc(pool, func(o candidate) bool {
+			return meets(o) && o.Kind != sdk.Jump && (o.exact > c.found/2 || o.deduces() && o.Confidence >= rankedThreshold)
+		}) {
 			places = append(places, c)
 		}
 	}

@@ -28,7 +28,7 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 		switch i := slices.IndexFunc(kept, c.collides); {
 		case i < 0:
 			kept = append(kept, c)
-		case c.Kind == sdk.Jump && kept[i].Kind == sdk.Jump && kept[i].source == feature.Locator && c.source != feature.Locator && c.Confidence >= threshold:
+		case c.Kind == sdk.Jump && kept[i].Kind == sdk.Jump && kept[i].guesses() && !c.guesses() && c.Confidence >= threshold:
 			c.Confidence, c.bonus = kept[i].Confidence, kept[i].bonus // a deduction has the better reason
 			kept[i] = c
 		case c.Kind == sdk.Jump, kept[i].Kind == sdk.Jump && c.Confidence < threshold:
@@ -37,11 +37,20 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 			if !slices.ContainsFunc(kept, c.collides) {
 				kept = append(kept, c)
 			}
+		case kept[i].guesses() && c.deduces() && c.Confidence >= threshold:
+			if guess := kept[i]; guess.lines == c.lines && guess.Change != c.Change {
+				c.rivals = slices.Concat(c.rivals, []candidate{guess}, guess.rivals)
+			}
+			c.Confidence, c.bonus = kept[i].Confidence, kept[i].bonus
+			kept = append(slices.DeleteFunc(kept, func(k candidate) bool { return k.guesses() && c.collides(k) }), c)
+			if slices.ContainsFunc(kept[:len(kept)-1], c.collides) {
+				kept = kept[:len(kept)-1]
+			}
 		case kept[i].Change == c.Change: // a deduction has the better reason, and its group must stay whole
 			if kept[i].source != c.source {
 				kept[i].backers++
 			}
-			if (kept[i].imitates || kept[i].source == feature.Locator) && !c.imitates && c.Confidence >= threshold {
+			if kept[i].imitates && c.deduces() && c.Confidence >= threshold {
 				c.Confidence, c.bonus, c.rivals, c.backers = kept[i].Confidence, kept[i].bonus, kept[i].rivals, kept[i].backers
 				kept[i] = c
 			}
@@ -51,6 +60,13 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 	}
 	return kept
 }
+
+// guesses reports whether c is a model's, and deduces whether it follows from the code.
+func (c candidate) guesses() bool {
+	return c.source == feature.Locator || c.source == Generator || c.source == Endpoint
+}
+
+func (c candidate) deduces() bool { return !c.guesses() && !c.imitates }
 
 // does reports whether c makes a vetoed change, alone or among other swaps of one token for another.
 func (c candidate) does(content string, veto candidate) bool {

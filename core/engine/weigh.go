@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/models"
@@ -83,7 +82,7 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		stated, right := c.Confidence, max(float64(out[feature.Right]), 1e-9)
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
 		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
-			right, found, exact = math.Sqrt(stated*min(right, c.found)), min(found, c.found), min(exact, stated)
+			right, found, exact = max(stated*min(right, c.found), 1e-9), min(found, c.found), min(exact, stated)
 		}
 		c.Confidence, c.found, c.exact = r.feedback.shift(c.source, right), found, exact
 		switch {
@@ -107,7 +106,7 @@ func (c candidate) isPlain(stated, right float64) bool {
 	if c.imitates {
 		return c.Clues[sdk.Evident] > 0 && stated >= plausible && right >= unlikely
 	}
-	return c.source != feature.Locator && c.source != Generator && (stated >= sure || stated >= plausible && right >= farFetched)
+	return c.deduces() && (stated >= sure || stated >= plausible && right >= farFetched)
 }
 
 // lean shifts the sources' own confidences by what the user has made of them.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,7 @@ type Scenario struct {
 	// NeedsServer and Serverless say that it holds only with a server, or only without.
 	NeedsServer, Serverless bool
 	capabilities            string
+	flags                   []string
 	files                   []txtar.File
 	steps                   []step
 }
@@ -60,6 +62,8 @@ func Load(path string) (*Scenario, error) {
 			s.NeedsServer = true
 		case line == "no server":
 			s.Serverless = true
+		case len(words) == 2 && words[0] == "without":
+			s.flags = append(s.flags, "--without", words[1])
 		case line == "pull diagnostics":
 			s.capabilities = strings.Replace(s.capabilities, `"synchronization"`, `"diagnostic": {"dynamicRegistration": true}, "synchronization"`, 1)
 		case err != nil || len(words) == 0 || commands[words[0]].run == nil || len(words)-1 < commands[words[0]].args:
@@ -108,7 +112,7 @@ func (s *Scenario) Play(ctx context.Context, stage Stage) (err error) {
 			return err
 		}
 	}
-	cmd := exec.CommandContext(ctx, stage.Command[0], stage.Command[1:]...)
+	cmd := exec.CommandContext(ctx, stage.Command[0], slices.Concat(s.flags, stage.Command[1:])...)
 	cmd.Dir, cmd.Stderr = p.root, stage.Stderr
 	to, _ := cmd.StdinPipe() // an error here makes Start fail too
 	from, _ := cmd.StdoutPipe()
