@@ -27,7 +27,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install dist vscode picture try-endpoint demo test test-training bench lint tools proto
+.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training bench lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -66,6 +66,9 @@ demo: build $(gopls)
 
 test: lint tools test-training
 	go test -race -timeout 14m ./...
+
+test-install:
+	go test -tags install -run EachWayToInstall -timeout 30m ./cmd/ensue
 
 bench:
 	go test -run '^$$' -bench . -benchtime 3x ./core/label

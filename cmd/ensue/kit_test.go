@@ -14,14 +14,9 @@ import (
 func TestANewPluginPassesItsScenario(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	for name, flags := range map[string][]string{"todo": nil, "lang-proto": {"--language"}} {
-		if _, stderr, status := run(t, dir, append([]string{"plugins", "new", name, "--sdk", testbed.Root()}, flags...)...); status != 0 {
-			t.Fatal(stderr)
-		}
-		if out, stderr, status := run(t, dir, "plugins", "test", name); status != 0 || out != "ok   testdata/first.txtar\n" {
-			t.Errorf("%s: %s%s", name, out, stderr)
-		}
-	}
+	must(t, os.Symlink(testbed.Root(), filepath.Join(dir, "ensue")))
+	contains(t, follow(t, "docs/writing-a-composition.md", dir), "ok   testdata/first.txtar", "label:documentation")
+	contains(t, follow(t, "docs/writing-an-adapter.md", dir), "ok   testdata/first.txtar")
 	if _, _, status := run(t, dir, "plugins", "new", "todo", "--sdk", testbed.Root()); status != 1 {
 		t.Errorf("over a folder that exists, the status is %d", status)
 	}

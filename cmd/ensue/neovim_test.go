@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/testbed"
@@ -16,14 +15,8 @@ import (
 func TestNeovim(t *testing.T) {
 	testbed.Need(t, "nvim")
 	testbed.Need(t, "gopls")
-	readme, err := os.ReadFile(filepath.Join(testbed.Root(), "README.md"))
-	must(t, err)
-	config := regexp.MustCompile("(?s)```lua\n(.*?)```").FindSubmatch(readme)
-	if config == nil {
-		t.Fatal("the README has no configuration in Lua")
-	}
 	home, project := t.TempDir(), t.TempDir()
-	testbed.Write(t, home, map[string]string{"init.lua": string(config[1])})
+	testbed.Write(t, home, map[string]string{"init.lua": examples(t, "README.md", "lua")[0]})
 	testbed.Write(t, project, map[string]string{
 		"go.mod":         "module shop\n\ngo 1.22\n",
 		"price/price.go": "package price\n\nfunc Total(a, b int) int { return a + b }\n\nfunc Double(a int) int { return Total(a, a) }\n",

@@ -21,6 +21,8 @@ const (
 	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
 	unlikely   = 0.2
 	farFetched = 0.06
+	// A place without a text for which a source states less than this only may need an edit. It counts as a textbook clone does.
+	needed = 0.35
 )
 
 // ask returns nil if a model fails.
@@ -105,6 +107,9 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 func (c candidate) isPlain(stated, right float64) bool {
 	if c.imitates {
 		return c.Clues[sdk.Evident] > 0 && stated >= plausible && right >= unlikely
+	}
+	if c.Kind == sdk.Jump && stated < needed && right < unlikely {
+		return false
 	}
 	return c.deduces() && (stated >= sure || stated >= plausible && right >= farFetched)
 }
