@@ -30,12 +30,12 @@ func shape(a, b []string, isKeyword func(string) bool) float64 {
 // analogies returns the runs of lines that are like the old ones of x, each changed or deleted likewise.
 func (c *corpus) analogies(x *example) []site {
 	lines := text.SplitLines(x.old)
-	was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
+	was, is := x.was, text.Texts(text.LexAll(x.now))
 	var keys [][]string // for each line, the words to find it by
 	for _, l := range lines {
 		keys = append(keys, c.rarest(slices.DeleteFunc(text.Texts(text.LexAll(l)), func(t string) bool { return !text.IsWord(t) }), max(1, 4/len(lines))))
 	}
-	var sites []site
+	var leads []lead
 	for _, p := range c.akin(x) {
 		var starts []int
 		for i, words := range keys {
@@ -45,18 +45,25 @@ func (c *corpus) analogies(x *example) []site {
 		}
 		slices.Sort(starts)
 		for _, n := range slices.Compact(starts) {
-			s := site{example: x, page: p, way: byAnalogy, lines: text.Span{Start: n, End: n + len(lines)}}
-			there := p.words(s.lines)
-			if p.clamp(s.lines) != s.lines || len(there) > 2*len(was)+4 || 2*len(there)+4 < len(was) {
+			span := text.Span{Start: n, End: n + len(lines)}
+			there := p.words(span)
+			if p.clamp(span) != span || len(there) > 2*len(was)+4 || 2*len(there)+4 < len(was) {
 				continue
 			}
-			like := c.likeness(was, there)
-			if like < leastLikeness || c.likeness(is, there) > like+0.05 || shape(was, there, p.Language.IsKeyword) < leastShape {
-				continue
+			if like := c.likeness(was, there); like >= leastLikeness && c.likeness(is, there) <= like+0.05 {
+				leads = append(leads, lead{p, n, like})
 			}
-			if c.transfer(&s) {
-				sites = append(sites, s)
-			}
+		}
+	}
+	w := byAnalogy
+	if x.deletes() {
+		w = byDeletion
+	}
+	var sites []site
+	for _, l := range c.likeliest(x, w, leads) {
+		s := site{example: x, page: l.page, way: w, lines: text.Span{Start: l.line, End: l.line + len(lines)}}
+		if shape(was, l.page.words(s.lines), l.page.Language.IsKeyword) >= leastShape && c.transfer(&s) {
+			sites = append(sites, s)
 		}
 	}
 	return sites
@@ -68,7 +75,6 @@ func (c *corpus) transfer(s *site) bool {
 	target := p.read(s.lines)
 	s.change.Span = p.span(s.lines)
 	if x.deletes() {
-		s.way = byDeletion
 		blanks := func(lines string) []bool {
 			var blank []bool
 			for l := range strings.Lines(lines) {
@@ -76,14 +82,14 @@ func (c *corpus) transfer(s *site) bool {
 			}
 			return blank
 		}
-		return imbalance(p.words(s.lines)) == imbalance(text.Texts(text.LexAll(x.old))) && slices.Equal(blanks(target), blanks(x.old))
+		return imbalance(p.words(s.lines)) == imbalance(x.was) && slices.Equal(blanks(target), blanks(x.old))
 	}
 	from, to := x.page.marginOf(x.old), p.marginOf(target)
 	result, lost, ok := merge(reindentLines(x.old, from, to), reindentLines(x.now, from, to), target)
 	if !strings.HasSuffix(s.change.In(p.Text), "\n") {
 		result = strings.TrimSuffix(result, "\n")
 	}
-	s.clues[holesDiffer] = yes(!slices.Equal(p.words(s.lines), text.Texts(text.LexAll(x.old))))
+	s.clues[holesDiffer] = yes(!slices.Equal(p.words(s.lines), x.was))
 	s.change.Text, s.clues[lostMass] = result, min(c.mass(lost), 2)
 	return ok
 }

@@ -5,6 +5,7 @@
 package clone
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ const (
 	maxParts = 10
 	// A longer line is data.
 	maxLineTokens = 120
+	// Of the places that are like an example's, only so many are tried.
+	maxTried = 60
 )
 
 // An example is an edit, or one block of it, as whole lines that end in LF.
@@ -34,6 +37,10 @@ type example struct {
 	at       text.Span // where now stands
 	share    float64   // of the edit's blocks
 	page     *page
+	was      []string // the tokens of old
+	around   []string // the words near it
+	// unread counts, for each way, the places that were less alike than the maxTried best.
+	unread [wayCount]int
 }
 
 func (x *example) inserts() bool { return text.IsBlank(x.old) }
@@ -47,7 +54,7 @@ func examplesOf(edits []sdk.Edit) []*example {
 			lines := max(strings.Count(x.old, "\n"), strings.Count(x.now, "\n"))
 			was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
 			if lines <= maxLines && max(len(was), len(is)) <= min(lines, 4)*maxLineTokens && !slices.Equal(was, is) && len(all) < maxExamples {
-				all = append(all, x)
+				x.was, all = was, append(all, x)
 			}
 		}
 		add(sdk.Block{Old: text.Span{End: len(e.Before)}, New: text.Span{End: len(e.After)}}, 1)
@@ -85,6 +92,26 @@ type site struct {
 	way      way
 	clues    clues
 	declares string // the name that the example must have declared, or undeclared, for the site to follow
+}
+
+// A lead is a place that is like an example's, before the edit is tried there.
+type lead struct {
+	page *page
+	line int
+	like float64
+}
+
+// likeliest keeps the maxTried best leads, in their order. It prefers the example's file, and the files that are asked for.
+func (c *corpus) likeliest(x *example, w way, leads []lead) []lead {
+	if len(leads) <= maxTried {
+		return leads
+	}
+	promise := func(l lead) float64 {
+		return l.like + 0.2*yes(l.page == x.page) + yes(slices.Contains(c.wanted, l.page.Path))
+	}
+	best := slices.SortedStableFunc(slices.Values(leads), func(a, b lead) int { return cmp.Compare(promise(b), promise(a)) })[:maxTried]
+	x.unread[w] += len(leads) - maxTried
+	return slices.DeleteFunc(leads, func(l lead) bool { return !slices.Contains(best, l) })
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {

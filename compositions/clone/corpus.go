@@ -25,6 +25,7 @@ const (
 // A corpus is the files in which clones are sought.
 type corpus struct {
 	pages   []*page
+	wanted  []string // as in the pass
 	lines   int
 	weights map[string]float64
 	// For each word: how many edits add it, how many remove it, and on how many of their lines it stands.
@@ -33,7 +34,7 @@ type corpus struct {
 
 // gather reads the edited files, and those that share rare words with an example.
 func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, error) {
-	c := &corpus{weights: map[string]float64{}, added: map[string]int{}, removed: map[string]int{}, written: map[string]int{}}
+	c := &corpus{wanted: pass.Wanted, weights: map[string]float64{}, added: map[string]int{}, removed: map[string]int{}, written: map[string]int{}}
 	for _, e := range pass.Edits {
 		c.tally(e)
 	}
@@ -58,6 +59,7 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	for _, x := range examples {
 		if i := slices.IndexFunc(c.pages, func(p *page) bool { return p.Path == x.Path }); i >= 0 {
 			x.page = c.pages[i]
+			x.around = x.page.around(x.page.linesOf(x.at))
 			queries = append(queries, x.queries()...)
 		}
 	}
@@ -118,7 +120,7 @@ func (x *example) queries() []sdk.Query {
 		}
 	}
 	if x.share == 1 {
-		around := text.Texts(text.LexAll(x.old))
+		around := slices.Clone(x.was)
 		if lines := x.page.linesOf(x.at); len(names(around...)) < 3 {
 			around = append(around, x.page.words(text.Span{Start: lines.Start - 2, End: lines.Start})...)
 			around = append(around, x.page.words(text.Span{Start: lines.End, End: lines.End + 2})...)
@@ -173,18 +175,22 @@ func (c *corpus) likeness(a, b []string) float64 {
 	if len(a) == 0 || len(b) == 0 || len(a)*len(b) > 16*maxLineTokens*maxLineTokens {
 		return 0
 	}
-	row := make([]float64, len(b)+1)
+	row, mass := append(make([]float64, 0, 32), make([]float64, len(b)+1)...), 0.0
 	for _, x := range a {
 		w, diagonal := c.weight(x), 0.0
+		mass += w
 		for j, y := range b {
-			best := max(row[j+1], row[j])
-			if x == y {
-				best = max(best, diagonal+w)
+			best := row[j+1]
+			if row[j] > best { // max is slow, since it minds NaN
+				best = row[j]
+			}
+			if diagonal+w > best && x == y {
+				best = diagonal + w
 			}
 			diagonal, row[j+1] = row[j+1], best
 		}
 	}
-	return 2 * row[len(b)] / (c.mass(a) + c.mass(b))
+	return 2 * row[len(b)] / (mass + c.mass(b))
 }
 
 // rarest returns up to n of the words of tokens that are on few lines, the rarest first.

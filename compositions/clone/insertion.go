@@ -29,16 +29,21 @@ func (c *corpus) insertions(x *example) []site {
 		if step < 0 {
 			offset = at.Start - anchor
 		}
+		var leads []lead
 		for _, p := range c.akin(x) {
 			for _, n := range p.holding(keys) {
-				gap, there := n+offset, p.words(line(n))
-				if gap < 0 || gap > p.count() || c.likeness(words, there) < leastLikeness+0.1 || shape(words, there, p.Language.IsKeyword) < leastShape ||
-					imbalance(x.page.words(line(neighbour))) != imbalance(p.words(line(n+neighbour-anchor))) {
-					continue
+				if like := c.likeness(words, p.words(line(n))); like >= leastLikeness+0.1 && n+offset >= 0 && n+offset <= p.count() &&
+					imbalance(x.page.words(line(neighbour))) == imbalance(p.words(line(n+neighbour-anchor))) {
+					leads = append(leads, lead{p, n, like})
 				}
-				if s, ok := c.insertAt(x, p, gap, anchor, n); ok {
-					sites = append(sites, s)
-				}
+			}
+		}
+		for _, l := range c.likeliest(x, byInsertion, leads) {
+			if shape(words, l.page.words(line(l.line)), l.page.Language.IsKeyword) < leastShape {
+				continue
+			}
+			if s, ok := c.insertAt(x, l.page, l.line+offset, anchor, l.line); ok {
+				sites = append(sites, s)
 			}
 		}
 	}
@@ -56,12 +61,13 @@ func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) 
 			known = append(known, namesOf(here, tokens, there, align(here, text.Texts(tokens)))...)
 		}
 	}
-	lines := reindentLines(known.carry(x.now), x.page.marginOf(x.page.read(line(anchor))), p.marginOf(p.read(line(n))))
+	carried := known.carry(x.now)
+	lines := reindentLines(carried, x.page.marginOf(x.page.read(line(anchor))), p.marginOf(p.read(line(n))))
 	s := site{example: x, page: p, way: byInsertion, lines: text.Span{Start: gap, End: gap}}
 	s.change = text.Change{Span: p.span(s.lines), Text: lines}
 	s.clues[lineLikeness] = c.likeness(x.page.words(line(anchor)), p.words(line(n)))
 	s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(p.words(line(n))), 2)
-	s.clues[holesDiffer] = yes(known.carry(x.now) != x.now)
+	s.clues[holesDiffer] = yes(carried != x.now)
 	s.clues[sameShape] = yes(shape(x.page.words(line(anchor)), p.words(line(n)), p.Language.IsKeyword) == 1)
 	s.clues[usesNeighbour] = yes(slices.ContainsFunc(c.rarest(p.words(line(n)), 3), func(w string) bool { return text.IsName(w) && text.Words(lines)[w] }))
 	s.clues[twinEntries] = yes(shape(x.page.words(line(anchor)), x.page.words(line(x.page.nonBlank(at.Start, 1))), p.Language.IsKeyword) > 0.8)

@@ -32,7 +32,7 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 		s.clues[likeAbove] = c.likeness(x.page.words(line(x.page.nonBlank(at.Start-1, -1))), p.words(line(p.nonBlank(s.lines.Start-1, -1))))
 		s.clues[likeBelow] = c.likeness(x.page.words(line(x.page.nonBlank(at.End, 1))), p.words(line(p.nonBlank(s.lines.End, 1))))
 	}
-	was := text.Texts(text.LexAll(x.old))
+	was := x.was
 	if !x.inserts() && s.way != byParallel {
 		s.clues[lineLikeness] = c.likeness(was, p.words(s.lines))
 		s.clues[sameShape] = yes(len(was) == len(p.words(s.lines)) && shape(was, p.words(s.lines), p.Language.IsKeyword) == 1)
@@ -45,7 +45,7 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	if p == x.page {
 		s.clues[nearness] = 1 / (1 + math.Abs(float64(s.lines.Start-at.Start))/30)
 	}
-	s.clues[otherRole] = yes(isTest(p.Path) != isTest(x.Path))
+	s.clues[otherRole] = yes(p.isTest != x.page.isTest)
 	s.clues[staleness], s.clues[partOfEdit] = math.Log(float64(1+x.age)), 1-x.share
 
 	removed, added := text.Words(s.change.In(p.Text)), text.Words(s.change.Text)
@@ -66,7 +66,7 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	s.clues[onlyAdds] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] > 0)
 	s.clues[onlyRemoves] = yes(s.clues[removedWeight] > 0 && s.clues[addedWeight] == 0)
 	s.clues[onlyMarks] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] == 0)
-	s.clues[likeAround] = c.overlap(x.page.around(at), p.around(s.lines))
+	s.clues[likeAround] = c.overlap(x.around, p.around(s.lines))
 	s.clues[sameName] = yes(p != x.page && filepath.Base(p.Path) == filepath.Base(x.Path))
 	s.clues[size] = math.Log(float64(1 + len(added)))
 	return true
@@ -96,7 +96,7 @@ func (c *corpus) compare(findings []*finding) {
 		k := kind{f.example, f.way}
 		rivals[k], best[f.example] = append(rivals[k], f), max(best[f.example], f.clues[lineLikeness])
 	}
-	for _, same := range rivals {
+	for k, same := range rivals {
 		odds := make([]float64, len(same))
 		for i, f := range same {
 			odds[i] = f.odds()
@@ -109,7 +109,7 @@ func (c *corpus) compare(findings []*finding) {
 		for _, f := range same {
 			// Those that look nearly as good, or better.
 			worse, _ := slices.BinarySearch(odds, f.odds()-1)
-			f.clues[crowd], f.clues[sitesInAll] = math.Log(float64(len(same)-worse)), math.Log(float64(len(same)))
+			f.clues[crowd], f.clues[sitesInAll] = math.Log(float64(len(same)-worse)), math.Log(float64(len(same)+k.example.unread[k.way]))
 			f.clues[sitesInSource] = math.Log(float64(1 + inSource))
 		}
 	}
@@ -139,7 +139,8 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 	var paths []string
 	for _, f := range findings {
 		for _, path := range []string{f.example.Path, f.page.Path} {
-			if len(paths) < maxParsedFiles && !slices.Contains(paths, path) {
+			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.odds() > worthParsing
+			if worth && len(paths) < maxParsedFiles && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

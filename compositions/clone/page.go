@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -20,6 +21,8 @@ type page struct {
 	firsts  []int            // the index of each line's first token, and their number
 	holders map[string][]int // the lines that have a token
 	unit    string           // of indentation
+	lower   func() []byte    // the text with its ASCII letters in lower case
+	isTest  bool
 }
 
 // pages spares the cutting of files that have not changed. No result depends on it.
@@ -35,7 +38,16 @@ func pageOf(f *sdk.File) *page {
 }
 
 func cutPage(f *sdk.File) *page {
-	p := &page{File: f, tokens: text.LexAll(f.Text), holders: map[string][]int{}, unit: text.IndentUnit(f.Text)}
+	p := &page{File: f, tokens: text.LexAll(f.Text), holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text), isTest: isTest(f.Path)}
+	p.lower = sync.OnceValue(func() []byte {
+		lower := []byte(f.Text)
+		for i, b := range lower {
+			if 'A' <= b && b <= 'Z' {
+				lower[i] += 'a' - 'A'
+			}
+		}
+		return lower
+	})
 	p.texts = text.Texts(p.tokens)
 	at, next := 0, 0
 	for line := range strings.Lines(f.Text) {
@@ -95,8 +107,14 @@ func (p *page) nonBlank(n, step int) int {
 
 // around returns the words of the four lines on each side of some lines, in order and once each.
 func (p *page) around(lines text.Span) []string {
-	words := slices.Concat(p.words(text.Span{Start: lines.Start - 4, End: lines.Start}), p.words(text.Span{Start: lines.End, End: lines.End + 4}))
-	words = slices.DeleteFunc(words, func(t string) bool { return !text.IsWord(t) })
+	words := make([]string, 0, 32)
+	for _, start := range []int{lines.Start - 4, lines.End} {
+		for _, t := range p.words(text.Span{Start: start, End: start + 4}) {
+			if text.IsWord(t) {
+				words = append(words, t)
+			}
+		}
+	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }

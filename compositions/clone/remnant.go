@@ -13,10 +13,10 @@ const maxRemnants = 12
 // remnants returns the entries that still have a rare name which x has removed, each to be deleted.
 func (c *corpus) remnants(x *example) []site {
 	kept := text.Words(x.now)
-	gone := slices.DeleteFunc(text.Texts(text.LexAll(x.old)), func(t string) bool {
+	gone := slices.DeleteFunc(slices.Clone(x.was), func(t string) bool {
 		return kept[t] || !text.IsName(t) || len(t) < 3 || x.page.Language.IsKeyword(t) || c.frequency(t) > maxRemnants
 	})
-	if len(kept) > 0 && slices.ContainsFunc(text.Diff(text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))), func(h text.Hunk) bool { return !h.New.Empty() }) {
+	if len(kept) > 0 && slices.ContainsFunc(text.Diff(x.was, text.Texts(text.LexAll(x.now))), func(h text.Hunk) bool { return !h.New.Empty() }) {
 		return nil
 	}
 	var sites []site

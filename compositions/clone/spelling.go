@@ -1,6 +1,7 @@
 package clone
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,8 +55,11 @@ func (known names) carry(s string) string {
 }
 
 func (known names) respell(word string) string {
+	if !text.IsName(word) {
+		return word
+	}
 	for _, n := range known {
-		if len(n.here) != 1 || !text.IsName(n.there) || !text.IsName(word) {
+		if len(n.here) != 1 || !text.IsName(n.there) {
 			continue
 		}
 		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
@@ -89,7 +93,10 @@ func distinguishing(a, b []string) (_, _ []string) {
 
 // respell replaces some parts of a name by others, in the name's own case and with its own separator.
 func respell(word string, from, to []string) string {
-	parts := slices.Collect(text.Parts(word))
+	parts := make([]text.Span, 0, 8)
+	for part := range text.Parts(word) {
+		parts = append(parts, part)
+	}
 	for i := 0; len(from) > 0 && len(to) > 0 && i+len(from) <= len(parts); i++ {
 		run := parts[i : i+len(from)]
 		if !slices.EqualFunc(run, from, func(p text.Span, part string) bool { return strings.EqualFold(p.In(word), part) }) {
@@ -121,14 +128,18 @@ func respell(word string, from, to []string) string {
 
 // spellings returns the names of p that have some parts in a row. Words that hyphens join count as one name.
 func (p *page) spellings(parts []string) []text.Span {
-	var words []string
-	for word := range p.holders {
-		if len(parts) > 0 && len(word) >= len(parts[0]) && strings.Contains(strings.ToLower(word), parts[0]) {
-			words = append(words, word)
-		}
+	if len(parts) == 0 {
+		return nil
 	}
+	longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
+	key := []byte(slices.MaxFunc(append(strings.FieldsFunc(longest, func(r rune) bool { return r > unicode.MaxASCII }), ""), func(a, b string) int { return len(a) - len(b) }))
 	var spans []text.Span
-	for _, n := range p.holding(words) {
+	for n := 0; n < p.count(); n++ {
+		found := bytes.Index(p.lower()[p.starts[n]:], key)
+		if found < 0 {
+			break
+		}
+		n = p.lineAt(p.starts[n] + found)
 		for i := p.firsts[n]; i < p.firsts[n+1]; i++ {
 			span := p.tokens[i].Span()
 			if !text.IsWord(p.texts[i]) {
@@ -138,7 +149,7 @@ func (p *page) spellings(parts []string) []text.Span {
 				i += 2
 				span.End = p.tokens[i].End()
 			}
-			if word := span.In(p.Text); respell(word, parts, []string{"?"}) != word {
+			if word := span.In(p.Text); bytes.Contains(p.lower()[span.Start:span.End], key) && respell(word, parts, []string{"?"}) != word {
 				spans = append(spans, span)
 			}
 		}
@@ -148,7 +159,7 @@ func (p *page) spellings(parts []string) []text.Span {
 
 // respellings returns the places that have the words of a name which x replaced, spelt otherwise or within a longer name.
 func (c *corpus) respellings(x *example) []site {
-	was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
+	was, is := x.was, text.Texts(text.LexAll(x.now))
 	var sites []site
 	var done []name
 	for _, n := range namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {

@@ -15,6 +15,8 @@ const (
 	// Only the best sites are held against the syntax of their files, and returned.
 	maxSites       = 150
 	maxParsedFiles = 16
+	// A file is not parsed for sites whose odds are below this: syntax would not lift them into view.
+	worthParsing = -3.5
 	// What a dismissal takes from the sites that share its flaw, and from all if none can be told.
 	doubtOfAlike = 0.9
 	doubtOfAll   = 0.25
@@ -26,20 +28,21 @@ type finding struct {
 	examples []*example // one for each place that the user has changed so
 	ways     map[way]bool
 	doubt    float64 // the share of its chance that dismissals have taken
+	rank     float64 // its odds when it was last sorted
 }
 
 // weigh turns sites into suggestions.
 func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk.Suggestion, error) {
 	findings := c.findings(pass, sites)
 	c.compare(findings)
-	better := func(a, b *finding) int { return cmp.Compare(b.odds(), a.odds()) }
-	slices.SortStableFunc(findings, better)
+	findings = slices.DeleteFunc(findings, func(f *finding) bool { return len(c.wanted) > 0 && !slices.Contains(c.wanted, f.page.Path) })
+	sortByOdds(findings)
 	findings = findings[:min(len(findings), maxSites)]
 	if err := consultSyntax(ctx, pass, findings); err != nil {
 		return nil, err
 	}
 	c.narrow(findings, pass.Dismissed, sites)
-	slices.SortStableFunc(findings, better)
+	sortByOdds(findings)
 	groups := join(findings)
 	confidences := settle(findings)
 
@@ -51,6 +54,13 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 		}
 	}
 	return suggestions, nil
+}
+
+func sortByOdds(findings []*finding) {
+	for _, f := range findings {
+		f.rank = f.odds()
+	}
+	slices.SortStableFunc(findings, func(a, b *finding) int { return cmp.Compare(b.rank, a.rank) })
 }
 
 // join returns the group of each finding: the first edit that it repeats. One

@@ -170,14 +170,15 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s symbol, alone b
 		// Once the declaration is renamed, a confirmed place is broken until it follows.
 		next.Confidence, next.Confirmed = s.belief*trust[ref.Certainty], ref.Certainty == sdk.Confirmed && s.belief == atDeclaration
 		if ref.Declares && ref.Certainty >= sdk.Likely {
-			for _, span := range mentions(f, ref.Span, r.old) {
+			mentioned := mentions(f, ref.Span, r.old)
+			for _, span := range mentioned {
 				mention := base
 				mention.Change, mention.Confidence = sdk.Change{Path: ref.Path, Change: text.Change{Span: span, Text: r.now}}, s.belief*trust[sdk.Likely]
 				found = append(found, mention)
 				// The name has its place on that line. Where it stands there again, it is a plain word.
 				line := text.LineAt(f.Text, span.Start)
 				for _, word := range text.Find(line.In(f.Text), r.old) {
-					if mention.Span = word.Shift(line.Start); !slices.Contains(mentions(f, ref.Span, r.old), mention.Span) && f.Facts.InProse(mention.Start) {
+					if mention.Span = word.Shift(line.Start); !slices.Contains(mentioned, mention.Span) && f.Facts.InProse(mention.Start) {
 						mention.Kind, mention.Confidence = sdk.Veto, vetoStrength
 						found = append(found, mention)
 					}

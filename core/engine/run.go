@@ -221,7 +221,7 @@ func (r *run) compose(ctx context.Context) []candidate {
 			triggers[sdk.Labelled(l.Type)] = true
 		}
 	}
-	pass := &sdk.Pass{Host: r, Edits: edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent}
+	pass := &sdk.Pass{Host: r, Edits: edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent, Wanted: r.request.Files}
 	compositions := r.engine.syntax.plugins().Compositions()
 	answers := make([][]candidate, len(compositions))
 	limited, stop := context.WithTimeout(ctx, min(r.request.Wait, maxWait)+grace)

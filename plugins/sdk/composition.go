@@ -38,6 +38,8 @@ type Pass struct {
 	Edits     []Edit // newest first, never empty
 	Dismissed []Dismissal
 	Intent    string // what the user says they are doing, or ""
+	// Wanted, unless empty, are the only files in which suggestions count.
+	Wanted []string
 }
 
 // A Change is a change to one file.

@@ -142,8 +142,7 @@ func (g *Grammar) Parse(path, source string, errorsOnly bool) (*sdk.Facts, error
 	if errorsOnly {
 		return &sdk.Facts{Errors: errors}, nil
 	}
-	copier := copier{cursor: cursor, types: map[sitter.Symbol]nodeType{}}
-	facts := build(g, path, source, copier.copy(nil, 0))
+	facts := build(g, path, source, copyTree(g.Language, tree.RootNode()))
 	facts.Errors = errors
 	return facts, nil
 }
@@ -161,39 +160,4 @@ func countErrors(cursor *sitter.TreeCursor, depth int) int {
 		cursor.GoToParent()
 	}
 	return max(count, 1)
-}
-
-type nodeType struct {
-	name  string
-	named bool
-}
-
-// A copier reads each node across the cgo boundary once.
-type copier struct {
-	cursor *sitter.TreeCursor
-	types  map[sitter.Symbol]nodeType
-}
-
-func (c *copier) copy(parent *Node, depth int) *Node {
-	from := c.cursor.CurrentNode()
-	symbol := from.Symbol()
-	kind, known := c.types[symbol]
-	if !known {
-		kind = nodeType{from.Type(), from.IsNamed()}
-		c.types[symbol] = kind
-	}
-	n := &Node{Span: text.Span{Start: int(from.StartByte()), End: int(from.EndByte())}, Type: kind.name, Named: kind.named, Parent: parent}
-	if !n.Named {
-		return n
-	}
-	n.Field = c.cursor.CurrentFieldName()
-	if depth < maxDepth && c.cursor.GoToFirstChild() {
-		for more := true; more; more = c.cursor.GoToNextSibling() {
-			if child := c.copy(n, depth+1); !child.Empty() { // an empty node is one that error recovery made up
-				n.Children = append(n.Children, child)
-			}
-		}
-		c.cursor.GoToParent()
-	}
-	return n
 }

@@ -46,7 +46,7 @@ func getChange(c *wire.Change) sdk.Change {
 
 func putPass(p *sdk.Pass) *wire.Pass {
 	return &wire.Pass{
-		Intent: p.Intent,
+		Intent: p.Intent, Wanted: p.Wanted,
 		Edits: each(p.Edits, func(e sdk.Edit) *wire.Edit {
 			return &wire.Edit{
 				Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After,
@@ -64,7 +64,7 @@ func putPass(p *sdk.Pass) *wire.Pass {
 
 func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 	return &sdk.Pass{
-		Host: host, Intent: p.GetIntent(),
+		Host: host, Intent: p.GetIntent(), Wanted: p.GetWanted(),
 		Edits: each(p.GetEdits(), func(e *wire.Edit) sdk.Edit {
 			return sdk.Edit{
 				ID: int(e.Id), Path: e.Path, Span: getSpan(e.Span), Before: e.Before, After: e.After,

@@ -1329,6 +1329,7 @@ type Pass struct {
 	Edits         []*Edit                `protobuf:"bytes,1,rep,name=edits,proto3" json:"edits,omitempty"`
 	Dismissed     []*Dismissal           `protobuf:"bytes,2,rep,name=dismissed,proto3" json:"dismissed,omitempty"`
 	Intent        string                 `protobuf:"bytes,3,opt,name=intent,proto3" json:"intent,omitempty"`
+	Wanted        []string               `protobuf:"bytes,4,rep,name=wanted,proto3" json:"wanted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1382,6 +1383,13 @@ func (x *Pass) GetIntent() string {
 		return x.Intent
 	}
 	return ""
+}
+
+func (x *Pass) GetWanted() []string {
+	if x != nil {
+		return x.Wanted
+	}
+	return nil
 }
 
 type Edit struct {
@@ -2874,11 +2882,12 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"w\n" +
+	"\amessage\"\x8f\x01\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
-	"\x06intent\x18\x03 \x01(\tR\x06intent\"\xce\x01\n" +
+	"\x06intent\x18\x03 \x01(\tR\x06intent\x12\x16\n" +
+	"\x06wanted\x18\x04 \x03(\tR\x06wanted\"\xce\x01\n" +
 	"\x04Edit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\"\n" +
