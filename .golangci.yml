@@ -2,6 +2,7 @@ version: "2"
 run:
   build-tags:
     - install
+    - soak
 linters:
   default: standard
   enable:

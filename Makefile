@@ -8,6 +8,7 @@ CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
 EDITORS  := helix=25.07.1 emacs=30.2 tmux=3.6a clang-tools=22.1.0
 VSCE     := @vscode/vsce@3.9.2
 OLLAMA   := ollama=0.15.1=cpu*
+RIPGREP  := ripgrep=15.1.0
 PYTORCH  := pytorch-cpu=2.10.0
 PYTHON   := python=3.12 $(PYTORCH) numpy=2.5.4 onnx=1.21.0 tqdm=4.70.1 ruff=0.16.9 mypy=1.20.0 pytest=9.1.1
 ORT      := 1.27.0
@@ -27,7 +28,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training bench lint tools proto
+.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training bench soak fuzz lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -70,8 +71,18 @@ test: lint tools test-training
 test-install:
 	go test -tags install -run EachWayToInstall -timeout 30m ./cmd/ensue
 
-bench:
+bench: tools $(python)
+	micromamba create --yes --quiet --prefix "$(TOOLS)/ripgrep" --channel conda-forge $(RIPGREP) && ln -sf ../ripgrep/bin/rg .tools/bin/rg
+	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./core/bench
 	go test -run '^$$' -bench . -benchtime 3x ./core/label
+
+soak: tools
+	go test -tags soak -run Soak -v -timeout 30m ./core/bench
+
+# Each parser for FUZZTIME. A finding is written to its package's testdata, where it stays as a test.
+FUZZTIME ?= 1m
+fuzz:
+	for p in core/jsonrpc core/lsp core/patch core/config core/history plugins/transport; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
 
 lint: $(golangci)
 	golangci-lint run ./...

@@ -77,6 +77,12 @@ func (s *settings) options() (relay.Options, error) {
 			return relay.Options{}, fmt.Errorf("--log-file: %w", err)
 		}
 	}
+	var lost sync.Once
+	zerolog.ErrorHandler = func(err error) {
+		lost.Do(func() {
+			fmt.Fprintln(os.Stderr, "ensue: the log cannot be written, and ensue goes on without it:", err)
+		})
+	}
 	log := zerolog.New(zerolog.ConsoleWriter{Out: sink, NoColor: true, TimeFormat: time.TimeOnly}).Level(level).With().Timestamp().Logger()
 	load := sync.OnceValue(func() models.Set {
 		set, err := models.Load(s.models)

@@ -84,8 +84,11 @@ func startIn(t *testing.T, root, program string, args ...string) session {
 }
 
 func (s session) rename() {
-	path := filepath.Join(s.Root, "a.go")
 	must(s.t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
+	s.renameIn(s.path("a.go"))
+}
+
+func (s session) renameIn(path string) {
 	must(s.t, s.Prepare(s.ctx, path))
 	s.Type(path, text.Change{Span: text.Find(s.Text(path), "Total")[0], Text: "Sum"})
 }
@@ -178,6 +181,16 @@ func (s session) children() map[string]int {
 	return children
 }
 
+// child waits for one of ensue's processes. Its id is never 0, which as a signal's target means the test's own group.
+func (s session) child(name string) (pid int) {
+	s.t.Helper()
+	eventually(s.t, name+" runs", func() bool {
+		pid = s.children()[name]
+		return pid != 0
+	})
+	return pid
+}
+
 func TestPluginsStartLazilyRestartAndLeaveNoOrphans(t *testing.T) {
 	testbed.Need(t, "ps")
 	s := start(t, testbed.Ensue(t))
@@ -188,7 +201,7 @@ func TestPluginsStartLazilyRestartAndLeaveNoOrphans(t *testing.T) {
 	}
 	// One is killed, and one hangs.
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
-		pid := s.children()["ensue-rename"]
+		pid := s.child("ensue-rename")
 		must(t, syscall.Kill(pid, signal))
 		eventually(t, "a new process answers", func() bool {
 			return strings.Contains(strings.Join(s.sources(), " "), "rename") && s.children()["ensue-rename"] != pid
@@ -196,12 +209,7 @@ func TestPluginsStartLazilyRestartAndLeaveNoOrphans(t *testing.T) {
 	}
 	last := s.children()
 	must(t, s.cmd.Process.Kill())
-	for name, pid := range last {
-		eventually(t, name+" ends", func() bool {
-			state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
-			return len(state) == 0 || state[0] == 'Z'
-		})
-	}
+	awaitEnd(t, last)
 }
 
 func TestABrokenPluginCostsOnlyItself(t *testing.T) {

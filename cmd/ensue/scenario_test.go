@@ -12,7 +12,10 @@ import (
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-func TestMain(m *testing.M) { testbed.Main(m) }
+func TestMain(m *testing.M) {
+	serveIfRogue()
+	testbed.Main(m)
+}
 
 // servers has the command for each folder of scenarios.
 var servers = map[string][]string{

@@ -22,7 +22,7 @@ const (
 // that a user would miss it, though commits are too few to teach the model so.
 func (f *finding) isTextbook() bool {
 	c := &f.clues
-	if c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[unchecked]+c[otherRole]+c[lostMass] > 0 ||
+	if !f.parsed || c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[otherRole]+c[lostMass] > 0 ||
 		c[crowd] > math.Log(textbookCrowd) || c[guardMissed] > 0 {
 		return false
 	}

@@ -136,11 +136,14 @@ func (c *corpus) compare(findings []*finding) {
 
 // consultSyntax notes whether each site is the same kind of text as its example, and has the names that it needs.
 func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) error {
-	var paths []string
+	var foremost, paths []string
 	for _, f := range findings {
 		for _, path := range []string{f.example.Path, f.page.Path} {
+			if len(foremost) < maxParsedFiles && !slices.Contains(foremost, path) {
+				foremost = append(foremost, path)
+			}
 			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.odds() > worthParsing
-			if worth && len(paths) < maxParsedFiles && !slices.Contains(paths, path) {
+			if worth && slices.Contains(foremost, path) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}
@@ -153,8 +156,8 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 	for _, f := range findings {
 		x := f.example
 		here, there := facts[x.Path], facts[f.page.Path]
-		if here == nil || there == nil {
-			f.clues[unchecked] = 1
+		if f.parsed = here != nil && there != nil; !f.parsed {
+			f.clues[unchecked] = yes(!slices.Contains(foremost, x.Path) || !slices.Contains(foremost, f.page.Path))
 			continue
 		}
 		source := min(x.at.Start+text.Between(x.old, x.now).Start+len(text.Indent(x.now[text.Between(x.old, x.now).Start:])), x.at.End)

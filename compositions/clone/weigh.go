@@ -15,8 +15,8 @@ const (
 	// Only the best sites are held against the syntax of their files, and returned.
 	maxSites       = 150
 	maxParsedFiles = 16
-	// A file is not parsed for sites whose odds are below this: syntax would not lift them into view.
-	worthParsing = -3.5
+	// A file is not parsed for sites whose odds are below this: syntax seldom changes their fate.
+	worthParsing = -3
 	// What a dismissal takes from the sites that share its flaw, and from all if none can be told.
 	doubtOfAlike = 0.9
 	doubtOfAll   = 0.25
@@ -28,6 +28,7 @@ type finding struct {
 	examples []*example // one for each place that the user has changed so
 	ways     map[way]bool
 	doubt    float64 // the share of its chance that dismissals have taken
+	parsed   bool
 	rank     float64 // its odds when it was last sorted
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -65,4 +66,18 @@ func TestAProjectCanOnlyNarrow(t *testing.T) {
 	if want := (Settings{Manual: true, Disable: []string{"locator", "clone"}, Threshold: 0.8}); !reflect.DeepEqual(got, want) || len(problems) != 4 {
 		t.Errorf("got %+v\n%v", got, problems)
 	}
+}
+
+func FuzzAProjectNeverNamesAnEndpoint(f *testing.F) {
+	f.Add("threshold = 0.5\nexclude = ['a']\n[endpoint]\nurl = 'http://localhost/v1'\n[[labels]]\nx.y = {z = 1}\n")
+	f.Add("endpoint = {url = \"http://localhost\", timeout = \"1s\"}\n\"\" = nan\nsettle = 1979-05-27\n")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, content string) {
+		if err := os.WriteFile(filepath.Join(dir, ProjectFile), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if s, _ := (Settings{}).WithProject(dir); s.Endpoint != (Settings{}).Endpoint || !(s.Threshold >= 0 && s.Threshold <= 1) {
+			t.Errorf("the settings are %+v", s)
+		}
+	})
 }

@@ -200,6 +200,9 @@ func (e *Editor) Received(method string) []jsonrpc.Message {
 	return slices.DeleteFunc(slices.Clone(e.received), func(m jsonrpc.Message) bool { return m.Method != method })
 }
 
+// Forget drops the messages that have come so far.
+func (e *Editor) Forget() { e.update(func() { e.received = nil }) }
+
 // Quit ends the conversation, politely if the peer answers soon.
 func (e *Editor) Quit() {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)

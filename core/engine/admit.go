@@ -48,7 +48,7 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 	invalid := max(0, len(found)-maxSuggestions)
 	for _, s := range found[:len(found)-invalid] {
 		f := r.snapshot.File(s.Path)
-		if f == nil || !s.Fits(f.Text) || len(s.Text) > maxTextSize || !utf8.ValidString(s.Text) || !(s.Confidence >= 0) || s.Kind < 0 || s.Kind > sdk.Veto {
+		if f == nil || !s.Fits(f.Text) || len(s.Text)+len(s.Reason) > maxTextSize || !utf8.ValidString(s.Text) || !(s.Confidence >= 0) || s.Kind < 0 || s.Kind > sdk.Veto {
 			invalid++
 			continue
 		}
@@ -72,10 +72,16 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 			admitted = append(admitted, c)
 		}
 	}
-	if invalid > 0 {
-		r.engine.Log.Debug().Str("plugin", source).Int("count", invalid).Msg("suggestions were dropped as too many, too large, out of bounds or outside the project")
+	if invalid > 0 && r.engine.isNews(source) {
+		r.engine.Log.Warn().Str("plugin", source).Int("count", invalid).Msg("suggestions were dropped as too many, too large, out of bounds or outside the project")
 	}
 	return admitted
+}
+
+// isNews reports whether this is the first fault of a source.
+func (e *Engine) isNews(source string) bool {
+	_, known := e.faulty.LoadOrStore(source, true)
+	return !known
 }
 
 // hunks returns the smallest changes that amount to a suggestion, one for each run of changed lines.

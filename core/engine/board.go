@@ -38,6 +38,9 @@ type Board struct {
 	LastEdit Place
 	// Withheld are the best of those that were too weak, if a request asked for them.
 	Withheld []Suggestion
+
+	run     int  // its number
+	hurried bool // the run went on without an answer of the server
 }
 
 // Shown returns the suggestions that an editor is shown.
@@ -72,6 +75,26 @@ func (b *Board) GroupOf(s Suggestion) []Suggestion {
 func (b *Board) without(ids []int) *Board {
 	next := *b
 	next.All = slices.DeleteFunc(slices.Clone(b.All), func(s Suggestion) bool { return slices.Contains(ids, s.ID) })
+	return &next
+}
+
+// over returns b with those suggestions of an earlier board for whose place it has none. They stay until the slow sources have answered.
+func (b *Board) over(earlier *Board) *Board {
+	next := *b
+	next.All, next.Texts = slices.Clone(b.All), maps.Clone(b.Texts)
+	groups := 0
+	for _, s := range b.All {
+		groups = max(groups, s.Group)
+	}
+	for _, s := range earlier.All {
+		if slices.ContainsFunc(b.All, func(o Suggestion) bool { return o.Path == s.Path && o.Touches(s.Span) }) {
+			continue
+		}
+		if s.Group != 0 {
+			s.Group += groups
+		}
+		next.All, next.Texts[s.Path], next.Texts[s.cause.Path] = append(next.All, s), earlier.Texts[s.Path], earlier.Texts[s.cause.Path]
+	}
 	return &next
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/workspace"
 )
@@ -18,14 +19,13 @@ func (e *Engine) AddRoot(dir string) { e.workspace.AddRoot(dir, e.heed(dir)...) 
 
 func (e *Engine) heed(dir string) (exclude []string) {
 	e.mu.Lock()
+	defer e.mu.Unlock()
 	var problems []error
 	e.Settings, problems = e.Settings.WithProject(dir)
-	exclude = e.Settings.Exclude
-	e.mu.Unlock()
 	for _, problem := range problems {
 		e.Warn(problem.Error())
 	}
-	return exclude
+	return e.Settings.Exclude
 }
 
 // OpenAlone makes one file all there is. The ignore files and the settings of the project around it still hold.
@@ -62,6 +62,7 @@ func (e *Engine) clear() {
 
 // expire forgets the edits of a user who has long gone on to something else.
 func (e *Engine) expire() {
+	defer fault.Contain(e.Log, "forgetting edits")
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.history, e.last = history.New(), account{expired: true}

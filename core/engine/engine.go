@@ -6,7 +6,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -62,8 +64,8 @@ type Engine struct {
 	life      context.Context
 	end       context.CancelFunc
 
-	modelFailed sync.Once
-	claims      atomic.Pointer[claim.Claims] // nil outside an editor
+	faulty sync.Map                     // the sources that have been reported
+	claims atomic.Pointer[claim.Claims] // nil outside an editor
 
 	mu        sync.Mutex
 	history   *history.History
@@ -98,6 +100,7 @@ func New(o Options) *Engine {
 	e.life, e.end = context.WithCancel(context.Background())
 	e.epoch, e.endEpoch = context.WithCancel(e.life)
 	e.workspace = workspace.New(o.Log, e.diskChanged, o.Settings.Exclude...)
+	e.workspace.Warn = e.Warn
 	e.syntax = newSyntax(func() *registry.Registry { return registry.Discover(e.life, o.Log, o.PluginDirs) })
 	e.timer, e.expiry = time.AfterFunc(time.Hour, e.settled), time.AfterFunc(time.Hour, e.expire)
 	e.timer.Stop()
@@ -151,6 +154,9 @@ func (e *Engine) prepare(path string) {
 				p.Start()
 			}
 		}
+		if f := e.workspace.Snapshot().File(path); f != nil && e.claims.Load() != nil { // the first edit needs the text before it
+			e.syntax.parse(e.life, f)
+		}
 	}()
 }
 
@@ -158,10 +164,10 @@ func (e *Engine) prepare(path string) {
 func (e *Engine) Open(path, content string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if err := e.workspace.SetBuffer(path, content); err != nil {
-		e.Log.Debug().Str("path", path).AnErr("why", err).Msg("a file is left out")
-	} else {
+	if err := e.workspace.SetBuffer(path, content); err == nil {
 		e.prepare(path)
+	} else if e.claims.Load() != nil && !errors.Is(err, workspace.ErrIgnored) {
+		e.Log.Warn().Str("path", path).Msg("a file gets no suggestions, because " + err.Error())
 	}
 	e.sync()
 }
@@ -304,30 +310,47 @@ func (e *Engine) reconsider() {
 	}
 }
 
-// settled runs when typing pauses. In manual mode it only keeps up what was asked for.
+// settled runs when typing pauses. What needs no more of the server than it says at once is shown first.
 func (e *Engine) settled() {
 	defer fault.Contain(e.Log, "making suggestions")
+	if e.idles() {
+		return
+	}
+	// A run fails only if the text has changed, and then another follows.
+	if b, err := e.begin(Request{Wait: briefWait}, true)(e.life); err == nil && b.hurried && e.stands(b) {
+		_, _ = e.begin(Request{Wait: DefaultWait}, true)(e.life)
+	}
+}
+
+// idles settles the edit for an engine that is paused or, in manual mode, was not asked.
+func (e *Engine) idles() bool {
 	e.mu.Lock()
+	defer e.mu.Unlock()
 	idle := e.Settings.Paused || e.Settings.Manual && e.typing
 	if idle {
 		e.history.Settle()
 		e.typing = e.Settings.Manual
 	}
-	e.mu.Unlock()
-	if !idle {
-		_, _ = e.begin(Request{}, true)(e.life) // it fails only if the text has changed, and then another run follows
-	}
+	return idle
+}
+
+// stands reports whether nothing has happened since the run of a board.
+func (e *Engine) stands(b *Board) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return !e.typing && e.started == b.run
 }
 
 // A Status says how far an engine has come.
 type Status struct {
-	Ready   bool           `json:"ready"`
-	Files   int            `json:"files"`
-	Edits   int            `json:"edits"`
-	Plugins []PluginStatus `json:"plugins"`
-	Models  []string       `json:"models"`
-	Intent  string         `json:"intent,omitempty"`
-	Paused  bool           `json:"paused"`
+	Ready      bool           `json:"ready"`
+	Files      int            `json:"files"`
+	Edits      int            `json:"edits"`
+	Plugins    []PluginStatus `json:"plugins"`
+	Models     []string       `json:"models"`
+	Intent     string         `json:"intent,omitempty"`
+	Paused     bool           `json:"paused"`
+	Goroutines int            `json:"goroutines"`
 }
 
 // A PluginStatus describes one plugin.
@@ -344,6 +367,7 @@ func (e *Engine) Status() Status {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}, Models: []string{}, Intent: e.Intent, Paused: e.Settings.Paused}
+	s.Goroutines = runtime.NumGoroutine()
 	s.Ready, s.Files = e.workspace.Ready()
 	if e.starting > 0 {
 		s.Ready = false

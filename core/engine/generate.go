@@ -45,10 +45,7 @@ func (r *run) generate(ctx context.Context, s *feature.Survey, pool []candidate)
 	if r.models.Generator == nil {
 		return nil
 	}
-	least := r.threshold
-	if r.request.MinConfidence != nil {
-		least = min(least, *r.request.MinConfidence)
-	}
+	least := r.least(r.threshold)
 	var all []candidate
 	for _, place := range wanting(pool, least, maxGenerated) {
 		task := s.Task(place.Path, place.lines)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +14,9 @@ import (
 )
 
 // This file makes a run the [sdk.Host] of its compositions.
+
+// maxAsked is the size of the texts that one question can bring.
+const maxAsked = 48 << 20
 
 // A view is the project with some changes taken back.
 type view struct {
@@ -48,12 +52,22 @@ func (r *run) Files(ctx context.Context, q sdk.FilesQuestion) ([]*sdk.File, erro
 	if err != nil {
 		return nil, err
 	}
+	size := 0
+	for _, path := range q.Paths {
+		content, _ := v.text(path)
+		if size += len(content) + len(path); size > maxAsked {
+			return nil, fmt.Errorf("the files have over %d MB: ask for fewer at once", maxAsked>>20)
+		}
+	}
 	return r.engine.syntax.files(ctx, v.Snapshot, q.Paths, q.Facts), ctx.Err()
 }
 
-func (r *run) Search(_ context.Context, queries ...sdk.Query) ([]sdk.Hits, error) {
+func (r *run) Search(ctx context.Context, queries ...sdk.Query) ([]sdk.Hits, error) {
 	hits := make([]sdk.Hits, len(queries))
 	for i, q := range queries {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		keep := func(string) bool { return true }
 		if q.Near != "" {
 			keep = r.engine.syntax.akin(q.Near)
@@ -126,7 +140,15 @@ func (r *run) QuickFixes(ctx context.Context, d sdk.Diagnostic) ([]sdk.Fix, erro
 	}
 	fixes, err := r.engine.Server.QuickFixes(r.patience, handed[d.ID].path, handed[d.ID].Diagnostic, view{Snapshot: r.snapshot}.text)
 	if err != nil {
-		r.engine.Log.Debug().Err(err).Msg("the server gave no quick fixes")
+		r.doWithout(err)
 	}
 	return fixes, ctx.Err()
+}
+
+// doWithout notes why the server has not answered a question.
+func (r *run) doWithout(cause error) {
+	if errors.Is(cause, context.DeadlineExceeded) {
+		r.hurried.Store(true)
+	}
+	r.engine.Log.Debug().Err(cause).Msg("the answer comes from syntax alone")
 }

@@ -15,8 +15,8 @@ type labelKey struct {
 	before, after string
 }
 
-// labelled returns the edits with their labels.
-func (r *run) labelled(ctx context.Context) []sdk.Edit {
+// labelEdits returns the edits with their labels.
+func (r *run) labelEdits(ctx context.Context) []sdk.Edit {
 	edits := slices.Clone(r.edits)
 	for i, e := range edits {
 		key, f := labelKey{e.ID, e.Before, e.After}, r.snapshot.File(e.Path)

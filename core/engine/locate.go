@@ -12,6 +12,8 @@ import (
 const (
 	// The locator reads this many windows at a time, so that new typing soon ends its work.
 	windowBatch = 16
+	// Unless files are named, it reads only so many of the likeliest.
+	projectWindows = 32
 	// It also reads up to this many where compositions have found something.
 	extraWindows = 24
 	maxPlaces    = 16
@@ -20,7 +22,11 @@ const (
 // survey has the locator label the likeliest windows of the project.
 func (r *run) survey(ctx context.Context) *feature.Survey {
 	s := feature.NewSurvey(r.scene())
-	r.label(ctx, s, s.Windows)
+	windows := s.Windows
+	if r.request.Files == nil {
+		windows = windows[:min(len(windows), projectWindows)]
+	}
+	r.label(ctx, s, windows)
 	return s
 }
 
@@ -49,7 +55,7 @@ func (r *run) places(ctx context.Context, s *feature.Survey, others []candidate)
 	r.label(ctx, s, windows)
 
 	var found []sdk.Suggestion
-	edits := r.labelled(ctx)
+	edits := r.labelled
 	for _, p := range s.Places(maxPlaces) {
 		cause := edits[max(0, slices.IndexFunc(edits, func(e sdk.Edit) bool { return e.ID == p.Cause }))]
 		f := sdk.File{Path: cause.Path, Text: r.snapshot.File(cause.Path).Text}

@@ -19,46 +19,54 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 			vetoes = append(vetoes, c)
 			continue
 		}
-		// Nor may the edit be repeated in another spelling on the line of a namesake.
-		if slices.ContainsFunc(vetoes, func(v candidate) bool {
-			return v.source != c.source && (c.does(content, v) || c.imitates && c.Cause == v.Cause && c.lines.Contains(v.Span))
-		}) {
+		if slices.ContainsFunc(vetoes, func(v candidate) bool { return c.isVetoed(content, v) }) {
 			continue
 		}
-		switch i := slices.IndexFunc(kept, c.collides); {
-		case i < 0:
+		i := slices.IndexFunc(kept, c.collides)
+		if i < 0 {
 			kept = append(kept, c)
-		case c.Kind == sdk.Jump && kept[i].Kind == sdk.Jump && kept[i].guesses() && !c.guesses() && c.Confidence >= threshold:
-			c.Confidence, c.bonus = kept[i].Confidence, kept[i].bonus // a deduction has the better reason
-			kept[i] = c
-		case c.Kind == sdk.Jump, kept[i].Kind == sdk.Jump && c.Confidence < threshold:
-		case kept[i].Kind == sdk.Jump: // a likely text is worth more than a pointer to its place
-			kept = slices.DeleteFunc(kept, func(k candidate) bool { return k.Kind == sdk.Jump && c.collides(k) })
-			if !slices.ContainsFunc(kept, c.collides) {
-				kept = append(kept, c)
+			continue
+		}
+		first := &kept[i]
+		if first.Change == c.Change && first.source != c.source && c.Kind != sdk.Jump {
+			first.backers++
+		}
+		switch {
+		case c.Confidence >= threshold && c.explains(*first):
+			if first.Change == c.Change {
+				c.rivals = first.rivals
+			} else if c.Kind != sdk.Jump && first.lines == c.lines {
+				c.rivals = slices.Concat(c.rivals, []candidate{*first}, first.rivals)
 			}
-		case kept[i].guesses() && c.deduces() && c.Confidence >= threshold:
-			if guess := kept[i]; guess.lines == c.lines && guess.Change != c.Change {
-				c.rivals = slices.Concat(c.rivals, []candidate{guess}, guess.rivals)
+			c.Confidence, c.bonus, c.backers = first.Confidence, first.bonus, first.backers
+			kept = replace(kept, c, c.explains)
+		case c.Kind == sdk.Jump:
+		case first.Kind == sdk.Jump:
+			if c.Confidence >= threshold { // a likely text is worth more than a pointer to its place
+				kept = replace(kept, c, func(k candidate) bool { return k.Kind == sdk.Jump })
 			}
-			c.Confidence, c.bonus = kept[i].Confidence, kept[i].bonus
-			kept = append(slices.DeleteFunc(kept, func(k candidate) bool { return k.guesses() && c.collides(k) }), c)
-			if slices.ContainsFunc(kept[:len(kept)-1], c.collides) {
-				kept = kept[:len(kept)-1]
-			}
-		case kept[i].Change == c.Change: // a deduction has the better reason, and its group must stay whole
-			if kept[i].source != c.source {
-				kept[i].backers++
-			}
-			if kept[i].imitates && c.deduces() && c.Confidence >= threshold {
-				c.Confidence, c.bonus, c.rivals, c.backers = kept[i].Confidence, kept[i].bonus, kept[i].rivals, kept[i].backers
-				kept[i] = c
-			}
-		case kept[i].lines == c.lines && len(kept[i].rivals) < 2*maxAlternatives:
-			kept[i].rivals = slices.Concat(kept[i].rivals, []candidate{c}, c.rivals)
+		case first.Change != c.Change && first.lines == c.lines && len(first.rivals) < 2*maxAlternatives:
+			first.rivals = slices.Concat(first.rivals, []candidate{c}, c.rivals)
 		}
 	}
 	return kept
+}
+
+// explains reports whether c has the better reason for the place of o: any other goes before a
+// guess at a place, and a deduction before a guess at a text and before a clone that says the same.
+func (c candidate) explains(o candidate) bool {
+	if c.Kind == sdk.Jump || o.Kind == sdk.Jump {
+		return c.Kind == o.Kind && o.guesses() && !c.guesses()
+	}
+	return c.deduces() && (o.guesses() || o.imitates && o.Change == c.Change)
+}
+
+// replace puts c in the place of those that it meets, unless one of them does not give way.
+func replace(kept []candidate, c candidate, givesWay func(candidate) bool) []candidate {
+	if slices.ContainsFunc(kept, func(k candidate) bool { return c.collides(k) && !givesWay(k) }) {
+		return kept
+	}
+	return append(slices.DeleteFunc(kept, c.collides), c)
 }
 
 // guesses reports whether c is a model's, and deduces whether it follows from the code.
@@ -67,6 +75,12 @@ func (c candidate) guesses() bool {
 }
 
 func (c candidate) deduces() bool { return !c.guesses() && !c.imitates }
+
+// isVetoed reports whether another source has ruled c out. Nor may a guess point at the line of a namesake, or a clone respell it.
+func (c candidate) isVetoed(content string, veto candidate) bool {
+	onItsLine := c.guesses() && c.Kind == sdk.Jump || c.imitates && c.Cause == veto.Cause
+	return veto.Kind == sdk.Veto && veto.Path == c.Path && veto.source != c.source && (onItsLine && c.lines.Contains(veto.Span) || c.does(content, veto))
+}
 
 // does reports whether c makes a vetoed change, alone or among other swaps of one token for another.
 func (c candidate) does(content string, veto candidate) bool {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ensue-lsp/ensue/core/config"
@@ -21,7 +22,11 @@ import (
 const (
 	// DefaultWait is how long a run waits for the server, unless it is asked to wait otherwise.
 	DefaultWait = 2 * time.Second
-	maxWait     = time.Minute
+	// briefWait is how long the first run after an edit does.
+	briefWait = 60 * time.Millisecond
+	// It also leaves a composition that takes longer than this to the second.
+	straggling = time.Second
+	maxWait    = time.Minute
 	// A composition has this long beyond the wait for the server. Then it is taken to hang.
 	grace       = 3 * time.Second
 	maxWithheld = 50
@@ -47,10 +52,12 @@ type run struct {
 	engine   *Engine
 	snapshot *workspace.Snapshot
 	edits    []sdk.Edit
+	labelled []sdk.Edit // the same with their labels, once the compositions have run
 	feedback feedback
 	settings config.Settings
 	epoch    context.Context // ends when a buffer changes
 	patience context.Context // ends when the server has had its time
+	hurried  atomic.Bool     // a question was cut short by that
 	// eager says that someone waits for the answer. Otherwise late diagnostics bring a run of their own.
 	eager       bool
 	models      models.Set
@@ -96,9 +103,7 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 	if e.Settings.Paused || len(r.edits) > 0 && e.yields(r.edits[0].Path) {
 		r.edits = nil
 	}
-	if r.eager = !automatic; automatic {
-		r.request.Wait = DefaultWait
-	}
+	r.eager = !automatic
 	ctx, cancel := context.WithCancel(e.epoch)
 	// A run over the whole project serves the editor's display too.
 	displays := request.Files == nil
@@ -151,7 +156,11 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			offered = answer.Shown()
 		}
 		if displays && number > e.shown {
-			e.shown, e.last = number, r.account(found)
+			if e.shown, e.last = number, r.account(found); automatic && request.Wait == briefWait && r.hurried.Load() {
+				display = display.over(e.board)
+				offered = display.Shown()
+				answer = display
+			}
 			e.show(display)
 		}
 		if !automatic {
@@ -159,7 +168,10 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		}
 		e.feedback.offer(answer, offered)
 		maps.Copy(withheld.Texts, answer.Texts)
-		return &Board{All: offered, Texts: withheld.Texts, LastEdit: answer.LastEdit, Withheld: withheld.All[:min(len(withheld.All), maxWithheld)]}, nil
+		return &Board{
+			All: offered, Texts: withheld.Texts, LastEdit: answer.LastEdit, Withheld: withheld.All[:min(len(withheld.All), maxWithheld)],
+			run: number, hurried: r.hurried.Load(),
+		}, nil
 	}
 }
 
@@ -212,20 +224,24 @@ func (r *run) collect(ctx context.Context) []candidate {
 
 // compose runs the compositions that the edits call for, side by side.
 func (r *run) compose(ctx context.Context) []candidate {
+	triggers := r.invoke(ctx)
+	r.labelled = r.labelEdits(ctx)
 	var cancel context.CancelFunc
 	r.patience, cancel = context.WithTimeout(ctx, min(r.request.Wait, maxWait))
 	defer cancel()
-	triggers, edits := r.invoke(ctx), r.labelled(ctx)
-	for _, e := range edits {
+	for _, e := range r.labelled {
 		for _, l := range e.Labels {
 			triggers[sdk.Labelled(l.Type)] = true
 		}
 	}
-	pass := &sdk.Pass{Host: r, Edits: edits, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent, Wanted: r.request.Files}
+	pass := &sdk.Pass{Host: r, Edits: r.labelled, Dismissed: r.feedback.dismissals(), Intent: r.request.Intent, Wanted: r.request.Files}
 	compositions := r.engine.syntax.plugins().Compositions()
 	answers := make([][]candidate, len(compositions))
-	limited, stop := context.WithTimeout(ctx, min(r.request.Wait, maxWait)+grace)
+	limited, stop := context.WithTimeout(ctx, min(max(r.request.Wait, DefaultWait), maxWait)+grace)
 	defer stop()
+	if !r.eager && r.request.Wait == briefWait {
+		defer time.AfterFunc(straggling, func() { r.hurried.Store(true); stop() }).Stop()
+	}
 	var running sync.WaitGroup
 	for i, p := range compositions {
 		switch {

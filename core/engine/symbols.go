@@ -132,7 +132,7 @@ func (r *run) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup Lookup) (
 	if answers, err := r.locate(p, lookups, at.Start, symbol); err == nil {
 		confirm(&symbol, p, name, lookups, answers)
 	} else {
-		r.engine.Log.Debug().Err(err).Msg("the answer comes from syntax alone")
+		r.doWithout(err)
 	}
 	symbol.References = r.inPresent(v, symbol.References)
 	return symbol, ctx.Err()

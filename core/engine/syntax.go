@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -92,16 +92,13 @@ func (s *syntax) files(ctx context.Context, snapshot *workspace.Snapshot, paths 
 		}
 	}
 	files := make([]*sdk.File, len(present))
-	var parses errgroup.Group
-	parses.SetLimit(parallelParses)
-	for i, f := range present {
-		if withFacts {
-			parses.Go(func() error { files[i] = s.parse(ctx, f); return nil })
+	fault.Each(len(present), parallelParses, func(i int) {
+		if f := present[i]; withFacts {
+			files[i] = s.parse(ctx, f)
 		} else {
 			files[i] = &sdk.File{Path: f.Path, Text: f.Text, Language: s.language(f.Path)}
 		}
-	}
-	_ = parses.Wait()
+	})
 	return files
 }
 

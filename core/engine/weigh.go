@@ -16,6 +16,8 @@ const (
 	// The ranker is asked about this many places that their sources doubt, and about every other.
 	maxDoubted = 48
 	maxRivals  = 2
+	// It hardly ever finds a clone more than so many times as likely as its source does.
+	mostLift = 50
 	// A source that states this much for a deduction is believed, whatever commits have taught the ranker.
 	sure = 0.5
 	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
@@ -33,8 +35,8 @@ func (r *run) ask(m *models.Model, rows []byte) []float32 {
 }
 
 func (r *run) noteFailure(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
-		r.engine.modelFailed.Do(func() { r.engine.Log.Warn().Err(err).Msg("a model has failed; the rules stand in for it") })
+	if err != nil && ctx.Err() == nil && r.engine.isNews("the models") {
+		r.engine.Log.Warn().Err(err).Msg("a model has failed; the rules stand in for it")
 	}
 }
 
@@ -44,13 +46,14 @@ func (r *run) weigh(ctx context.Context, s *feature.Survey, found []candidate) [
 		return r.lean(found)
 	}
 	pool := r.shortlist(found)
-	located := r.unvetoed(r.places(ctx, s, pool), found)
+	skipped := r.setAsideHopeless(pool)
+	located := r.unvetoed(r.places(ctx, s, pool[skipped:]), found)
 	pool = append(pool, located...)
 	if r.observation != nil {
 		r.observation.Proposed, r.observation.Candidates = described(found), described(pool)
 		r.observation.RankerRows = s.RankerRows(r.observation.Candidates, 0)
 	}
-	if !r.judge(s, pool, 0) {
+	if !r.judge(s, pool, skipped) {
 		return r.lean(append(found, located...))
 	}
 	advised, known := r.unvetoed(r.consult(s, pool), found), len(pool)
@@ -60,12 +63,31 @@ func (r *run) weigh(ctx context.Context, s *feature.Survey, found []candidate) [
 	return append(pool, advised...)
 }
 
-// unvetoed drops the guesses that make a change which a composition has ruled out, or that point at its line.
+// setAsideHopeless puts first the clones that the ranker would not lift into view, and returns their number.
+func (r *run) setAsideHopeless(pool []candidate) int {
+	if r.observation != nil {
+		return 0
+	}
+	least := r.least(cmp.Or(r.settings.Threshold, rankedThreshold)) / mostLift
+	hopeful := func(c candidate) bool { return !c.imitates || c.Confidence >= least }
+	hopeless := slices.DeleteFunc(slices.Clone(pool), hopeful)
+	copy(pool, append(hopeless, slices.DeleteFunc(slices.Clone(pool), func(c candidate) bool { return !hopeful(c) })...))
+	return len(hopeless)
+}
+
+// least returns the lowest confidence that the editor, or whoever asks, wants to see.
+func (r *run) least(threshold float64) float64 {
+	if r.request.MinConfidence != nil {
+		return min(threshold, *r.request.MinConfidence)
+	}
+	return threshold
+}
+
+// unvetoed drops the guesses that a composition has ruled out.
 func (r *run) unvetoed(guesses, found []candidate) []candidate {
 	return slices.DeleteFunc(guesses, func(c candidate) bool {
-		return slices.ContainsFunc(found, func(v candidate) bool {
-			return v.Kind == sdk.Veto && v.Path == c.Path && (c.Kind == sdk.Jump && c.lines.Contains(v.Span) || c.does(r.snapshot.File(c.Path).Text, v))
-		})
+		content := r.snapshot.File(c.Path).Text
+		return slices.ContainsFunc(found, func(v candidate) bool { return c.isVetoed(content, v) })
 	})
 }
 

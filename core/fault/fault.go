@@ -5,17 +5,51 @@ package fault
 import (
 	"fmt"
 	"runtime/debug"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
 )
 
-// Contain, when deferred, logs a panic and ends it. In a test binary the panic goes on, so that the test fails.
+// A Drill is a panic that a test makes on purpose.
+type Drill string
+
+// reported holds what has been logged. A bug may come back with each keystroke.
+var reported sync.Map
+
+// Contain, when deferred, logs a panic and ends it. In a test binary any but a [Drill] goes on, so that the test fails.
 func Contain(log zerolog.Logger, doing string) {
-	if r := recover(); r != nil {
-		if testing.Testing() {
-			panic(r)
-		}
+	r := recover()
+	if r == nil {
+		return
+	}
+	if _, drill := r.(Drill); testing.Testing() && !drill {
+		panic(r)
+	}
+	if _, known := reported.LoadOrStore(doing, true); !known {
 		log.Error().Str("panic", fmt.Sprint(r)).Bytes("stack", debug.Stack()).Msg("ensue met a bug while " + doing)
+	}
+}
+
+// Each calls do for 0 to n-1, so many at a time. A panic reaches the caller, who can contain it.
+func Each(n, atOnce int, do func(i int)) {
+	var jobs errgroup.Group
+	var failure atomic.Pointer[string]
+	jobs.SetLimit(atOnce)
+	for i := range n {
+		jobs.Go(func() error {
+			defer func() {
+				if r := recover(); r != nil {
+					failure.Store(new(fmt.Sprintf("%v\n%s", r, debug.Stack())))
+				}
+			}()
+			do(i)
+			return nil
+		})
+	}
+	if _ = jobs.Wait(); failure.Load() != nil {
+		panic(*failure.Load())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -193,4 +194,30 @@ func TestOldEditsAreForgotten(t *testing.T) {
 	if got := d.edits(); len(got) != MaxEdits || !strings.HasPrefix(got[0], fmt.Sprintf("old%d", 2*MaxEdits-1)) {
 		t.Errorf("got %d edits, the first %q", len(got), got[0])
 	}
+}
+
+func FuzzEditsAndTheirBlocksFitTheText(f *testing.F) {
+	f.Add("a(b)\r\nc\n\nd", "a(b, é)\r\n\nd\ne\n", "  a(\nb)\n")
+	f.Fuzz(func(t *testing.T, first, second, third string) {
+		if !utf8.ValidString(first) || !utf8.ValidString(second) || !utf8.ValidString(third) {
+			return
+		}
+		h := New()
+		for _, step := range [][2]string{{first, second}, {second, third}} {
+			h.Change("f", step[0], step[1], false)
+			h.Settle()
+			for _, e := range h.Edits() {
+				if !e.Span.Fits(step[1]) || e.Span.In(step[1]) != e.After {
+					t.Fatalf("%+v is not in %q", e, step[1])
+				}
+				for _, b := range e.Blocks {
+					if !b.Old.Fits(e.Before) || !b.New.Fits(e.After) {
+						t.Fatalf("%+v is not in %+v", b, e)
+					}
+				}
+				FormOf(e, 0, 0)
+				e.Swaps()
+			}
+		}
+	})
 }

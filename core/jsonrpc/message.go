@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -17,12 +17,21 @@ import (
 
 // The error codes that ensue answers with.
 const (
+	InvalidRequest  = -32600
 	MethodNotFound  = -32601
 	InvalidParams   = -32602
 	InternalError   = -32603
+	NotInitialized  = -32002
 	Cancelled       = -32800
 	ContentModified = -32801
 	RequestFailed   = -32803
+)
+
+const (
+	// More than this before a blank line is output that is no frame.
+	maxHeader = 4 << 10
+	// The check of JSON takes time and, for deep nesting, stack. A larger body is taken on trust.
+	maxChecked = 64 << 10
 )
 
 // A Message is one frame, or output that is no frame, which then is all Header.
@@ -58,6 +67,9 @@ func Key(id string) string {
 }
 
 func header(body string) string { return "Content-Length: " + strconv.Itoa(len(body)) + "\r\n\r\n" }
+
+// Frame returns a body with its header.
+func Frame(body string) string { return header(body) + body }
 
 // Encode returns a value of our own making as JSON.
 func Encode(value any) string {
@@ -97,7 +109,14 @@ func Failure(id string, code int, message string) Message {
 	return compose(id, "", "error", map[string]any{"code": code, "message": message})
 }
 
-var headerLine = regexp.MustCompile(`^([A-Za-z-]+):[ \t]*(.*?)\s*$`)
+// field returns the name and the value of a header's line, or no name for any other line.
+func field(line string) (name, value string) {
+	name, value, found := strings.Cut(line, ":")
+	if !found || strings.ContainsFunc(name, func(r rune) bool { return r != '-' && (r|0x20 < 'a' || r|0x20 > 'z') }) {
+		return "", ""
+	}
+	return name, strings.TrimSpace(value)
+}
 
 // Read returns the next message. With an error, the message holds what had been read of it.
 func Read(r *bufio.Reader) (Message, error) {
@@ -108,24 +127,44 @@ func Read(r *bufio.Reader) (Message, error) {
 		if m.Header += line; err != nil {
 			return m, err
 		}
-		field := headerLine.FindStringSubmatch(line)
-		if field == nil {
-			if length < 0 || strings.TrimSpace(line) != "" {
-				return m, nil
-			}
+		name, value := field(line)
+		if name == "" && length >= 0 && strings.TrimSpace(line) == "" {
 			break
 		}
-		if n, err := strconv.ParseInt(field[2], 10, 64); err == nil && strings.EqualFold(field[1], "Content-Length") {
+		if name == "" || len(m.Header) > maxHeader {
+			return m, nil
+		}
+		if n, err := strconv.ParseInt(value, 10, 64); err == nil && strings.EqualFold(name, "Content-Length") {
 			length = n
 		}
 	}
 	var body strings.Builder
-	body.Grow(int(min(length, 1<<20)))
-	_, err := io.CopyN(&body, r, length)
-	if m.Body = body.String(); err == nil && gjson.Valid(m.Body) {
-		m.ID, m.Method = m.Get("id").Raw, m.Get("method").Str
+	body.Grow(int(min(length, maxBacklog)))
+	for int64(body.Len()) < length {
+		if _, err := r.Peek(1); err != nil {
+			m.Body = body.String()
+			return m, err
+		}
+		part, _ := r.Peek(int(min(length-int64(body.Len()), int64(r.Buffered()))))
+		body.Write(part)
+		_, _ = r.Discard(len(part))
 	}
-	return m, err
+	m.Body = body.String()
+	m.identify()
+	return m, nil
+}
+
+// identify finds the id and the method. The bulk of a large message is not read if they stand before it.
+func (m *Message) identify() {
+	if len(m.Body) <= maxChecked && !gjson.Valid(m.Body) {
+		return
+	}
+	head := m.Body[:min(len(m.Body), maxHeader)]
+	if id := gjson.Get(head, "id"); id.Exists() && id.Index < gjson.Get(head, "result").Index {
+		m.ID = id.Raw
+		return
+	}
+	m.ID, m.Method = m.Get("id").Raw, m.Get("method").Str
 }
 
 // Each calls handle with each message of r and with any remainder, until r ends.
@@ -138,6 +177,9 @@ func Each(r io.Reader, handle func(Message)) {
 		}
 		if err != nil {
 			return
+		}
+		if buffered.Buffered() == 0 {
+			runtime.Gosched() // an outbox then writes on this thread, and need not wait for another to wake
 		}
 	}
 }

@@ -7,8 +7,7 @@ import (
 	"sort"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/patch"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -67,8 +66,7 @@ func (l *line) key() string { return strings.Join(l.words, " ") }
 
 func read(ctx context.Context, files []patch.File, parse Parser) *change {
 	c := &change{renames: map[swap][]renaming{}, votes: map[swap]int{}, pure: map[swap]int{}}
-	var jobs errgroup.Group
-	jobs.SetLimit(runtime.NumCPU())
+	var jobs []func()
 	add := func(f *patch.File, before, after string, hunks []patch.Hunk) {
 		s := &sheet{file: f}
 		for range hunks {
@@ -76,13 +74,12 @@ func read(ctx context.Context, files []patch.File, parse Parser) *change {
 			c.hunks = append(c.hunks, s.hunks[len(s.hunks)-1])
 		}
 		c.sheets = append(c.sheets, s)
-		jobs.Go(func() error {
+		jobs = append(jobs, func() {
 			s.old, s.now = s.readSide(parseSmall(ctx, parse, f.OldPath, before)), s.readSide(parseSmall(ctx, parse, f.Path, after))
 			for i, h := range hunks {
 				s.hunks[i].old, s.hunks[i].now = s.old.take(h.OldStart, len(h.Old)), s.now.take(h.NewStart, len(h.New))
 				s.hunks[i].findSwaps()
 			}
-			return nil
 		})
 	}
 	for i := range files {
@@ -95,7 +92,7 @@ func read(ctx context.Context, files []patch.File, parse Parser) *change {
 			add(f, mended(h.Old), mended(h.New), []patch.Hunk{{Old: h.Old, New: h.New}})
 		}
 	}
-	_ = jobs.Wait()
+	fault.Each(len(jobs), runtime.NumCPU(), func(i int) { jobs[i]() })
 	c.marks = make(marks, len(c.hunks))
 	for _, h := range c.hunks {
 		seen := map[swap]bool{}

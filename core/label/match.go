@@ -84,25 +84,27 @@ func (d *decl) home() home {
 	return home{parent: d.parent}
 }
 
+// An address is a name within its home.
+type address struct {
+	home
+	name string
+}
+
 // displaced pairs a declaration with its copy under a new name, where its own name has gone to something else.
 func displaced(old, now []*decl) {
-	type key struct {
-		home
-		name string
-	}
-	was, is, fresh := map[key]int{}, map[key][]*decl{}, map[home][]*decl{}
+	was, is, fresh := map[address]int{}, map[address][]*decl{}, map[home][]*decl{}
 	for _, d := range old {
-		was[key{d.home(), d.Name}]++
+		was[address{d.home(), d.Name}]++
 	}
 	for _, o := range now {
-		k := key{o.home(), o.Name}
+		k := address{o.home(), o.Name}
 		if is[k] = append(is[k], o); was[k] == 0 && len(fresh[k.home]) < maxHolders && o.Kind != sdk.Constructor {
 			fresh[k.home] = append(fresh[k.home], o)
 		}
 	}
 	var pairings []pairing
 	for _, d := range old {
-		k := key{d.home(), d.Name}
+		k := address{d.home(), d.Name}
 		if was[k] > 1 || len(is[k]) != 1 || len(fresh[k.home]) == 0 || len(d.side.hunksIn(d.Span)) == 0 || len(d.profile()) < 12 {
 			continue
 		}
@@ -121,23 +123,19 @@ func displaced(old, now []*decl) {
 func (d *decl) names(o *decl) bool { return slices.Contains(d.side.words(d.Span), o.Name) }
 
 func byName(old, now []*decl) {
-	type key struct {
-		home
-		name string
-	}
-	keyOf := func(d *decl) key {
-		k := key{d.home(), d.Name}
+	keyOf := func(d *decl) address {
+		k := address{d.home(), d.Name}
 		if d.Kind == sdk.Constructor {
 			k.name = ""
 		}
 		return k
 	}
-	namesakes := map[key][]*decl{}
+	namesakes := map[address][]*decl{}
 	for _, d := range now {
 		namesakes[keyOf(d)] = append(namesakes[keyOf(d)], d)
 	}
 	var pairings []pairing
-	seen := map[key]int{}
+	seen := map[address]int{}
 	for _, d := range old {
 		others, n := namesakes[keyOf(d)], seen[keyOf(d)]
 		seen[keyOf(d)]++

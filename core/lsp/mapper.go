@@ -44,9 +44,18 @@ type Mapper struct {
 // Map returns the mapper of a text, whose lines end in LF, CRLF or CR.
 func (e Encoding) Map(content string) *Mapper {
 	m := &Mapper{Text: content, encoding: e, lines: make([]int, 1, strings.Count(content, "\n")+1)}
-	for i := range len(content) {
-		if c := content[i]; c == '\n' || c == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
-			m.lines = append(m.lines, i+1)
+	at := 0
+	for line := range strings.Lines(content) {
+		rest, ended := strings.CutSuffix(line, "\n")
+		if ended {
+			rest = strings.TrimSuffix(rest, "\r")
+		}
+		for from := 0; strings.IndexByte(rest[from:], '\r') >= 0; {
+			from += strings.IndexByte(rest[from:], '\r') + 1
+			m.lines = append(m.lines, at+from)
+		}
+		if at += len(line); ended {
+			m.lines = append(m.lines, at)
 		}
 	}
 	return m

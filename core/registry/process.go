@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -45,7 +46,7 @@ func start(path string) (*process, error) {
 	if err := cutStdin(); err != nil || lifeline == nil {
 		return nil, fmt.Errorf("make a pipe for plugins: %w", err)
 	}
-	scratch, err := os.MkdirTemp("", "ensue-")
+	scratch, err := os.MkdirTemp(socketHome(), "ensue-")
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +74,14 @@ func start(path string) (*process, error) {
 	}
 	p.kill()
 	return nil, explain(err)
+}
+
+// socketHome leaves room for the names of a folder and a socket: a socket's path has 104 bytes at most.
+func socketHome() string {
+	if dir := os.TempDir(); len(dir) <= 64 || runtime.GOOS == "windows" {
+		return dir
+	}
+	return "/tmp"
 }
 
 var otherVersion = regexp.MustCompile(`Plugin version: (\d+)`)

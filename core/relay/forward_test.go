@@ -21,22 +21,22 @@ func TestBytesAreForwardedUnchanged(t *testing.T) {
 	r := newRig(t, "scripted")
 	r.greet(usualEditor, usualServer)
 	for _, frame := range []string{
-		framed(`{"jsonrpc":"2.0","method":"x/unknown","params":{"big":9007199254740993,"e":1E+2,"s":"\u00e9\/"} , "extra":[ ]}`),
-		framed(`this is not JSON`),
-		framed(`{"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///never/opened.go","version":3},"contentChanges":[{"text":"x"}]}}`),
-		framed(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"untitled:Untitled-1","version":1,"text":"x"}}}`),
-		framed(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"jdt://contents/rt.jar/java.lang/String.class?=p","version":1,"text":"x"}}}`),
-		framed(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"file:///twice.go","version":1,"text":"x"}}}`),
-		framed(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"file:///twice.go","version":1,"text":"y"}}}`),
-		framed(`{"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///twice.go"},"contentChanges":[7,{"range":{"start":{"line":-4}}}]}}`),
-		framed(`{"method":"textDocument/didClose","params":null}`),
-		framed(`{"method":"textDocument/publishDiagnostics","params":{"uri":"file:///twice.go","diagnostics":null}}`),
-		framed(`[{"method":"in/a/batch"}]`),
-		framed(``),
+		jsonrpc.Frame(`{"jsonrpc":"2.0","method":"x/unknown","params":{"big":9007199254740993,"e":1E+2,"s":"\u00e9\/"} , "extra":[ ]}`),
+		jsonrpc.Frame(`this is not JSON`),
+		jsonrpc.Frame(`{"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///never/opened.go","version":3},"contentChanges":[{"text":"x"}]}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"untitled:Untitled-1","version":1,"text":"x"}}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"jdt://contents/rt.jar/java.lang/String.class?=p","version":1,"text":"x"}}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"file:///twice.go","version":1,"text":"x"}}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didOpen","params":{"textDocument":{"uri":"file:///twice.go","version":1,"text":"y"}}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///twice.go"},"contentChanges":[7,{"range":{"start":{"line":-4}}}]}}`),
+		jsonrpc.Frame(`{"method":"textDocument/didClose","params":null}`),
+		jsonrpc.Frame(`{"method":"textDocument/publishDiagnostics","params":{"uri":"file:///twice.go","diagnostics":null}}`),
+		jsonrpc.Frame(`[{"method":"in/a/batch"}]`),
+		jsonrpc.Frame(``),
 		"Content-Type: application/vscode-jsonrpc; charset=utf-8\r\nContent-Length: 2\r\n\r\n{}",
 		"content-length:2\r\n\r\n{}",
 		"a line that is no header\n",
-		framed(`{"id":9007199254740993,"method":"shutdown"}`),
+		jsonrpc.Frame(`{"id":9007199254740993,"method":"shutdown"}`),
 	} {
 		for _, way := range [][2]*peer{{r.editor, r.server}, {r.server, r.editor}} {
 			way[0].write(frame)

@@ -109,7 +109,10 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	}()
 	jsonrpc.Each(s.Out, func(m jsonrpc.Message) { r.route(m, r.toEditor, r.fromServer) })
 
+	// A server that has closed its output and lives on is as good as gone for the editor.
+	mute := time.AfterFunc(greetingLimit, func() { r.toEditor.Close() })
 	status, cause := s.Wait()
+	mute.Stop()
 	if status != 0 {
 		select {
 		case <-r.greeted:
@@ -129,6 +132,7 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 
 // route has a message handled. Should that fail before it is passed on, it is passed on as it came.
 func (r *relay) route(m jsonrpc.Message, to *jsonrpc.Outbox, handle func(m jsonrpc.Message, pass func(jsonrpc.Message))) {
+	to.AwaitRoom()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	settled := false

@@ -43,10 +43,8 @@ func newPeer(t *testing.T, out io.WriteCloser, in io.Reader, isServer bool) *pee
 	return p
 }
 
-func framed(body string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(body), body) }
-
 func (p *peer) write(bytes string) { _, _ = io.WriteString(p.out, bytes) }
-func (p *peer) send(body string)   { p.write(framed(body)) }
+func (p *peer) send(body string)   { p.write(jsonrpc.Frame(body)) }
 
 func (p *peer) sendf(format string, args ...any) { p.send(fmt.Sprintf(format, args...)) }
 
@@ -90,7 +88,7 @@ const (
 	usualServer = `{"textDocumentSync":2,"codeActionProvider":true}`
 )
 
-func newRig(t *testing.T, command string) *rig {
+func newRig(t *testing.T, command string, adjust ...func(*Options)) *rig {
 	t.Parallel()
 	r := &rig{t: t, dir: lsp.Resolve(t.TempDir())}
 	r.root = lsp.URI(r.dir)
@@ -102,6 +100,9 @@ func newRig(t *testing.T, command string) *rig {
 	r.editor, r.server = newPeer(t, editorOut, editorIn, false), newPeer(t, serverOut, serverIn, true)
 	s := &server.Server{Command: []string{command}, In: toServer, Out: fromServer, Wait: func() (int, string) { return 0, "" }, Signal: func(os.Signal) {}}
 	options := Options{Log: zerolog.Nop(), PluginDirs: []string{filepath.Dir(testbed.Ensue(t))}, Settings: config.Settings{Settle: 20 * time.Millisecond}}
+	for _, do := range adjust {
+		do(&options)
+	}
 	done := make(chan int)
 	go func() { done <- Run(fromEditor, toEditor, s, options) }()
 	t.Cleanup(func() {

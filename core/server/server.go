@@ -9,9 +9,13 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
+
+// A child of the server may keep its output open. After the server has ended, so long a silence counts as the end.
+const lingering = time.Second
 
 // A Server is a peer that speaks LSP.
 type Server struct {
@@ -28,22 +32,26 @@ type Server struct {
 func Start(cmd *exec.Cmd, stderr io.Writer) *Server {
 	last := &tail{}
 	cmd.Stderr = io.MultiWriter(last, stderr)
-	cmd.WaitDelay = time.Second // a child of the server may keep its output open
-	out, sink := io.Pipe()
-	cmd.Stdout = sink
-	in, err := cmd.StdinPipe()
+	cmd.WaitDelay = lingering
+	out, sink, err := os.Pipe()
+	defer func() { _ = sink.Close() }()
+	var in io.WriteCloser
+	if cmd.Stdout = sink; err == nil {
+		in, err = cmd.StdinPipe()
+	}
 	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
 		cause := fmt.Sprintf("cannot start the language server %s: %v. Install it, or give its full path after --", cmd.Args[0], errors.Unwrap(err))
 		_, _ = fmt.Fprintln(stderr, "ensue: "+cause)
-		_ = sink.Close()
 		return &Server{Command: cmd.Args, In: sink, Out: out, Wait: func() (int, string) { return 1, cause }, Signal: func(os.Signal) {}}
 	}
+	output := &output{file: out}
 	wait := sync.OnceValues(func() (int, string) {
 		_ = cmd.Wait() // the state says all
-		_ = sink.Close()
+		output.ended.Store(true)
+		output.hurry()
 		status := cmd.ProcessState.ExitCode()
 		if s, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && s.Signaled() {
 			status = 128 + int(s.Signal())
@@ -51,7 +59,21 @@ func Start(cmd *exec.Cmd, stderr io.Writer) *Server {
 		return status, strings.TrimSpace(fmt.Sprintf("the language server %s ended with %s. %s", cmd.Args[0], cmd.ProcessState, last))
 	})
 	go wait()
-	return &Server{Command: cmd.Args, In: in, Out: out, Wait: wait, Signal: func(s os.Signal) { _ = cmd.Process.Signal(s) }}
+	return &Server{Command: cmd.Args, In: in, Out: output, Wait: wait, Signal: func(s os.Signal) { _ = cmd.Process.Signal(s) }}
+}
+
+type output struct {
+	file  *os.File
+	ended atomic.Bool
+}
+
+func (o *output) hurry() { _ = o.file.SetReadDeadline(time.Now().Add(lingering)) }
+
+func (o *output) Read(p []byte) (int, error) {
+	if o.ended.Load() {
+		o.hurry()
+	}
+	return o.file.Read(p)
 }
 
 // A tail keeps the end of what is written to it.

@@ -20,7 +20,7 @@ func StandIn() *Server {
 	status, ended := 0, make(chan struct{})
 	go func() {
 		defer close(ended)
-		shutDown := false
+		begun, shutDown := false, false
 		jsonrpc.Each(requests, func(m jsonrpc.Message) {
 			switch {
 			case m.Method == protocol.MethodExit:
@@ -29,8 +29,13 @@ func StandIn() *Server {
 				}
 				_ = requests.Close()
 			case !m.IsRequest():
+			case shutDown:
+				outbox.Send(jsonrpc.Failure(m.ID, jsonrpc.InvalidRequest, "only exit may follow shutdown"))
 			case m.Method == protocol.MethodInitialize:
+				begun = true
 				outbox.Send(jsonrpc.Reply(m.ID, greeting(m)))
+			case !begun:
+				outbox.Send(jsonrpc.Failure(m.ID, jsonrpc.NotInitialized, "initialize must come first"))
 			case m.Method == protocol.MethodShutdown:
 				shutDown = true
 				outbox.Send(jsonrpc.Reply(m.ID, nil))

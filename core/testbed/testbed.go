@@ -40,6 +40,9 @@ var build = sync.OnceValue(func() error {
 
 // Main is the TestMain of a package that uses [Ensue].
 func Main(m *testing.M) {
+	if filepath.Base(os.Args[0]) == echoName {
+		echo()
+	}
 	var err error
 	if folder, err = os.MkdirTemp("", "ensue-test-"); err != nil {
 		panic(err)

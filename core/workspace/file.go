@@ -60,10 +60,16 @@ func partKey(part string) uint32 { return ^wordKey(part) }
 
 func indexKeys(content string) []uint32 {
 	var keys []uint32
-	for word := range text.Words(content) {
-		keys = append(keys, wordKey(word))
-		for _, part := range text.LowerParts(word) {
-			keys = append(keys, partKey(part))
+	seen := make(map[uint32]bool, len(content)/64)
+	for t := range text.Tokens(content) {
+		if !text.IsWord(t.Text) {
+			continue
+		}
+		if key := wordKey(t.Text); !seen[key] {
+			seen[key], keys = true, append(keys, key)
+			for part := range text.Parts(t.Text) {
+				keys = append(keys, partKey(strings.ToLower(part.In(t.Text))))
+			}
 		}
 	}
 	slices.Sort(keys)

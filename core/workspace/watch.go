@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +19,7 @@ import (
 const (
 	// Past either limit the rest of a tree is not indexed; its open files still work.
 	maxEntries   = 200_000
-	maxIndexSize = 256 << 20
+	maxIndexSize = 128 << 20
 	// A tool that writes many files gets this long to finish.
 	burstDelay = 30 * time.Millisecond
 )
@@ -27,6 +29,7 @@ type watcher struct {
 	w       *Workspace
 	changed func()
 	events  *fsnotify.Watcher // nil if the system gave none
+	add     func(folder string) error
 	ctx     context.Context
 	cancel  context.CancelFunc
 
@@ -39,10 +42,10 @@ func newWatcher(w *Workspace, changed func()) *watcher {
 	t.ctx, t.cancel = context.WithCancel(context.Background())
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		t.cannotWatch(err)
+		t.add = func(string) error { return err }
 		return t
 	}
-	t.events = events
+	t.events, t.add = events, events.Add
 	go t.listen()
 	return t
 }
@@ -56,7 +59,7 @@ func (t *watcher) stop() {
 
 func (t *watcher) cannotWatch(err error) {
 	t.unwatched.Do(func() {
-		t.w.log.Warn().Err(err).Msg("cannot watch the project: changes made outside the editor are seen only when the editor reports them")
+		t.w.warn(err, "cannot watch the project: changes made outside the editor are seen only when the editor reports them")
 	})
 }
 
@@ -86,11 +89,7 @@ func (t *watcher) listen() {
 				dirty[g.root] = true
 			}
 		case <-due:
-			changed := false
-			for path := range dirty {
-				changed = t.update(path) || changed
-			}
-			if changed {
+			if t.update(slices.Collect(maps.Keys(dirty))...) {
 				t.changed()
 			}
 			clear(dirty)
@@ -103,10 +102,18 @@ func (t *watcher) listen() {
 	}
 }
 
-// update brings the index up to date with a file or a tree.
-func (t *watcher) update(path string) (changed bool) {
+// update brings the index up to date with some files or trees.
+func (t *watcher) update(paths ...string) (changed bool) {
 	t.scan.Lock()
 	defer t.scan.Unlock()
+	for _, path := range paths {
+		changed = t.read(path) || changed
+	}
+	t.w.reindex()
+	return changed
+}
+
+func (t *watcher) read(path string) (changed bool) {
 	g := t.w.ignorerOf(path)
 	if g == nil {
 		return false
@@ -115,7 +122,7 @@ func (t *watcher) update(path string) (changed bool) {
 		g.reload()
 		path = filepath.Dir(path)
 	}
-	if info, err := os.Lstat(path); err == nil && !info.IsDir() {
+	if info, err := os.Lstat(path); err == nil && !info.IsDir() || err != nil && t.w.onDisk(path) {
 		return t.w.Reread(path)
 	}
 	seen := map[string]bool{}
@@ -129,8 +136,8 @@ func (t *watcher) update(path string) (changed bool) {
 			changed = t.w.Reread(path) || changed
 		case g.ignores(path, true):
 			return filepath.SkipDir
-		case t.events != nil:
-			if err := t.events.Add(path); err != nil && t.ctx.Err() == nil {
+		default:
+			if err := t.add(path); err != nil && t.ctx.Err() == nil {
 				t.cannotWatch(err)
 			}
 		}
@@ -146,8 +153,8 @@ func (t *watcher) full(entries int) bool {
 	t.w.mu.Unlock()
 	if full {
 		t.tooMany.Do(func() {
-			t.w.log.Warn().Int("entries", maxEntries).Int("bytes", maxIndexSize).
-				Msg("the project is over the index's limits, and the rest is left out: open a smaller folder, or list folders in .ignore")
+			t.w.warn(nil, fmt.Sprintf("the project has over %d files or %d MB of text, and the rest is not indexed: open a smaller folder, or list folders in .ignore",
+				maxEntries, maxIndexSize>>20))
 		})
 	}
 	return full

@@ -5,6 +5,7 @@ package workspace
 import (
 	"errors"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,13 +18,17 @@ import (
 // A Workspace is the files under some roots, and the open buffers. Paths are
 // absolute and free of symbolic links.
 type Workspace struct {
+	// Warn gets what the user should be told. It may be set before the first root is added.
+	Warn    func(message string)
 	log     zerolog.Logger
 	exclude gitignore.Matcher // the user's own, for files outside every root
 
 	mu       sync.Mutex
 	roots    []*ignorer
 	disk     map[string]*File
-	shared   bool             // a snapshot holds disk, so a writer must copy it first
+	index    *index
+	newer    map[string]bool  // as in a snapshot
+	shared   bool             // a snapshot holds disk and newer, so a writer must copy them first
 	size     int              // the bytes in disk
 	buffers  map[string]*File // nil for a buffer that is left out, which hides its file too
 	leftOut  map[string]error // why
@@ -35,6 +40,7 @@ type Workspace struct {
 // after files have changed on disk or a root has been indexed. Exclusions are as in .gitignore.
 func New(log zerolog.Logger, changed func(), exclude ...string) *Workspace {
 	w := &Workspace{log: log, exclude: matcherOf(exclude), disk: map[string]*File{}, buffers: map[string]*File{}, leftOut: map[string]error{}}
+	w.Warn, w.index, w.newer = func(string) {}, &index{}, map[string]bool{}
 	w.watcher = newWatcher(w, changed)
 	return w
 }
@@ -54,6 +60,10 @@ func (w *Workspace) AddRules(root string, exclude ...string) {
 // AddRoot indexes a folder in the background and keeps it current.
 func (w *Workspace) AddRoot(root string, exclude ...string) {
 	w.AddRules(root, exclude...)
+	if home, _ := os.UserHomeDir(); root == filepath.Dir(root) || sameFile(root, home) {
+		w.warn(nil, root+" is no project, and is not indexed: only its open files get suggestions. Open the project's own folder")
+		return
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.scanning++
@@ -62,6 +72,17 @@ func (w *Workspace) AddRoot(root string, exclude ...string) {
 		defer w.mu.Unlock()
 		w.scanning--
 	})
+}
+
+func sameFile(a, b string) bool {
+	x, _ := os.Stat(a)
+	y, _ := os.Stat(b)
+	return os.SameFile(x, y)
+}
+
+func (w *Workspace) warn(cause error, message string) {
+	w.log.Warn().Err(cause).Msg(message)
+	w.Warn(message)
 }
 
 // RemoveRoot forgets the files that only this folder held.
@@ -108,11 +129,14 @@ func (w *Workspace) ignores(path string) bool {
 	return excluded.Match(elements(path), false) || w.exclude.Match(elements(path), false)
 }
 
+// ErrIgnored says that a file is left out for its name, and not for its text.
+var ErrIgnored = errors.New("it is ignored or excluded, or may hold secrets")
+
 // SetBuffer records the editor's text of path. If the file is left out, the error says why.
 func (w *Workspace) SetBuffer(path, content string) error {
 	err := vet(content)
 	if w.ignores(path) {
-		err = errors.New("it is ignored or excluded, or may hold secrets")
+		err = ErrIgnored
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -160,6 +184,12 @@ func (w *Workspace) Text(path string) (string, bool) {
 	return f.Text, true
 }
 
+func (w *Workspace) onDisk(path string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.disk[path] != nil
+}
+
 // Reread brings the index up to date with one file, and reports whether that changed anything.
 func (w *Workspace) Reread(path string) bool {
 	var f *File
@@ -181,8 +211,9 @@ func (w *Workspace) store(path string, f *File) (changed bool) {
 		return false
 	}
 	if w.shared {
-		w.disk, w.shared = maps.Clone(w.disk), false
+		w.disk, w.newer, w.shared = maps.Clone(w.disk), maps.Clone(w.newer), false
 	}
+	w.newer[path] = true
 	if old != nil {
 		w.size -= len(old.Text)
 		delete(w.disk, path)
@@ -205,10 +236,26 @@ func (w *Workspace) prune(dir string, keep func(path string) bool) (changed bool
 	return changed
 }
 
+// maxNewer is how many files a search asks one by one before the index is made anew.
+const maxNewer = 64
+
+// reindex may be called by one goroutine at a time.
+func (w *Workspace) reindex() {
+	s := w.Snapshot()
+	if len(s.newer) <= maxNewer || len(s.disk) > maxFiles {
+		return
+	}
+	x := newIndex(s.disk)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.index, w.newer = x, maps.Clone(w.newer)
+	maps.DeleteFunc(w.newer, func(path string, _ bool) bool { return w.disk[path] == s.disk[path] })
+}
+
 // Snapshot returns the present state, which later changes leave alone.
 func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.shared = true
-	return &Snapshot{disk: w.disk, buffers: maps.Clone(w.buffers), roots: w.roots}
+	return &Snapshot{disk: w.disk, buffers: maps.Clone(w.buffers), roots: w.roots, index: w.index, newer: w.newer}
 }

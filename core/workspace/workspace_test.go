@@ -1,10 +1,12 @@
 package workspace
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -76,7 +78,7 @@ func TestALinkLeadsNowhere(t *testing.T) {
 	outside := t.TempDir()
 	testbed.Write(t, outside, map[string]string{"secret.go": "needle"})
 	p := newProject(t, nil)
-	for link, target := range map[string]string{"file.go": filepath.Join(outside, "secret.go"), "folder": outside} {
+	for link, target := range map[string]string{"file.go": filepath.Join(outside, "secret.go"), "folder": outside, "up": p.dir, "self": "self"} {
 		if err := os.Symlink(target, filepath.Join(p.dir, link)); err != nil {
 			t.Fatal(err)
 		}
@@ -119,4 +121,84 @@ func TestSearchByParts(t *testing.T) {
 	if got := p.holders(sdk.Query{Words: []string{"maxSize"}, Parts: true}); got != "a b d" {
 		t.Errorf("got %q", got)
 	}
+}
+
+func TestTheInvertedIndexAgreesWithTheFilesAfterABranchSwitch(t *testing.T) {
+	files := func(word string, from, to int) map[string]string {
+		all := map[string]string{}
+		for i := from; i < to; i++ {
+			all[fmt.Sprintf("d%d/f%d.go", i%20, i)] = fmt.Sprintf("%s own%d", word, i)
+		}
+		return all
+	}
+	p := newProject(t, files("needle", 0, 2000))
+	for name := range files("", 0, 500) {
+		if err := os.Remove(filepath.Join(p.dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	testbed.Write(t, p.dir, files("hay", 502, 3000))
+	p.await("d0/f500.go d1/f501.go")
+	testbed.Write(t, p.dir, map[string]string{"d0/f500.go": "hay", "d0/f600.go": "needle"}) // too few for a new index
+	p.await("d0/f600.go d1/f501.go")
+	if err := p.SetBuffer(filepath.Join(p.dir, "d1/f501.go"), "own2999"); err != nil {
+		t.Fatal(err)
+	}
+	p.await("d0/f600.go")
+	for p.holders(sdk.Query{Words: []string{"own2999", "own7", "own600", "own700"}, Any: true}) != "d0/f700.go d1/f501.go d19/f2999.go" {
+		<-p.changed
+	}
+	if len(p.Snapshot().index.files) < 1500 {
+		t.Error("no index was made")
+	}
+}
+
+func TestASearchPutsTheRarestAndNearestFirst(t *testing.T) {
+	p := newProject(t, map[string]string{"a/near.go": "common", "b/far.go": "common", "b/rare.go": "rare common", "c/x.go": "common", "a/own.go": "other"})
+	q := sdk.Query{Words: []string{"common", "rare"}, Any: true, Near: filepath.Join(p.dir, "a/own.go"), Limit: 2}
+	hits := p.Snapshot().Search(q, func(string) bool { return true })
+	if want := []string{filepath.Join(p.dir, "b/rare.go"), filepath.Join(p.dir, "a/near.go")}; !slices.Equal(hits.Paths, want) || hits.Total != 4 {
+		t.Errorf("got %v", hits)
+	}
+}
+
+// warned returns a workspace of one root, once it is ready, and what the user was told.
+func warned(t *testing.T, dir string, prepare func(*Workspace)) (project, []string) {
+	var told []string
+	p := project{t: t, dir: dir, changed: make(chan struct{}, 1000)}
+	p.Workspace = New(zerolog.Nop(), func() { p.changed <- struct{}{} })
+	t.Cleanup(p.Stop)
+	p.Warn = func(message string) { told = append(told, message) }
+	prepare(p.Workspace)
+	p.AddRoot(dir)
+	for ready, _ := p.Ready(); !ready; ready, _ = p.Ready() {
+		<-p.changed
+	}
+	return p, told
+}
+
+func TestWithNoWatchesLeftTheEditorsWordStillCounts(t *testing.T) {
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	testbed.Write(t, dir, map[string]string{"a/a.go": "needle", "b/b.go": "hay"})
+	p, told := warned(t, dir, func(w *Workspace) { w.watcher.add = func(string) error { return syscall.ENOSPC } })
+	if len(told) != 1 || !strings.Contains(told[0], "cannot watch") {
+		t.Errorf("the user was told %q", told)
+	}
+	testbed.Write(t, dir, map[string]string{"b/b.go": "needle"})
+	p.Reread(filepath.Join(dir, "b/b.go"))
+	p.await("a/a.go b/b.go")
+}
+
+func TestAHomeFolderIsNotIndexedAndItsOpenFilesCount(t *testing.T) {
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	t.Setenv("HOME", dir)
+	testbed.Write(t, dir, map[string]string{"diary.txt": "needle"})
+	p, told := warned(t, dir, func(*Workspace) {})
+	if len(told) != 1 || !strings.Contains(told[0], "is not indexed") {
+		t.Errorf("the user was told %q", told)
+	}
+	if err := p.SetBuffer(filepath.Join(dir, "open.go"), "needle"); err != nil {
+		t.Fatal(err)
+	}
+	p.await("open.go")
 }

@@ -129,7 +129,11 @@ func Move(s Span, changes ...Change) (moved Span, intact bool) {
 // Between returns the one smallest change that turns before into after.
 func Between(before, after string) Change {
 	limit := min(len(before), len(after))
+	const stride = 256 // it runs at each keystroke, on whole files
 	head := 0
+	for head+stride <= limit && before[head:head+stride] == after[head:head+stride] {
+		head += stride
+	}
 	for head < limit && before[head] == after[head] {
 		head++
 	}
@@ -137,6 +141,9 @@ func Between(before, after string) Change {
 		head--
 	}
 	tail := 0
+	for tail+stride <= limit-head && before[len(before)-tail-stride:len(before)-tail] == after[len(after)-tail-stride:len(after)-tail] {
+		tail += stride
+	}
 	for tail < limit-head && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++
 	}

@@ -1,0 +1,224 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/relay"
+	"github.com/ensue-lsp/ensue/core/testbed"
+)
+
+// watched starts ensue with a temporary folder of its own. end closes the editor, finds nothing left behind, and returns the log.
+func watched(t *testing.T, args ...string) (s session, end func() string) {
+	t.Parallel()
+	testbed.Need(t, "ps")
+	temporary, err := os.MkdirTemp("", "e")
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(temporary) })
+	s = start(t, "env", append([]string{"TMPDIR=" + temporary, testbed.Ensue(t)}, args...)...)
+	return s, func() string {
+		t.Helper()
+		children := s.children()
+		s.Quit()
+		_ = s.cmd.Wait()
+		awaitEnd(t, children)
+		if left, _ := os.ReadDir(temporary); len(left) > 0 || s.ctx.Err() != nil {
+			t.Errorf("ensue has left %v, and its time %v", left, s.ctx.Err())
+		}
+		return s.stderr.String()
+	}
+}
+
+func awaitEnd(t *testing.T, processes map[string]int) {
+	t.Helper()
+	for name, pid := range processes {
+		eventually(t, name+" ends", func() bool {
+			state, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+			return len(state) == 0 || state[0] == 'Z'
+		})
+	}
+}
+
+// forwards checks that a request reaches the echo server, and its answer the editor.
+func (s session) forwards() {
+	s.t.Helper()
+	if result, err := s.Request(s.ctx, "echo", []int{42}); err != nil || result.Raw != "[42]" {
+		s.t.Errorf("the server's answer is %s, %v", result.Raw, err)
+	}
+}
+
+func once(t *testing.T, log, cause string) {
+	t.Helper()
+	if n := strings.Count(log, cause); n != 1 {
+		t.Errorf("%q is logged %d times in\n%s", cause, n, log)
+	}
+}
+
+func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
+	const failed, dropped = "a plugin failed", "suggestions were dropped"
+	for name, cause := range map[string]string{"crashes": failed, "panics": failed, "hangs": failed, "floods": dropped, "strays": dropped} {
+		t.Run(name, func(t *testing.T) {
+			s, end := watched(t, "--plugin-dir", filepath.Dir(testbed.Self(t, "ensue-"+name)), "--", testbed.Echo(t))
+			testbed.Write(t, s.Root, map[string]string{"large.txt": strings.Repeat("line\n", 100_000), ".env": "KEY=1\n", "../outside.go": "package p\n"})
+			s.rename()
+			s.awaitShown()
+			for range 2 {
+				if got := s.sources(); !slices.Equal(got, []string{"rename"}) {
+					t.Errorf("the sources are %v", got)
+				}
+				s.forwards()
+			}
+			log := end()
+			once(t, log, cause)
+			if contains(t, log, name); strings.Contains(log, "noise") {
+				t.Error("the plugin's output is in the log")
+			}
+		})
+	}
+}
+
+func TestAServerThatCrashesFailsItsRequestsAndEndsEnsue(t *testing.T) {
+	s, end := watched(t, "--", testbed.Echo(t))
+	s.rename()
+	server, children, failure := s.child("echo-server"), s.children(), make(chan error)
+	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	go func() {
+		_, err := s.Request(s.ctx, "echo", nil)
+		failure <- err
+	}()
+	s.sources()
+	must(t, syscall.Kill(server, syscall.SIGKILL))
+	if err := <-failure; err == nil {
+		t.Error("the open request got no error")
+	}
+	s.told("ended with signal: killed")
+	end()
+	if awaitEnd(t, children); s.cmd.ProcessState.ExitCode() != 128+int(syscall.SIGKILL) {
+		t.Errorf("ensue ended with %v", s.cmd.ProcessState)
+	}
+}
+
+func TestAServerThatHangsLeavesSuggestionsAndIsEndedWithTheEditor(t *testing.T) {
+	s, end := watched(t, "--", testbed.Echo(t))
+	s.rename()
+	must(t, syscall.Kill(s.child("echo-server"), syscall.SIGSTOP))
+	s.awaitShown()
+	end()
+}
+
+func TestAServerThatClosesItsOutputIsGoneForTheEditor(t *testing.T) {
+	s, end := watched(t, "--", "sh", "-c", "exec cat >/dev/null")
+	if _, err := s.Request(s.ctx, "initialize", struct{}{}); err == nil || s.ctx.Err() != nil {
+		t.Errorf("initialize gave %v", err)
+	}
+	end()
+}
+
+func TestAFullDiskUnderTheLogIsReportedOnce(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no device that is always full")
+	}
+	s, end := watched(t, "--log-file", "/dev/full", "--log-level", "debug", "--", testbed.Echo(t))
+	s.rename()
+	s.awaitShown()
+	s.forwards()
+	once(t, end(), "no space left")
+}
+
+func TestALongTemporaryFolderStillHoldsThePlugins(t *testing.T) {
+	t.Parallel()
+	long := filepath.Join(t.TempDir(), strings.Repeat("long", 30))
+	must(t, os.Mkdir(long, 0o700))
+	s := start(t, "env", "TMPDIR="+long, testbed.Ensue(t))
+	s.rename()
+	s.awaitShown()
+}
+
+// A wire is ensue around the echo server, with no editor between the test and its pipes.
+type wire struct {
+	session
+	in  io.WriteCloser
+	out io.ReadCloser
+	r   *bufio.Reader
+}
+
+func newWire(t *testing.T) wire {
+	t.Parallel()
+	testbed.Need(t, "ps")
+	w := wire{session: session{t: t, cmd: exec.CommandContext(t.Context(), testbed.Ensue(t), "--", testbed.Echo(t))}}
+	w.in, _ = w.cmd.StdinPipe()
+	w.out, _ = w.cmd.StdoutPipe()
+	w.r = bufio.NewReader(w.out)
+	must(t, w.cmd.Start())
+	t.Cleanup(func() { _ = w.cmd.Wait() })
+	w.ask("0", "initialize", struct{}{})
+	w.reply()
+	return w
+}
+
+func (w wire) ask(id, method string, params any) {
+	_, err := io.WriteString(w.in, jsonrpc.Frame(jsonrpc.Request(id, method, params).Body))
+	must(w.t, err)
+}
+
+func (w wire) reply() jsonrpc.Message {
+	m, err := jsonrpc.Read(w.r)
+	must(w.t, err)
+	return m
+}
+
+// burst is far more than pipes hold.
+const burst = 2000
+
+func (w wire) sendBurst() {
+	for i := range burst {
+		w.ask(strconv.Itoa(i), "echo", []string{fmt.Sprintf("%01000d", i)})
+	}
+}
+
+func (w wire) expectBurst() {
+	for i := range burst {
+		if m := w.reply(); m.ID != strconv.Itoa(i) || m.Get("result.0").Str != fmt.Sprintf("%01000d", i) {
+			w.t.Fatalf("reply %d is %.80s", i, m.Body)
+		}
+	}
+}
+
+func TestAServerThatStopsReadingLosesNothing(t *testing.T) {
+	w := newWire(t)
+	server := w.child("echo-server")
+	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	w.sendBurst()
+	if w.ask(`"mine"`, relay.MethodStatus, nil); w.reply().ID != `"mine"` {
+		t.Error("ensue does not answer meanwhile")
+	}
+	must(t, syscall.Kill(server, syscall.SIGCONT))
+	w.expectBurst()
+}
+
+func TestAnEditorThatStopsReadingLosesNothing(t *testing.T) {
+	w := newWire(t)
+	w.sendBurst()
+	w.expectBurst()
+}
+
+func TestAnEditorThatVanishesTakesAllWithIt(t *testing.T) {
+	w := newWire(t)
+	w.sendBurst()
+	children := w.children()
+	_, _ = w.out.Close(), w.in.Close()
+	children["ensue"] = w.cmd.Process.Pid
+	awaitEnd(t, children)
+}

@@ -1,0 +1,52 @@
+package relay
+
+import (
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/rs/zerolog"
+
+	"github.com/ensue-lsp/ensue/core/engine"
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
+)
+
+func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
+	var log strings.Builder
+	var runs atomic.Int32
+	r := newRig(t, "scripted", func(o *Options) {
+		o.Log = zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.WarnLevel)
+		o.Observe = func(*engine.Observation) {
+			if runs.Add(1) <= 2 {
+				panic(fault.Drill("on purpose"))
+			}
+		}
+	})
+	r.greet(usualEditor, usualServer)
+	r.rename()
+	for range 2 {
+		equal(t, "the error", r.request(MethodSuggest, "{}").Get("error.code").Int(), jsonrpc.InternalError)
+	}
+	r.editor.send(`{"method":"still/there"}`)
+	r.server.until("still/there")
+	equal(t, "suggestions afterwards", len(r.suggestions()), 1)
+	equal(t, "reports", strings.Count(log.String(), "ensue met a bug"), 1)
+}
+
+func TestASlowServerAddsToWhatIsShownAndWithdrawsNothing(t *testing.T) {
+	r := newRig(t, "gopls")
+	r.greet(usualEditor, `{"textDocumentSync":2,"referencesProvider":true}`)
+	r.server.attentive.Store(true)
+	r.open(r.uri("c.go"), "package p\n\nvar late = unknown.Total\n")
+	r.rename()
+	r.editor.until("b.go", "Total → Sum")
+	r.server.until("$/cancelRequest")
+	r.server.sendf(`{"id":%s,"result":[{"uri":%q,"range":%s},{"uri":%q,"range":%s}]}`,
+		r.server.until("textDocument/references").ID, r.uri("b.go"), span(2, 10, 15), r.uri("c.go"), span(2, 19, 24))
+	for added := false; !added; {
+		m := r.editor.until("publishDiagnostics")
+		equal(t, "a list has diagnostics", m.Get("params.diagnostics.#").Int() > 0, true)
+		added = m.Get("params.uri").Str == r.uri("c.go")
+	}
+}
