@@ -144,16 +144,17 @@ func TestWhatIsOnShowFitsTheText(t *testing.T) {
 		r.open(r.uri("b.go"), string(s.runes))
 		r.rename()
 		versions, checked := map[int64]sheet{1: s}, 0
-		fits := func(where gjson.Result, version int64) {
-			was, ranges := versions[version], []string{}
+		covered := func(where gjson.Result, version int64) string {
+			was, offsets := versions[version], map[string]int{}
 			for at := range was.runes {
-				if strings.HasPrefix(string(was.runes[at:]), "Total") {
-					ranges = append(ranges, was.between(at, at+len("Total")))
-				}
+				offsets[was.position(at)] = at
 			}
-			if checked++; !slices.Contains(ranges, where.Raw) {
-				t.Fatalf("%s is no use of the name in version %d, %q", where.Raw, version, string(was.runes))
+			from, starts := offsets[where.Get("start").Raw]
+			to, ends := offsets[where.Get("end").Raw]
+			if checked++; !starts || !ends || !strings.Contains(string(was.runes[from:to]), "Total") {
+				t.Fatalf("%s has no use of the name in version %d, %q", where.Raw, version, string(was.runes))
 			}
+			return string(was.runes[from:to])
 		}
 		for version := 2; version < 40; version++ {
 			var comments []int
@@ -171,11 +172,11 @@ func TestWhatIsOnShowFitsTheText(t *testing.T) {
 			for answered := false; !answered; {
 				m := r.editor.next()
 				for _, d := range m.Get(`params.diagnostics.#(code=="rename")#.range`).Array() {
-					fits(d, m.Get("params.version").Int())
+					covered(d, m.Get("params.version").Int())
 				}
 				for _, suggestion := range m.Get(`result.suggestions.#(source=="rename")#`).Array() {
 					equal(t, "the version", suggestion.Get("version").Int(), int64(version))
-					fits(suggestion.Get("range"), int64(version))
+					equal(t, "the new text", suggestion.Get("newText").Str, strings.ReplaceAll(covered(suggestion.Get("range"), int64(version)), "Total", "Sum"))
 				}
 				answered = m.IsReply()
 			}

@@ -2,7 +2,9 @@ package sdk
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -42,7 +44,11 @@ func (s Swap) Undo() Change { return Change{s.Path, text.Change{Span: s.Span, Te
 // Swaps returns the names that e replaced one for one.
 func (e Edit) Swaps() []Swap {
 	var swaps []Swap
-	for _, b := range e.Blocks {
+	blocks := e.Blocks
+	if strings.Count(e.Before, "\n") != strings.Count(e.After, "\n") && differInNames(text.LexAll(e.Before), text.LexAll(e.After)) { // a formatter has broken the lines anew
+		blocks = []Block{{Old: text.Span{End: len(e.Before)}, New: text.Span{End: len(e.After)}}}
+	}
+	for _, b := range blocks {
 		if b.Old.Empty() || b.New.Empty() {
 			continue
 		}
@@ -74,14 +80,14 @@ func (e Edit) Swaps() []Swap {
 // alignNames diffs two lines. Lines that differ only in their names are laid
 // side by side, where a diff might pair a name with its namesake further on.
 func alignNames(before, after []text.Token) []text.Hunk {
-	parallel := len(before) == len(after)
-	for i := 0; parallel && i < len(before); i++ {
-		parallel = before[i].Text == after[i].Text || text.IsName(before[i].Text) && text.IsName(after[i].Text)
-	}
-	if parallel {
+	if differInNames(before, after) {
 		return []text.Hunk{{Old: text.Span{End: len(before)}, New: text.Span{End: len(after)}}}
 	}
 	return text.Diff(text.Texts(before), text.Texts(after))
+}
+
+func differInNames(before, after []text.Token) bool {
+	return slices.EqualFunc(before, after, func(a, b text.Token) bool { return a.Text == b.Text || text.IsName(a.Text) && text.IsName(b.Text) })
 }
 
 // UndoAll returns the changes that take back those of edits that are in path.
