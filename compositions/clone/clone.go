@@ -25,7 +25,7 @@ const (
 	maxParts = 10
 	// A longer line is data.
 	maxLineTokens = 120
-	// Of the places that are like an example's, only so many are tried.
+	// Of the places that are like an example's, only so many are tried; half as many for an old example or a part of one.
 	maxTried = 60
 )
 
@@ -39,7 +39,7 @@ type example struct {
 	page     *page
 	was      []string // the tokens of old
 	around   []string // the words near it
-	// unread counts, for each way, the places that were less alike than the maxTried best.
+	// unread counts, for each way, the places that were less alike than those tried.
 	unread [wayCount]int
 }
 
@@ -101,16 +101,20 @@ type lead struct {
 	like float64
 }
 
-// likeliest keeps the maxTried best leads, in their order. It prefers the example's file, and the files that are asked for.
+// likeliest keeps the best leads, in their order. It prefers the example's file, and the files that are asked for.
 func (c *corpus) likeliest(x *example, w way, leads []lead) []lead {
-	if len(leads) <= maxTried {
+	tried := maxTried
+	if x.age > 1 || x.share < 1 {
+		tried /= 2
+	}
+	if len(leads) <= tried {
 		return leads
 	}
 	promise := func(l lead) float64 {
 		return l.like + 0.2*yes(l.page == x.page) + yes(slices.Contains(c.wanted, l.page.Path))
 	}
-	best := slices.SortedStableFunc(slices.Values(leads), func(a, b lead) int { return cmp.Compare(promise(b), promise(a)) })[:maxTried]
-	x.unread[w] += len(leads) - maxTried
+	best := slices.SortedStableFunc(slices.Values(leads), func(a, b lead) int { return cmp.Compare(promise(b), promise(a)) })[:tried]
+	x.unread[w] += len(leads) - tried
 	return slices.DeleteFunc(leads, func(l lead) bool { return !slices.Contains(best, l) })
 }
 

@@ -3,7 +3,6 @@
 package syntax
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"time"
@@ -126,12 +125,7 @@ type Grammar struct {
 
 // Parse returns the facts of source.
 func (g *Grammar) Parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
-	// A parser that has run out of time stays unsound, so each text gets its own.
-	parser := sitter.NewParser()
-	defer parser.Close()
-	parser.SetLanguage(g.Language)
-	parser.SetOperationLimit(int(parseLimit.Microseconds()))
-	tree, err := parser.ParseCtx(context.Background(), nil, []byte(source))
+	tree, err := parseTree(fileKey{g.Language, path}, source)
 	if err != nil {
 		return nil, fmt.Errorf("parse %s: %w", path, err)
 	}
