@@ -104,8 +104,13 @@ var startRuntime = sync.OnceValue(func() error {
 		}
 	}
 	ort.SetSharedLibraryPath(library)
+	// Some builds read this as they start, and others only heed the call below.
+	_ = os.Setenv("ORT_DISABLE_TELEMETRY", "1")
 	// Its own log would repeat on standard error what we report.
-	return errors.Join(os.Setenv("ORT_DISABLE_TELEMETRY", "1"), ort.InitializeEnvironment(ort.WithLogLevelFatal()))
+	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
+		return err
+	}
+	return ort.DisableTelemetry()
 })
 
 func openSession(files fs.FS, name, output string, inputs ...string) (*ort.DynamicAdvancedSession, error) {
@@ -118,8 +123,8 @@ func openSession(files fs.FS, name, output string, inputs ...string) (*ort.Dynam
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	// One thread, so that the editor and the server keep the other cores.
-	if err := options.SetIntraOpNumThreads(1); err != nil {
+	// One thread, so that the editor and the server keep the other cores. An arena would keep the memory of the largest batch.
+	if err := errors.Join(options.SetIntraOpNumThreads(1), options.SetCpuMemArena(false)); err != nil {
 		return nil, err
 	}
 	return ort.NewDynamicAdvancedSessionWithONNXData(content, inputs, []string{output}, options)

@@ -19,10 +19,10 @@ const (
 )
 
 // isTextbook reports whether a site is so plain a repetition of the last edit
-// that a user would miss it, though commits are too few to teach the model so.
+// that a user would miss it, though commits are too few to teach the model so. It is sure only once the files are parsed.
 func (f *finding) isTextbook() bool {
 	c := &f.clues
-	if !f.parsed || c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[otherRole]+c[lostMass] > 0 ||
+	if c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[otherRole]+c[lostMass] > 0 ||
 		c[crowd] > math.Log(textbookCrowd) || c[guardMissed] > 0 {
 		return false
 	}
@@ -66,7 +66,7 @@ func settle(findings []*finding) []float64 {
 		if part >= 0 && f.clues[partOfLine]+f.clues[partOfEdit] == 0 {
 			f.clues[hasParts] = findings[part].chance()
 		}
-		f.clues[textbook] = yes(f.isTextbook())
+		f.clues[textbook] = yes(f.parsed && f.isTextbook())
 		chance := max(f.chance(), f.clues[textbook]*textbookChance)
 		if f.clues[hasParts] > 0 && (wholeAdvantage*chance > f.clues[hasParts] || f.way == byTemplate || f.clues[sameShape] == 1 && f.clues[lostMass] == 0) {
 			chance = max(chance, min(f.clues[hasParts]+0.01, 1))

@@ -142,7 +142,7 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 			if len(foremost) < maxParsedFiles && !slices.Contains(foremost, path) {
 				foremost = append(foremost, path)
 			}
-			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.odds() > worthParsing
+			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.odds() > worthParsing || f.isTextbook()
 			if worth && slices.Contains(foremost, path) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}

@@ -26,7 +26,7 @@ type page struct {
 }
 
 // pages spares the cutting of files that have not changed. No result depends on it.
-var pages, _ = lru.New[*sdk.File, *page](2 * maxPages)
+var pages, _ = lru.New[*sdk.File, *page](maxPages + maxPages/3)
 
 func pageOf(f *sdk.File) *page {
 	p, cut := pages.Get(f)

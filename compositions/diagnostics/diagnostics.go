@@ -35,6 +35,7 @@ const (
 	preferredFix    = 0.33
 	otherFix        = 0.05
 	errorElsewhere  = 0.31
+	errorAtHand     = 0.2 // in a file that the user is editing, where the server shows it
 )
 
 type inquiry struct {
@@ -111,8 +112,12 @@ func (q *inquiry) followServer(ctx context.Context, await []string) error {
 		}
 		// An error in the lines that the user has just written is before their eyes.
 		if d.Error && !fresh && d.Problem != sdk.UnusedImport && q.concerns(f, d) {
+			confidence := errorElsewhere
+			if slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool { return e.Path == d.Path }) {
+				confidence = errorAtHand
+			}
 			q.found = append(q.found, sdk.Suggestion{
-				Change: sdk.Change{Path: d.Path, Change: text.Change{Span: d.Span}}, Kind: sdk.Jump, Confidence: errorElsewhere, Reason: reasonOf(d),
+				Change: sdk.Change{Path: d.Path, Change: text.Change{Span: d.Span}}, Kind: sdk.Jump, Confidence: confidence, Reason: reasonOf(d),
 			})
 		}
 	}

@@ -83,14 +83,16 @@ func BenchmarkScale(b *testing.B) {
 					ripgrep.take(func() { must(b, exec.Command("rg", "-w", r.name.In(s.Text(r.path)), root).Run()) })
 				})
 			}
-			time.Sleep(2 * time.Second)
 			busy := s.usage()
+			time.Sleep(7 * time.Second)
+			resting := s.usage()
 			time.Sleep(5 * time.Second)
 			b.ReportMetric(index.ms(0), "ready-ms")
 			b.ReportMetric(suggest.ms(50), "suggest-p50-ms")
 			b.ReportMetric(ripgrep.ms(50), "ripgrep-p50-ms")
-			b.ReportMetric(float64(busy.megabytes), "MB")
-			b.ReportMetric(float64(s.usage().ticks-busy.ticks)*10, "idle-cpu-ms/5s")
+			b.ReportMetric(float64(busy.megabytes), "busy-MB")
+			b.ReportMetric(float64(resting.megabytes), "resting-MB")
+			b.ReportMetric(float64(s.usage().ticks-resting.ticks)*10, "idle-cpu-ms/5s")
 		})
 	}
 }

@@ -126,6 +126,10 @@ func (c *Client) ask(caller context.Context, path string, request map[string]any
 	switch {
 	case answer.Get("choices.0.finish_reason").Str == "length":
 		return reply, ErrCutOff
+	case answer.Get("choices.0.finish_reason").Str == "content_filter":
+		return reply, errors.New("the endpoint's filter has withheld the reply, or part of it")
+	case answer.Get("choices.0.message.refusal").Str != "":
+		return reply, fmt.Errorf("the model has declined: %q", c.discreet(answer.Get("choices.0.message.refusal").Str))
 	case !gjson.ValidBytes(body) || content.Type != gjson.String:
 		return reply, errors.New("the endpoint's reply is not that of an OpenAI-compatible API: check endpoint.url")
 	}

@@ -50,6 +50,8 @@ func TestEachFailureHasItsMessageAndNoneHasTheKey(t *testing.T) {
 		"longer than the model's context":            answer(400, `{"error": {"message": "the request exceeds the available context size"}}`),
 		"cut off before its end":                     answer(200, saying("```\nx", "length")),
 		"not that of an OpenAI-compatible API":       answer(200, `{"choices": [{"message": {"content": "x"`),
+		"filter has withheld":                        answer(200, saying("```\nx\n```", "content_filter")),
+		`declined: "No."`:                            answer(200, `{"choices": [{"message": {"content": null, "refusal": "No."}}]}`),
 		"no fenced code":                             answer(200, saying("I would rather not.", "stop")),
 		"answered 307":                               http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP,
 		"in the middle of its reply": func(w http.ResponseWriter, r *http.Request) {

@@ -4,11 +4,8 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"os"
-	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,19 +19,20 @@ import (
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/models"
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 const (
 	// An editor is shown what reaches rankedThreshold or, without the ranker, what its source finds plausible.
-	rankedThreshold = 0.4
+	rankedThreshold = 0.45
 	plausible       = 0.3
 	// A place that the locator finds without a text must be likelier than that.
-	jumpThreshold = 0.55
+	jumpThreshold = 0.6
 	// DefaultSettle is the pause after which an edit counts as made.
 	DefaultSettle = 250 * time.Millisecond
 	// A pause in the middle of a word must be this many times as long.
 	midWordFactor = 3
+	// After this pause the memory of the last run goes back to the system.
+	restAfter = 5 * time.Second
 )
 
 // Options are what an engine is made of.
@@ -82,6 +80,7 @@ type Engine struct {
 	endEpoch context.CancelFunc
 	timer    *time.Timer
 	expiry   *time.Timer
+	rest     *time.Timer
 	typing   bool // there are changes that have not settled
 	started  int  // the number of the last run to begin
 	shown    int  // and of the one that the board is from
@@ -105,6 +104,7 @@ func New(o Options) *Engine {
 	e.timer, e.expiry = time.AfterFunc(time.Hour, e.settled), time.AfterFunc(time.Hour, e.expire)
 	e.timer.Stop()
 	e.expiry.Stop()
+	e.rest = time.AfterFunc(restAfter, debug.FreeOSMemory)
 	e.prepare("")
 	return e
 }
@@ -114,6 +114,7 @@ func (e *Engine) Stop() {
 	e.end()
 	e.timer.Stop()
 	e.expiry.Stop()
+	e.rest.Stop()
 	if claims := e.claims.Load(); claims != nil {
 		claims.Close()
 	}
@@ -160,149 +161,6 @@ func (e *Engine) prepare(path string) {
 	}()
 }
 
-// Open records a buffer of the editor.
-func (e *Engine) Open(path, content string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if err := e.workspace.SetBuffer(path, content); err == nil {
-		e.prepare(path)
-	} else if e.claims.Load() != nil && !errors.Is(err, workspace.ErrIgnored) {
-		e.Log.Warn().Str("path", path).Msg("a file gets no suggestions, because " + err.Error())
-	}
-	e.sync()
-}
-
-// Close records that the editor has dropped a buffer, with any changes that it did not save.
-func (e *Engine) Close(path string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.workspace.CloseBuffer(path)
-	if claims := e.claims.Load(); claims != nil {
-		claims.Release(path)
-	}
-	e.sync()
-}
-
-// Reread records that a file has changed on disk.
-func (e *Engine) Reread(path string) {
-	if e.workspace.Reread(path) {
-		e.diskChanged()
-	}
-}
-
-func (e *Engine) diskChanged() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.sync()
-	e.reconsider()
-}
-
-// sync brings all that refers to a text in line with changes that were not the user's.
-func (e *Engine) sync() {
-	e.history.Sync(e.workspace.Text)
-	for path, before := range e.tracked() {
-		if after, exists := e.workspace.Text(path); !exists {
-			e.move(path, before, "", []text.Change{{Span: text.Span{End: len(before)}}})
-			e.reconsider()
-		} else if after != before {
-			e.move(path, before, after, text.DiffLines(before, after))
-			e.reconsider()
-		}
-	}
-}
-
-// tracked returns the texts that the board, the feedback and the diagnostics refer to.
-func (e *Engine) tracked() map[string]string {
-	texts := map[string]string{}
-	for path, content := range e.board.Texts {
-		texts[path] = content
-	}
-	for path, f := range e.feedback.files {
-		texts[path] = f.text
-	}
-	for path, f := range e.ledger.files {
-		texts[path] = f.text
-	}
-	return texts
-}
-
-// move carries all that refers to a place in path over some changes, or drops it if they hit it.
-func (e *Engine) move(path, before, after string, changes []text.Change) {
-	e.feedback.move(path, before, after, changes)
-	e.ledger.move(path, after, changes)
-	if _, concerned := e.board.Texts[path]; concerned {
-		e.show(e.board.moved(path, before, after, changes))
-	}
-}
-
-func (e *Engine) show(b *Board) {
-	e.board = b
-	e.Show(b)
-}
-
-// Change records the editor's new text of a buffer.
-func (e *Engine) Change(path, content string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	before, known := e.workspace.Text(path)
-	if known && before == content {
-		return
-	}
-	e.endEpoch()
-	e.epoch, e.endEpoch = context.WithCancel(e.life)
-	if err := e.workspace.SetBuffer(path, content); err != nil || !known {
-		e.sync()
-		e.reconsider()
-		return
-	}
-	if e.history.Change(path, before, content, isOnDisk(path, content)) {
-		e.feedback.dismiss(e.history.TakeUndone(), "", map[string]string{path: before}, e.workspace.Text)
-		e.feedback.beginRun()
-	}
-	change := text.Between(before, content)
-	changes := []text.Change{change}
-	if text.LineEnd(before, change.Start) < change.End { // several cursors, or a formatter
-		changes = text.DiffLines(before, content)
-	}
-	e.ledger.await(path)
-	e.move(path, before, content, changes)
-
-	e.typing = true
-	e.expiry.Reset(cmp.Or(e.Settings.Expire, defaultExpire))
-	delay := e.settle()
-	if end := change.Start + len(change.Text); change.Len()+len(change.Text) <= 4 && end > 0 && text.IsWordByte(content[end-1]) {
-		delay *= midWordFactor
-	}
-	e.timer.Reset(delay)
-}
-
-func isOnDisk(path, content string) bool {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() < int64(len(content)) || info.Size() > int64(len(content)+len("\ufeff")) {
-		return false
-	}
-	onDisk, err := workspace.Read(path)
-	return err == nil && onDisk == content
-}
-
-// Save records that the editor has written a buffer, which settles the edit in progress.
-func (e *Engine) Save(path string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.history.Saved(path); e.typing {
-		e.timer.Reset(0)
-	}
-}
-
-// Expect records changes that the server has proposed, so that they will not count as the user's.
-func (e *Engine) Expect(path, content string, changes []text.Change, formatting bool) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if present, known := e.workspace.Text(path); known && present == content {
-		e.history.Expect(path, content, changes, formatting)
-	}
-}
-
 // reconsider has the compositions run again soon, unless typing will bring that about.
 func (e *Engine) reconsider() {
 	if !e.typing && len(e.history.Edits()) > 0 {
@@ -339,43 +197,4 @@ func (e *Engine) stands(b *Board) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return !e.typing && e.started == b.run
-}
-
-// A Status says how far an engine has come.
-type Status struct {
-	Ready      bool           `json:"ready"`
-	Files      int            `json:"files"`
-	Edits      int            `json:"edits"`
-	Plugins    []PluginStatus `json:"plugins"`
-	Models     []string       `json:"models"`
-	Intent     string         `json:"intent,omitempty"`
-	Paused     bool           `json:"paused"`
-	Goroutines int            `json:"goroutines"`
-}
-
-// A PluginStatus describes one plugin.
-type PluginStatus struct {
-	Name  string         `json:"name"`
-	State registry.State `json:"state"`
-}
-
-// Indexed reports whether the index is built, and how many files it has.
-func (e *Engine) Indexed() (ready bool, files int) { return e.workspace.Ready() }
-
-// Status never waits.
-func (e *Engine) Status() Status {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	s := Status{Edits: len(e.history.Edits()), Plugins: []PluginStatus{}, Models: []string{}, Intent: e.Intent, Paused: e.Settings.Paused}
-	s.Goroutines = runtime.NumGoroutine()
-	s.Ready, s.Files = e.workspace.Ready()
-	if e.starting > 0 {
-		s.Ready = false
-		return s
-	}
-	s.Models = e.Models().InUse()
-	for _, p := range e.syntax.plugins().All() {
-		s.Plugins = append(s.Plugins, PluginStatus{p.Name, p.State()})
-	}
-	return s
 }

@@ -119,6 +119,8 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 	number := e.started
 
 	return func(caller context.Context) (*Board, error) {
+		e.rest.Stop()
+		defer e.rest.Reset(restAfter)
 		defer cancel()
 		defer context.AfterFunc(caller, cancel)()
 		found := r.collect(ctx)

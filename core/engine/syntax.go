@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	cachedFacts  = 256
+	cachedFacts  = 128
 	cachedLabels = 64
 	// parallelParses is how many files an adapter is given at once.
 	parallelParses = 4

@@ -106,7 +106,7 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		stated, right := c.Confidence, max(float64(out[feature.Right]), 1e-9)
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
 		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
-			right, found, exact = max(stated*min(right, c.found), 1e-9), min(found, c.found), min(exact, stated)
+			right, found, exact = max(min(stated, right), 1e-9), min(found, c.found), min(exact, stated)
 		}
 		c.Confidence, c.found, c.exact = r.feedback.shift(c.source, right), found, exact
 		switch {
@@ -115,10 +115,10 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		case c.isPlain(stated, right) && !r.feedback.distrusts(c.source):
 			c.Confidence = max(c.Confidence, rankedThreshold+0.01*stated)
 		}
-		// A place is worth as much as a text for it.
+		// A whole text is worth twice as much as its place.
 		worth := c.found
 		if c.Kind != sdk.Jump {
-			worth += c.exact
+			worth += 2 * c.exact
 		}
 		c.bonus = max(worth*min(c.Confidence/right, 1), c.Confidence) - c.Confidence
 	}

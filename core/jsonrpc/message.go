@@ -58,6 +58,14 @@ func (m Message) With(path, value string) Message {
 	return m
 }
 
+// Without returns m less the member at a path, if it has one.
+func (m Message) Without(path string) Message {
+	if body, err := sjson.Delete(m.Body, path); err == nil && body != m.Body {
+		m.Header, m.Body = header(body), body
+	}
+	return m
+}
+
 // Key returns the same text for all spellings of one id, since a peer may escape a string in its own way.
 func Key(id string) string {
 	if value := gjson.Parse(id); value.Type == gjson.String {

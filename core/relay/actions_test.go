@@ -44,6 +44,12 @@ func TestOurActionsJoinTheServers(t *testing.T) {
 	}
 }
 
+func TestTheServerIsAskedForItsActionsInOnePiece(t *testing.T) {
+	r := renamed(t, usualEditor, usualServer)
+	r.editor.send(`{"id":3,"method":"textDocument/codeAction","params":{"partialResultToken":"p","workDoneToken":"w"}}`)
+	equal(t, "the request", r.server.until("codeAction").Get("params").Raw, `{"workDoneToken":"w"}`)
+}
+
 func TestActionsOfOtherKindsAreLeftAlone(t *testing.T) {
 	r := renamed(t, usualEditor, usualServer)
 	r.editor.sendf(`{"id":3,"method":"textDocument/codeAction","params":%s}`, r.actionParams("b.go", `{"only":["source.organizeImports"]}`))

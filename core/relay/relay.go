@@ -195,7 +195,8 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 	case protocol.MethodTextDocumentDidOpen, protocol.MethodTextDocumentDidChange, protocol.MethodTextDocumentDidSave, protocol.MethodTextDocumentDidClose:
 		r.sync(m, pass)
 	case protocol.MethodTextDocumentCodeAction:
-		pass(withoutOurDiagnostics(m))
+		// After partial results the reply has to be empty, and could not carry our actions.
+		pass(withoutOurDiagnostics(m).Without("params.partialResultToken"))
 	case protocol.MethodShutdown, protocol.MethodExit:
 		pass(m)
 		r.leaving = true

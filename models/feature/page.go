@@ -45,7 +45,7 @@ type page struct {
 	holders map[uint32]int // how many lines have each word and stem
 }
 
-var pages, _ = lru.New[uint64, *page](96) // fails only for a size below one
+var pages, _ = lru.New[uint64, *page](64) // fails only for a size below one
 
 func pageOf(f *workspace.File) *page {
 	if p, ok := pages.Get(f.Digest()); ok {

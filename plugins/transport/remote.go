@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -16,8 +17,22 @@ import (
 type held = lru.Cache[uint64, *sdk.File]
 
 func newHeld() *held {
-	cache, _ := lru.New[uint64, *sdk.File](256) // fails only for a size below one
+	cache, _ := lru.New[uint64, *sdk.File](160) // fails only for a size below one
 	return cache
+}
+
+// Facts take ten times the room of their text, so they are held for only so many bytes of it.
+const heldWithFacts = 768 << 10
+
+func trim(h *held) {
+	size := 0
+	for _, digest := range slices.Backward(h.Keys()) {
+		if f, ok := h.Peek(digest); ok && f.Facts != nil {
+			if size += len(f.Text); size > heldWithFacts {
+				h.Remove(digest)
+			}
+		}
+	}
 }
 
 // remoteHost is the host as a composition's process sees it.
@@ -77,6 +92,7 @@ func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File,
 		}
 		h.held.Add(w.Digest, files[i])
 	}
+	trim(h.held)
 	return files, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"sync"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -44,6 +46,11 @@ func leaveWithHost() {
 	os.Exit(0)
 }
 
+// restAfter is the pause after which a plugin gives the memory of its last call back to the system.
+const restAfter = 5 * time.Second
+
+var rest = sync.OnceValue(func() *time.Timer { return time.AfterFunc(restAfter, debug.FreeOSMemory) })
+
 // survive turns a panic in a plugin's function into the error of its call.
 func survive(err *error) {
 	if r := recover(); r != nil {
@@ -62,6 +69,7 @@ func (s *adapterServer) Describe(context.Context, *wire.DescribeRequest) (*wire.
 
 func (s *adapterServer) Parse(_ context.Context, r *wire.ParseRequest) (_ *wire.Facts, err error) {
 	defer survive(&err)
+	defer rest().Reset(restAfter)
 	facts, err := s.adapter.Parse(r.Path, r.Text, r.ErrorsOnly)
 	if err != nil {
 		return nil, err
@@ -82,6 +90,7 @@ func (s *compositionServer) Describe(context.Context, *wire.DescribeRequest) (*w
 
 func (s *compositionServer) Suggest(stream wire.Plugin_SuggestServer) (err error) {
 	defer survive(&err)
+	defer rest().Reset(restAfter)
 	first, err := stream.Recv()
 	if err != nil {
 		return err
