@@ -5,9 +5,9 @@ WORK ?= $(TOOLS)/models
 runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
 mine    = GOGC=400 $(runtime) go run ./models/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
 train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
-tune    = $(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev"
+few     = --train "$(WORK)/few" --dev "$(WORK)/dev"
 
-.PHONY: models corpus score-generator
+.PHONY: models corpus score-generator rival-locators
 
 corpus:
 	@test -f "$(REPOS)" && test -d "$(CLONES)" || { echo "Usage: make models REPOS=TABLE CLONES=FOLDER; see docs/models.md"; exit 2; }
@@ -24,11 +24,18 @@ models: corpus build tools $(python)
 	$(mine) hunks --commits 300 --out "$(WORK)/train"
 	$(mine) hunks --commits 25 --split dev --out "$(WORK)/dev"
 	$(train) generator --train "$(WORK)/functions" --dev "$(WORK)/dev" --epochs 1 --out "$(WORK)/pre-trained"
-	$(tune) --start "$(WORK)/pre-trained/generator.pt"
+	$(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev" --start "$(WORK)/pre-trained/generator.pt"
 
 # After make models: the built-in generator beside the templates, and beside three that had less training.
 score-generator: corpus build $(python)
-	$(tune) --share 0.1 --out "$(WORK)/tenth"
-	$(tune) --share 0.1 --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
+	$(mine) hunks --commits 30 --out "$(WORK)/few"
+	$(train) generator $(few) --out "$(WORK)/tenth"
+	$(train) generator $(few) --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
 	$(mine) trials --commits 8 --split dev --out "$(WORK)/trials" $(foreach r,pre-trained tenth tenth-pre-trained,--rival "$(WORK)/$(r)")
 	go run ./models/score "$(WORK)/trials"
+
+# After make models: two locators from the same few windows, with six labels and with three.
+rival-locators: corpus build $(python)
+	$(mine) windows --commits 60 --out "$(WORK)/few"
+	$(train) locator $(few) --out "$(WORK)/six"
+	$(train) locator $(few) --out "$(WORK)/three" --three-labels

@@ -21,10 +21,11 @@ import (
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-func (s session) lines(name string, first, end uint32) map[string]any {
+// lines returns the params for a range from the third line on.
+func (s session) lines(name string, end uint32) map[string]any {
 	return map[string]any{
 		"textDocument": map[string]string{"uri": lsp.URI(s.path(name))}, "context": map[string]any{"diagnostics": []any{}},
-		"range": protocol.Range{Start: protocol.Position{Line: first}, End: protocol.Position{Line: end}},
+		"range": protocol.Range{Start: protocol.Position{Line: 2}, End: protocol.Position{Line: end}},
 	}
 }
 
@@ -43,11 +44,11 @@ func TestTheNetworkAloneRepeatsAnEditAtANewPlace(t *testing.T) {
 	t.Parallel()
 	s := configured(t, `disable = ["rename", "clone", "defuse"]`)
 	s.rename()
-	answer, err := s.Request(s.ctx, relay.MethodRewrite, s.lines("b.go", 2, 3))
+	answer, err := s.Request(s.ctx, relay.MethodRewrite, s.lines("b.go", 3))
 	if got := answer.Get("candidates.0.[source,newText]").Raw; err != nil || got != `["generator","var due = Sum()\n"]` || answer.Get("candidates.#").Int() > 10 {
 		t.Errorf("%v: %s", err, answer.Raw)
 	}
-	if _, err := s.Request(s.ctx, relay.MethodRewrite, s.lines("b.go", 2, 9)); err == nil || !strings.Contains(err.Error(), "outside the file, which has 3 lines") {
+	if _, err := s.Request(s.ctx, relay.MethodRewrite, s.lines("b.go", 9)); err == nil || !strings.Contains(err.Error(), "outside the file, which has 3 lines") {
 		t.Errorf("a range past the end gave %v", err)
 	}
 }
@@ -60,7 +61,7 @@ func TestTheActionOnASelectionFallsBackWhenTheEndpointFails(t *testing.T) {
 		s := configured(t, endpointOf(t, status, key+"\n```\nvar due = 2 * Sum()\n```"), "--log-level", "debug")
 		s.rename()
 		must(t, s.Open(s.path("b.go")))
-		actions, err := s.Request(s.ctx, protocol.MethodTextDocumentCodeAction, s.lines("b.go", 2, 3))
+		actions, err := s.Request(s.ctx, protocol.MethodTextDocumentCodeAction, s.lines("b.go", 3))
 		must(t, err)
 		i := slices.IndexFunc(actions.Array(), func(a gjson.Result) bool { return strings.HasSuffix(a.Get("title").Str, "with the endpoint") })
 		_, err = s.Request(s.ctx, protocol.MethodWorkspaceExecuteCommand, actions.Array()[i].Get("command").Value())

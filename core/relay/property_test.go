@@ -60,10 +60,11 @@ func TestRandomTrafficArrivesAsItWasSent(t *testing.T) {
 		}
 		for from, want := range sent {
 			for want != "" {
-				m, arrived := peers[1-from].next(), false
-				if want, arrived = strings.CutPrefix(want, m.Header+m.Body); !arrived {
+				m := peers[1-from].next()
+				if !strings.HasPrefix(want, m.Header+m.Body) {
 					t.Fatalf("%.200q came for %.200q", m.Header+m.Body, want)
 				}
+				want = want[len(m.Header)+len(m.Body):]
 			}
 		}
 	})
