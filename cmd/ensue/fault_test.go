@@ -15,9 +15,11 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/testbed"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // watched starts ensue with a temporary folder of its own. end closes the editor, finds nothing left behind, and returns the log.
@@ -118,6 +120,33 @@ func TestAServerThatHangsLeavesSuggestionsAndIsEndedWithTheEditor(t *testing.T) 
 	end()
 }
 
+func TestAPlaceThatOnlyASlowServerCanJudgeIsNotShownFirst(t *testing.T) {
+	testbed.NeedLibrary(t)
+	testbed.Need(t, "gopls")
+	s, end := watched(t, "--", "gopls")
+	testbed.Write(t, s.Root, map[string]string{
+		"a.go": "package p\n\ntype Cart struct{}\n\nfunc (Cart) Total() {}\n\ntype Bill struct{}\n\nfunc (Bill) Total() {}\n\nfunc bills() []Bill { return nil }\n",
+		"b.go": "package p\n\nfunc pay(c Cart) {\n\tc.Total()\n\n\tbills()[0].Total()\n}\n",
+	})
+	must(t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
+	must(t, s.Prepare(s.ctx, s.path("a.go")))
+	server := s.child("gopls")
+	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	s.Change(s.path("a.go"), text.Change{Span: text.Find(s.Text(s.path("a.go")), "Total")[0], Text: "Settle"})
+	var lines string
+	s.await("a use is shown", func() bool {
+		return slices.ContainsFunc(s.Received("textDocument/publishDiagnostics"), func(m jsonrpc.Message) bool {
+			lines = m.Get(`params.diagnostics.#(code=="rename")#.range.start.line`).Raw
+			return strings.HasSuffix(m.Get("params.uri").Str, "b.go") && lines != "[]"
+		})
+	})
+	if lines != "[3]" {
+		t.Errorf("the lines shown first are %s", lines)
+	}
+	must(t, syscall.Kill(server, syscall.SIGCONT))
+	end()
+}
+
 func TestAServerThatClosesItsOutputIsGoneForTheEditor(t *testing.T) {
 	s, end := watched(t, "--", "sh", "-c", "exec cat >/dev/null")
 	if _, err := s.Request(s.ctx, "initialize", struct{}{}); err == nil || s.ctx.Err() != nil {
@@ -188,11 +217,15 @@ func (w wire) sendBurst() {
 	}
 }
 
-func (w wire) expectBurst() {
-	for i := range burst {
-		if m := w.reply(); m.ID != strconv.Itoa(i) || m.Get("result.0").Str != fmt.Sprintf("%01000d", i) {
-			w.t.Fatalf("reply %d is %.80s", i, m.Body)
-		}
+func (w wire) expectEcho(i int, m jsonrpc.Message) {
+	if m.ID != strconv.Itoa(i) || m.Get("result.0").Str != fmt.Sprintf("%01000d", i) {
+		w.t.Fatalf("reply %d is %.80s", i, m.Body)
+	}
+}
+
+func (w wire) expectBurst(from int) {
+	for i := from; i < burst; i++ {
+		w.expectEcho(i, w.reply())
 	}
 }
 
@@ -201,17 +234,20 @@ func TestAServerThatStopsReadingLosesNothing(t *testing.T) {
 	server := w.child("echo-server")
 	must(t, syscall.Kill(server, syscall.SIGSTOP))
 	w.sendBurst()
-	if w.ask(`"mine"`, relay.MethodStatus, nil); w.reply().ID != `"mine"` {
-		t.Error("ensue does not answer meanwhile")
+	w.ask(`"mine"`, relay.MethodStatus, nil)
+	early := 0 // a signal takes a moment to stop a process
+	for m := w.reply(); m.ID != `"mine"`; m = w.reply() {
+		w.expectEcho(early, m)
+		early++
 	}
 	must(t, syscall.Kill(server, syscall.SIGCONT))
-	w.expectBurst()
+	w.expectBurst(early)
 }
 
 func TestAnEditorThatStopsReadingLosesNothing(t *testing.T) {
 	w := newWire(t)
 	w.sendBurst()
-	w.expectBurst()
+	w.expectBurst(0)
 }
 
 func TestAnEditorThatVanishesTakesAllWithIt(t *testing.T) {

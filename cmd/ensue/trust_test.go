@@ -64,6 +64,7 @@ func TestAProjectCannotChooseWhatRuns(t *testing.T) {
 	s.awaitShown()
 	s.told("a project cannot set endpoint.url")
 	_ = s.rewriteByEndpoint("b.go")
+	must(t, s.Prepare(s.ctx, s.path("b.go")))
 	status, err := s.Request(s.ctx, relay.MethodStatus, nil)
 	if _, ran := os.Stat(marker); err != nil || ran == nil || heard() != "" || status.Get("models.#").Int() != 4 || strings.Contains(status.Raw, "planted") {
 		t.Errorf("the marker gives %v, the endpoint heard %q, and the status is %s", ran, heard(), status.Raw)

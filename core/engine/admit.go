@@ -25,6 +25,7 @@ type candidate struct {
 	sdk.Suggestion
 	source   string
 	imitates bool // its source repeats edits
+	doubted  bool // its source does not find it plausible, whatever the ranker says
 	passes   int
 	lines    text.Span   // the whole lines that it changes; empty if it inserts whole lines
 	rivals   []candidate // the other texts for its lines, best first

@@ -76,9 +76,9 @@ func (c candidate) guesses() bool {
 
 func (c candidate) deduces() bool { return !c.guesses() && !c.imitates }
 
-// isVetoed reports whether another source has ruled c out. Nor may a guess point at the line of a namesake, or a clone respell it.
+// isVetoed reports whether another source has ruled c out. Nor may a guess touch the line of a namesake, or a clone respell it.
 func (c candidate) isVetoed(content string, veto candidate) bool {
-	onItsLine := c.guesses() && c.Kind == sdk.Jump || c.imitates && c.Cause == veto.Cause
+	onItsLine := c.guesses() || c.imitates && c.Cause == veto.Cause
 	return veto.Kind == sdk.Veto && veto.Path == c.Path && veto.source != c.source && (onItsLine && c.lines.Contains(veto.Span) || c.does(content, veto))
 }
 

@@ -16,6 +16,9 @@ const maxAlternatives = 9
 // shows reports whether a candidate is likely enough for an editor.
 func (r *run) shows(c candidate) bool { return c.Confidence >= r.bar(c) }
 
+// showsEarly is the same before the server has answered. It leaves for later what that answer may well withdraw.
+func (r *run) showsEarly(c candidate) bool { return r.shows(c) && !c.doubted && !c.guesses() }
+
 func (r *run) bar(c candidate) float64 {
 	if c.source == feature.Locator && c.Kind == sdk.Jump {
 		return r.threshold + (1-r.threshold)*(jumpThreshold-rankedThreshold)/(1-rankedThreshold)

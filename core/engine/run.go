@@ -124,7 +124,10 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 		defer cancel()
 		defer context.AfterFunc(caller, cancel)()
 		found := r.collect(ctx)
-		wanted := r.shows
+		wanted, early := r.shows, automatic && request.Wait == briefWait && r.hurried.Load()
+		if early {
+			wanted = r.showsEarly
+		}
 		if request.MinConfidence != nil {
 			wanted = func(c candidate) bool { return c.Confidence >= *request.MinConfidence }
 		}
@@ -158,7 +161,7 @@ func (e *Engine) begin(request Request, automatic bool) func(context.Context) (*
 			offered = answer.Shown()
 		}
 		if displays && number > e.shown {
-			if e.shown, e.last = number, r.account(found); automatic && request.Wait == briefWait && r.hurried.Load() {
+			if e.shown, e.last = number, r.account(found); early {
 				display = display.over(e.board)
 				offered = display.Shown()
 				answer = display

@@ -108,7 +108,7 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
 			right, found, exact = max(min(stated, right), 1e-9), min(found, c.found), min(exact, stated)
 		}
-		c.Confidence, c.found, c.exact = r.feedback.shift(c.source, right), found, exact
+		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)

@@ -38,6 +38,7 @@ type doc struct {
 	settled record
 	now     string
 	caret   int      // where the run's last change ended, or -1 between runs
+	blur    int      // how much earlier that may have been
 	stamp   int      // of the run
 	ids     []int    // given to the run's new edits, so that a pause does not renumber them
 	past    []uint64 // the texts at the beginning of each run
@@ -84,28 +85,34 @@ func (h *History) Change(path, before, after string, onDisk bool) (newRun bool) 
 	}
 	change := text.Between(before, after)
 	reformats := !text.IsBlank(change.In(before)) && isFormatting(before, after)
-	if newRun = d != h.active || d.onDisk || reformats || !continues(before, d.caret, change); newRun {
+	blur := blurOf(before, after, change)
+	meets := d.caret >= 0 && change.Start-blur <= d.caret && d.caret-d.blur <= change.End
+	if newRun = d != h.active || d.onDisk || reformats || !meets && !continues(before, d.caret, change); newRun {
 		h.Settle()
 		h.clock++
 		d.start, d.stamp, d.ids = d.settled, h.clock, nil
 		d.past = append(d.past[max(0, len(d.past)-maxPast):], maphash.String(seed, before))
 	}
-	h.active, d.now, d.onDisk = d, after, onDisk
+	h.active, d.now, d.onDisk, d.blur = d, after, onDisk, blur
 	if d.caret = change.Start + len(change.Text); reformats {
 		d.caret = -1
 	}
 	return newRun && !reformats
 }
 
-// continues reports whether a change goes on from the caret. Repeated
-// characters blur where a change was made, and editors add closing brackets,
-// so the same word or a run of marks will do.
+// blurOf returns how much earlier a change may have been made, since the text before it repeats.
+func blurOf(before, after string, c text.Change) (n int) {
+	for n < c.Start && before[c.End-1-n] == after[c.Start+len(c.Text)-1-n] {
+		n++
+	}
+	return n
+}
+
+// continues reports whether a change beside the caret goes on from it. Editors
+// add closing brackets, so the same word or a run of marks will do.
 func continues(s string, caret int, c text.Change) bool {
 	if caret < 0 {
 		return false
-	}
-	if c.Start <= caret && caret <= c.End {
-		return true
 	}
 	between := s[min(caret, c.End):max(caret, c.Start)]
 	words := text.Words(between)

@@ -221,3 +221,18 @@ func FuzzEditsAndTheirBlocksFitTheText(f *testing.F) {
 		}
 	})
 }
+
+func TestTypingInTextThatRepeatsIsOneEdit(t *testing.T) {
+	for want, texts := range map[string][]string{
+		"→}\n":            {"\n\n", "}\n\n", "}\n\n\n"},
+		"é\n→":            {"é\n\n\n", "é\n\n", "\n\n"},
+		" (sum→(sum(sum":  {" (sum", "(sum", "(sum(sum"},
+		"sum sum →\nsum ": {"sum sum ", "sum ", "\nsum "},
+	} {
+		d := newDesk(texts[0])
+		d.set(texts[1])
+		d.Settle()
+		d.set(texts[2])
+		d.want(t, want)
+	}
+}

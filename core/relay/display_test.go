@@ -146,8 +146,10 @@ func TestAChangeDuringAnalysisLeavesNothingStale(t *testing.T) {
 	r.rename()
 	stale := r.server.until("textDocument/references")
 	r.change(r.uri("a.go"), 3, span(2, 5, 8), "Amount")
+	r.editor.until("Total → Amount") // by syntax; what came before it may be from before the change
 	r.server.attentive.Store(false)
 	r.server.sendf(`{"id":%s,"result":[{"uri":%q,"range":%s}]}`, stale.ID, r.uri("b.go"), span(2, 10, 15))
+	r.editor.sendf(`{"id":"last","method":%q,"params":{}}`, MethodSuggest)
 	for {
 		select {
 		case m := <-r.server.inbox: // a question that came before the server stopped waiting for the test
@@ -158,7 +160,8 @@ func TestAChangeDuringAnalysisLeavesNothingStale(t *testing.T) {
 			if strings.Contains(m.Body, "Sum") {
 				t.Fatalf("shown for the text before: %s", m.Body)
 			}
-			if strings.Contains(m.Body, "Total → Amount") {
+			if m.ID == `"last"` {
+				equal(t, "the answer", m.Get("result.suggestions.#.newText").Raw, `["Amount"]`)
 				return
 			}
 		}

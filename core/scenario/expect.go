@@ -42,6 +42,10 @@ func (p *play) expect(ctx context.Context, s step) error {
 			if len(got) == 0 {
 				p.printf("  ensue is silent\n")
 			}
+			// A run that began later may have shown only its first stage so far.
+			limited, stop := context.WithTimeout(ctx, patience)
+			defer stop()
+			_ = p.Await(limited, func() bool { return p.agrees(s, answer.Suggestions) == nil })
 			return p.agrees(s, answer.Suggestions)
 		}
 		if s.name != "eventually" || time.Since(began) > patience || ctx.Err() != nil {
