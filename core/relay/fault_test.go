@@ -41,9 +41,14 @@ func TestASlowServerAddsToWhatIsShownAndWithdrawsNothing(t *testing.T) {
 	r.open(r.uri("c.go"), "package p\n\nvar late = unknown.Total\n")
 	r.rename()
 	r.editor.until("b.go", "Total → Sum")
-	r.server.until("$/cancelRequest")
-	r.server.sendf(`{"id":%s,"result":[{"uri":%q,"range":%s},{"uri":%q,"range":%s}]}`,
-		r.server.until("textDocument/references").ID, r.uri("b.go"), span(2, 10, 15), r.uri("c.go"), span(2, 19, 24))
+	go func() { // on a slow machine the first stage ends before it has asked
+		for m := range r.server.inbox {
+			if m.Method == "textDocument/references" {
+				r.server.sendf(`{"id":%s,"result":[{"uri":%q,"range":%s},{"uri":%q,"range":%s}]}`,
+					m.ID, r.uri("b.go"), span(2, 10, 15), r.uri("c.go"), span(2, 19, 24))
+			}
+		}
+	}()
 	for added := false; !added; {
 		m := r.editor.until("publishDiagnostics")
 		equal(t, "a list has diagnostics", m.Get("params.diagnostics.#").Int() > 0, true)

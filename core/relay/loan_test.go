@@ -3,13 +3,15 @@ package relay
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestALentTextIsGivenBackBeforeTheEditorAsks(t *testing.T) {
-	r := newRig(t, "gopls")
+	r := newRig(t, "gopls", func(o *Options) { o.Settings.Settle = time.Hour })
 	r.server.attentive.Store(true)
 	r.greet(usualEditor, usualServer)
 	r.rename()
+	r.editor.sendf(`{"id":"patient","method":%q,"params":{"waitMs":60000}}`, MethodSuggest)
 	r.server.until(`"Sum"`)
 	lent := r.server.next()
 	equal(t, "the lent text", lent.Get("params.contentChanges.0.text").Str, declaration)
@@ -29,8 +31,7 @@ func TestALentTextIsGivenBackBeforeTheEditorAsks(t *testing.T) {
 
 	again := r.server.until("textDocument/references")
 	r.server.sendf(`{"id":%s,"result":[{"uri":%q,"range":%s}]}`, again.ID, r.uri("b.go"), span(2, 10, 15))
-	r.editor.until("Total → Sum")
-	if got := r.suggestions()[0].Get("confidence").Float(); got < 0.95 {
+	if got := r.editor.until(`"patient"`).Get("result.suggestions.0.confidence").Float(); got < 0.95 {
 		t.Errorf("a confirmed place has confidence %v", got)
 	}
 }
