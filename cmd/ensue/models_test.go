@@ -125,3 +125,33 @@ func TestAnAcceptRaisesItsSourceAndADismissalLowersIt(t *testing.T) {
 		t.Errorf("a dismissal took the confidence from %g to %g", before, then)
 	}
 }
+
+func TestAConfirmedPlaceThatIsPassedOverFadesButStays(t *testing.T) {
+	testbed.NeedLibrary(t)
+	testbed.Need(t, "gopls")
+	for _, flags := range [][]string{nil, {"--without", "ranker"}} {
+		s := start(t, testbed.Ensue(t), append(flags, "--", "gopls")...)
+		testbed.Write(t, s.Root, map[string]string{"c.go": "package p\n\nconst one = 1\n\nconst two = 2\n\nconst six = 6\n"})
+		s.rename()
+		chance := func() float64 {
+			answer, err := s.Suggest(s.ctx, relay.SuggestParams{})
+			must(t, err)
+			if i := slices.IndexFunc(answer.Suggestions, func(g relay.Suggestion) bool { return g.Source == "rename" }); i >= 0 {
+				return answer.Suggestions[i].Confidence
+			}
+			return 0
+		}
+		eventually(t, "the server confirmed the place", func() bool { return chance() > 0.95 })
+		other := s.path("c.go")
+		must(t, s.Open(other))
+		for _, value := range []string{"1", "2", "6"} {
+			s.Change(other, text.Change{Span: text.Find(s.Text(other), value)[0], Text: "7" + value})
+			if chance() == 0 {
+				t.Fatalf("with %q the place went when %s was changed", flags, value)
+			}
+		}
+		if got := chance(); got > 0.6 {
+			t.Errorf("with %q it still has %g", flags, got)
+		}
+	}
+}

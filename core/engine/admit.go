@@ -67,7 +67,7 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 			if s.Kind != sdk.Veto && (refused || s.Kind == sdk.Replace && r.reverses(f.Text, c)) {
 				continue
 			}
-			if c.passes = passes; s.Kind != sdk.Veto && !s.Confirmed {
+			if c.passes = passes; s.Kind != sdk.Veto {
 				c.Confidence *= math.Pow(passDecay, float64(passes))
 			}
 			admitted = append(admitted, c)

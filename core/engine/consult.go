@@ -59,7 +59,7 @@ func (r *run) consult(s *feature.Survey, pool []candidate) []candidate {
 			e.Warn(e.complaint)
 		case err == nil && e.advice.state == state:
 			place.lines = change.Span
-			e.complaint, e.advice.suggestion = "", new(place.withText(task.Content, change.Text, place.found))
+			e.complaint, e.advice.suggestion = "", new(place.withText(task.Content, change.Text, calibrated(place.found)))
 			e.reconsider()
 		}
 	}()

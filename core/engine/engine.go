@@ -23,10 +23,10 @@ import (
 
 const (
 	// An editor is shown what reaches rankedThreshold or, without the ranker, what its source finds plausible.
-	rankedThreshold = 0.45
+	rankedThreshold = 0.37
 	plausible       = 0.3
 	// A place that the locator finds without a text must be likelier than that.
-	jumpThreshold = 0.6
+	jumpThreshold = 0.51
 	// DefaultSettle is the pause after which an edit counts as made.
 	DefaultSettle = 250 * time.Millisecond
 	// A pause in the middle of a word must be this many times as long.

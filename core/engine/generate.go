@@ -28,7 +28,7 @@ func wanting(pool []candidate, least float64, n int) []candidate {
 	var places []candidate
 	for _, c := range pool {
 		meets := func(o candidate) bool { return o.Path == c.Path && o.lines.Touches(c.lines) }
-		if c.found < least || len(places) == n {
+		if calibrated(c.found) < least || len(places) == n {
 			break
 		}
 		if !slices.ContainsFunc(places, meets) && !slices.ContainsFunc(pool, func(o candidate) bool {

@@ -30,8 +30,11 @@ func (f *feedback) shift(source string, confidence float64) float64 {
 	if f.leanings[source] == 0 {
 		return confidence
 	}
-	raised := confidence * math.Exp(f.leanings[source])
-	return raised / (raised + 1 - confidence)
+	return scaleOdds(confidence, math.Exp(f.leanings[source]))
+}
+
+func scaleOdds(chance, factor float64) float64 {
+	return chance * factor / (chance*factor + 1 - chance)
 }
 
 func (f *feedback) distrusts(source string) bool { return f.leanings[source] <= distrust }

@@ -102,13 +102,13 @@ func (c candidate) collides(o candidate) bool {
 	return c.Touches(o.Span) && (c.lines.Overlaps(o.lines) || c.lines == o.lines)
 }
 
-// merge joins the changes of one group on the same or adjacent lines.
-func merge(content string, candidates []candidate, threshold float64) []candidate {
+// merge joins the neighbours that belong together, if they are on a par.
+func merge(content string, candidates []candidate, threshold float64, belong func(c, next candidate) bool) []candidate {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var merged []candidate
 	for _, c := range candidates {
 		last := len(merged) - 1
-		if last < 0 || !merged[last].joins(c, threshold) {
+		if last < 0 || !belong(merged[last], c) || !onAPar(merged[last].Confidence, c.Confidence, threshold) {
 			merged = append(merged, c)
 			continue
 		}
@@ -121,9 +121,16 @@ func merge(content string, candidates []candidate, threshold float64) []candidat
 	return merged
 }
 
-func (c candidate) joins(next candidate, threshold float64) bool {
+// oneHunk reports whether two changes are of one group, on the same or adjacent lines.
+func oneHunk(c, next candidate) bool {
 	return c.Kind == sdk.Replace && next.Kind == sdk.Replace && c.Group != "" && c.Group == next.Group && c.source == next.source &&
-		c.lines.Touches(next.lines) && c.End <= next.Start && onAPar(c.Confidence, next.Confidence, threshold)
+		c.lines.Touches(next.lines) && c.End <= next.Start
+}
+
+// oneSuggestion also holds for adjacent lines that a composition points at for one reason. The ranker judges them singly.
+func oneSuggestion(c, next candidate) bool {
+	return oneHunk(c, next) || c.Kind == sdk.Jump && next.Kind == sdk.Jump && !c.guesses() && c.source == next.source &&
+		c.Cause == next.Cause && c.Reason == next.Reason && !c.Empty() && !next.Empty() && c.End == next.Start
 }
 
 // onAPar reports whether two confidences are both shown, or both withheld and near each other.

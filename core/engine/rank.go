@@ -29,18 +29,18 @@ func (r *run) bar(c candidate) float64 {
 // rank makes a board of the wanted candidates.
 func (r *run) rank(ctx context.Context, found []candidate, wanted func(candidate) bool) *Board {
 	found = slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Veto && !wanted(c) })
-	all := r.keepParsing(ctx, r.settlePlaces(found, r.threshold))
+	all := r.keepParsing(ctx, r.settlePlaces(found, r.threshold, oneSuggestion))
 	level(all)
 	return r.board(all)
 }
 
 // withheld makes a board of the other candidates, which need not parse.
 func (r *run) withheld(found []candidate, wanted func(candidate) bool) *Board {
-	return r.board(slices.DeleteFunc(r.settlePlaces(found, r.threshold), wanted))
+	return r.board(slices.DeleteFunc(r.settlePlaces(found, r.threshold, oneSuggestion), wanted))
 }
 
 // settlePlaces returns one candidate for each place, the best first. Those that reach threshold are shown.
-func (r *run) settlePlaces(found []candidate, threshold float64) []candidate {
+func (r *run) settlePlaces(found []candidate, threshold float64, belong func(c, next candidate) bool) []candidate {
 	if len(found) == 0 {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r *run) settlePlaces(found []candidate, threshold float64) []candidate {
 	for path, candidates := range byFile {
 		slices.SortStableFunc(candidates, better)
 		content := r.snapshot.File(path).Text
-		all = append(all, merge(content, choose(content, candidates, threshold), threshold)...)
+		all = append(all, merge(content, choose(content, candidates, threshold), threshold, belong)...)
 	}
 	slices.SortFunc(all, better)
 	return all

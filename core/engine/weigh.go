@@ -21,11 +21,16 @@ const (
 	// A source that states this much for a deduction is believed, whatever commits have taught the ranker.
 	sure = 0.5
 	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
-	unlikely   = 0.2
-	farFetched = 0.06
+	unlikely   = 0.15
+	farFetched = 0.043
 	// A place without a text for which a source states less than this only may need an edit. It counts as a textbook clone does.
 	needed = 0.35
+	// The ranker is too sure of itself on projects that are new to it. This share of its odds fits the tuning repositories best.
+	keptOdds = 0.7
 )
+
+// calibrated corrects a chance that the ranker gives.
+func calibrated(chance float64) float64 { return scaleOdds(chance, keptOdds) }
 
 // ask returns nil if a model fails.
 func (r *run) ask(m *models.Model, rows []byte) []float32 {
@@ -108,7 +113,8 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
 			right, found, exact = max(min(stated, right), 1e-9), min(found, c.found), min(exact, stated)
 		}
-		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible
+		right = calibrated(right)
+		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible && !c.Confirmed
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)
@@ -139,7 +145,11 @@ func (c candidate) isPlain(stated, right float64) bool {
 // lean shifts the sources' own confidences by what the user has made of them.
 func (r *run) lean(found []candidate) []candidate {
 	for i := range found {
-		if c := &found[i]; c.Kind != sdk.Veto && !c.Confirmed {
+		switch c := &found[i]; {
+		case c.Kind == sdk.Veto:
+		case c.Confirmed:
+			c.Confidence = max(c.Confidence, r.threshold)
+		default:
 			c.Confidence = r.feedback.shift(c.source, c.Confidence)
 		}
 	}
@@ -152,7 +162,7 @@ func (r *run) shortlist(found []candidate) []candidate {
 	doubted := 0
 	texts := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind == sdk.Jump })
 	jumps := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Jump })
-	for _, c := range slices.Concat(r.settlePlaces(texts, plausible), r.settlePlaces(jumps, plausible)) {
+	for _, c := range slices.Concat(r.settlePlaces(texts, plausible, oneHunk), r.settlePlaces(jumps, plausible, oneHunk)) {
 		if c.imitates && c.Confidence < plausible {
 			if doubted++; doubted > maxDoubted {
 				continue
