@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -164,10 +166,18 @@ func parse(s string, whole bool) ([]File, error) {
 		default:
 			return nil, fmt.Errorf("line %d: the patch is cut off in the header of %q", strings.Count(s, "\n"), f.Path)
 		}
+		if at := slices.IndexFunc(p.TextFragments, misnumbered); at >= 0 {
+			return nil, fmt.Errorf("hunk %d of %q starts at a line that no file has; the patch is damaged", at+1, f.Path)
+		}
 		f.read(p.TextFragments)
 		files[i] = f
 	}
 	return files, nil
+}
+
+// misnumbered reports whether a side of a fragment starts at an impossible line. Only an empty side can start at 0.
+func misnumbered(f *gitdiff.TextFragment) bool {
+	return f.OldPosition < min(f.OldLines, 1) || f.NewPosition < min(f.NewLines, 1) || max(f.OldPosition, f.NewPosition) > math.MaxInt32
 }
 
 func (f *File) read(fragments []*gitdiff.TextFragment) {

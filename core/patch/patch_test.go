@@ -1,6 +1,18 @@
 package patch
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
+
+func TestAHunkAtAnImpossibleLineIsRefused(t *testing.T) {
+	for _, lines := range []string{"-0 +1", "-1 +0", "--3 +1", "-1 +-3", "-9223372036854775807 +1", "-1 +9223372036854775807"} {
+		_, err := Parse([]byte("--- a/a\n+++ b/a\n@@ " + lines + " @@\n-y\n+z\n"))
+		if err == nil || !strings.Contains(err.Error(), `hunk 1 of "a" starts at a line that no file has`) {
+			t.Errorf("%s gave %v", lines, err)
+		}
+	}
+}
 
 func FuzzAPatchIsRefusedOrInOrder(f *testing.F) {
 	f.Add("diff --git a/a b/a\nindex 1..2 100644\n--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n x\n-y\n+z\n w\n\\ No newline at end of file\n")
