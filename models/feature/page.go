@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -45,23 +46,49 @@ type page struct {
 	holders map[uint32]int // how many lines have each word and stem
 }
 
-var pages, _ = lru.New[uint64, *page](64) // fails only for a size below one
+// pages holds the last page of each path.
+var pages, _ = lru.New[string, *page](64) // fails only for a size below one
 
 func pageOf(f *workspace.File) *page {
-	if p, ok := pages.Get(f.Digest()); ok {
-		return p
+	p, known := pages.Get(f.Path)
+	if !known {
+		p = &page{File: &workspace.File{}, lines: []line{{parent: -1}}, holders: map[uint32]int{}}
 	}
-	p := &page{File: f, lines: append(readLines(f.Text), line{start: len(f.Text), parent: -1}), holders: map[uint32]int{}}
-	for _, l := range p.lines {
-		for _, w := range l.words {
-			p.holders[w]++
-		}
-		for _, s := range l.stems {
-			p.holders[s]++
-		}
+	if !known || p.Text != f.Text {
+		p = p.revised(f)
+		pages.Add(f.Path, p)
 	}
-	pages.Add(f.Digest(), p)
 	return p
+}
+
+// revised returns the page of another text, and reads only the lines that differ.
+func (p *page) revised(f *workspace.File) *page {
+	c := text.Between(p.Text, f.Text)
+	old := text.Span{Start: text.LineStart(p.Text, c.Start), End: text.LineEnd(p.Text, c.End)}
+	from, to := p.lineAt(old.Start), p.lineAt(old.End)
+	fresh := readLines(f.Text[old.Start : old.End+c.Growth()])
+	next := &page{File: f, lines: slices.Concat(p.lines[:from], fresh, p.lines[to:]), holders: maps.Clone(p.holders)}
+	for i := from; i < len(next.lines); i++ {
+		if i < from+len(fresh) {
+			next.lines[i].start += old.Start
+		} else {
+			next.lines[i].start += c.Growth()
+		}
+	}
+	nest(next.lines[:len(next.lines)-1])
+	next.count(p.lines[from:to], -1)
+	next.count(fresh, 1)
+	return next
+}
+
+func (p *page) count(lines []line, by int) {
+	for _, l := range lines {
+		for _, keys := range [][]uint32{l.words, l.stems} {
+			for _, key := range keys {
+				p.holders[key] += by
+			}
+		}
+	}
 }
 
 // lineAt returns the number of the line that holds an offset.
@@ -78,25 +105,32 @@ func (p *page) linesOf(s text.Span) text.Span {
 }
 
 func readLines(content string) []line {
-	lines := make([]line, 0, strings.Count(content, "\n")+2)
-	var open []int
+	lines := make([]line, 0, strings.Count(content, "\n")+1)
 	var scratch line
 	at := 0
 	for s := range strings.Lines(content) {
 		l := readLine(s, &scratch)
-		l.start, l.parent, at = at, -1, at+len(s)
-		for len(l.tokens) > 0 && len(open) > 0 && lines[open[len(open)-1]].indent >= l.indent+int(yes(l.shuts)) {
-			open = open[:len(open)-1]
-		}
-		if len(open) > 0 {
-			l.parent = open[len(open)-1]
-		}
-		if len(l.tokens) > 0 && !l.shuts {
-			open = append(open, len(lines))
-		}
+		l.start, at = at, at+len(s)
 		lines = append(lines, l)
 	}
 	return lines
+}
+
+// nest gives each line its parent.
+func nest(lines []line) {
+	var open []int
+	for i := range lines {
+		l := &lines[i]
+		for len(l.tokens) > 0 && len(open) > 0 && lines[open[len(open)-1]].indent >= l.indent+int(yes(l.shuts)) {
+			open = open[:len(open)-1]
+		}
+		if l.parent = -1; len(open) > 0 {
+			l.parent = open[len(open)-1]
+		}
+		if len(l.tokens) > 0 && !l.shuts {
+			open = append(open, i)
+		}
+	}
 }
 
 func readLine(s string, scratch *line) line {
@@ -117,7 +151,8 @@ func readLine(s string, scratch *line) line {
 		}
 	}
 	*scratch = l
-	l.tokens, l.words, l.stems = slices.Clone(l.tokens), slices.Clone(l.words), slices.Clone(l.stems)
+	keys := slices.Concat(l.words, l.stems)
+	l.tokens, l.words, l.stems = slices.Clone(l.tokens), keys[:len(l.words):len(l.words)], keys[len(l.words):]
 	if code != "" {
 		l.indent = len(indent) + 3*strings.Count(indent, "\t")
 		l.comment = strings.HasPrefix(code, "//") || strings.HasPrefix(code, "/*") || code[0] == '#' || code[0] == '*'
