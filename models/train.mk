@@ -5,6 +5,8 @@ WORK ?= $(TOOLS)/models
 runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
 mine    = GOGC=400 $(runtime) go run ./models/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
 train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
+# A first ranker chooses the places that the generator reads, so that the second can learn what its opinion is worth.
+second  = --models "$(WORK)/first" --without invoker
 few     = --train "$(WORK)/few" --dev "$(WORK)/dev"
 
 .PHONY: models corpus score-generator rival-locators
@@ -16,15 +18,18 @@ models: corpus build tools $(python)
 	$(mine) windows --commits 360 --out "$(WORK)/train"
 	$(mine) windows --commits 60 --split dev --out "$(WORK)/dev"
 	$(train) locator --train "$(WORK)/train" --dev "$(WORK)/dev"
-	$(mine) runs --commits 20 --out "$(WORK)/train"
-	$(mine) runs --commits 8 --servers --split dev --out "$(WORK)/dev-served"
-	$(train) invoker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
-	$(train) ranker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
 	$(mine) functions --commits 200 --out "$(WORK)/functions"
-	$(mine) hunks --commits 300 --out "$(WORK)/train"
-	$(mine) hunks --commits 25 --split dev --out "$(WORK)/dev"
+	$(mine) hunks --commits 1150 --out "$(WORK)/train"
+	$(mine) hunks --commits 60 --split dev --out "$(WORK)/dev"
 	$(train) generator --train "$(WORK)/functions" --dev "$(WORK)/dev" --epochs 1 --out "$(WORK)/pre-trained"
 	$(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev" --start "$(WORK)/pre-trained/generator.pt"
+	$(mine) runs --commits 20 --out "$(WORK)/train"
+	$(train) ranker --train "$(WORK)/train" --dev "$(WORK)/train" --out "$(WORK)/first"
+	cp "$(WORK)"/out/locator.onnx "$(WORK)"/out/generator*.onnx "$(WORK)/first"
+	$(mine) runs $(second) --commits 16 --skip 20 --out "$(WORK)/second"
+	$(mine) runs $(second) --commits 8 --servers --split dev --out "$(WORK)/dev-served"
+	$(train) invoker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
+	$(train) ranker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
 
 # After make models: the built-in generator beside the templates, and beside three that had less training.
 score-generator: corpus build $(python)

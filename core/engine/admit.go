@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -35,6 +36,8 @@ type candidate struct {
 	bonus    float64     // what it is worth beyond its confidence
 	// The ranker's chances that it is at the place of a hunk, and that it is the whole of one.
 	found, exact float64
+	stated       float64 // the confidence of its source, once the ranker has given another
+	opinion      *feature.Opinion
 }
 
 // merit orders the candidates.

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/models/draft"
@@ -11,18 +12,24 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// This file has the generator write the text for likely places that lack a good one.
+// This file has the generator read the likely places that lack a sure text. It judges what is proposed there, and writes its own.
 
 // Generator is the source of the built-in generator's suggestions.
-const Generator = "generator"
+const Generator = feature.Generator
 
 const (
 	maxGenerated  = 2 // places in one run
 	generatedWide = 4 // texts for each
-	leastLikely   = 0.01
+	leastLikely   = 0.03
+	// Its opinion hardly ever makes a place more than so many times as likely.
+	mostGenerated = 1.5
+	// A text with this chance of being a whole hunk needs no second opinion.
+	settledText = 0.6
+	// For training it reads places down to this chance.
+	leastMined = 0.08
 )
 
-// wanting returns the likeliest places that have no text which is deduced, or likelier right than wrong, the best first.
+// wanting returns the likeliest places that have no text which is deduced, or likely to be a whole hunk, the best first.
 func wanting(pool []candidate, least float64, n int) []candidate {
 	pool = slices.SortedStableFunc(slices.Values(pool), func(a, b candidate) int { return cmp.Compare(b.found, a.found) })
 	var places []candidate
@@ -32,7 +39,7 @@ func wanting(pool []candidate, least float64, n int) []candidate {
 			break
 		}
 		if !slices.ContainsFunc(places, meets) && !slices.ContainsFunc(pool, func(o candidate) bool {
-			return meets(o) && o.Kind != sdk.Jump && (o.exact > c.found/2 || o.deduces() && o.Confidence >= rankedThreshold)
+			return meets(o) && o.Kind != sdk.Jump && (o.exact > settledText || o.deduces() && o.Confidence >= rankedThreshold)
 		}) {
 			places = append(places, c)
 		}
@@ -40,35 +47,74 @@ func wanting(pool []candidate, least float64, n int) []candidate {
 	return places
 }
 
-// generate returns the generator's candidates. A text is never likelier than its place, so it leaves out those that could not be shown.
+// generate gives the candidates at the likeliest places the generator's opinion, and returns its own.
 func (r *run) generate(ctx context.Context, s *feature.Survey, pool []candidate) []candidate {
-	if r.models.Generator == nil {
+	if r.models.Generator == nil || r.disabled(Generator) {
 		return nil
 	}
-	least := r.least(r.threshold)
+	least := r.least(r.threshold) / mostGenerated
+	if r.observation != nil {
+		least = leastMined
+	}
 	var all []candidate
 	for _, place := range wanting(pool, least, maxGenerated) {
-		task := s.Task(place.Path, place.lines)
-		if place.source == feature.Locator {
-			task.Form = s.Form(place.Path, place.lines)
-		}
-		source, err := draft.Read(task)
-		if err != nil {
+		task := s.Doubt(place.Path, place.lines)
+		opinion, written, read := r.read(ctx, task, place)
+		if !read {
 			continue
 		}
-		var texts []draft.Text
-		r.noteFailure(ctx, r.models.Generator.With(source.Row(), func(decode draft.Decoder) (err error) {
-			texts, err = source.Search(ctx, decode, generatedWide, max(leastLikely, least/4))
-			return err
-		}))
-		for _, t := range texts {
-			for _, c := range r.admit(Generator, false, []sdk.Suggestion{place.withText(task.Content, t.Text, place.found*t.Chance)}) {
-				c.found = place.found
+		// The same hunk can be part of several texts, and be put in more than one way.
+		result := func(c candidate) string {
+			now, within := textFor(task.Content, task.Lines, c.Change.Change)
+			return fmt.Sprint(within, now)
+		}
+		chances := map[string]float64{}
+		for _, c := range written {
+			chances[result(c)] += c.Confidence
+			opinion.Best = max(opinion.Best, chances[result(c)])
+		}
+		proposed := map[string]bool{}
+		opine := func(c *candidate) {
+			if c.opinion = new(opinion); c.Kind != sdk.Jump {
+				c.opinion.Own, proposed[result(*c)] = chances[result(*c)], true
+			}
+		}
+		for i := range pool {
+			if c := &pool[i]; c.Path == place.Path && c.opinion == nil && (task.Lines.Contains(c.lines) || c.lines.Overlaps(place.lines)) {
+				opine(c)
+			}
+		}
+		for _, c := range written {
+			if !proposed[result(c)] {
+				opine(&c)
+				c.Confidence = (place.found + opinion.Within) / 2 * min(c.opinion.Own, 1)
 				all = append(all, c)
 			}
 		}
 	}
 	return all
+}
+
+// read returns the generator's verdict on a place, and the hunks of its texts, each with the chance of its text.
+func (r *run) read(ctx context.Context, task draft.Task, place candidate) (o feature.Opinion, written []candidate, read bool) {
+	source, err := draft.Read(task)
+	if err != nil {
+		return o, nil, false
+	}
+	var texts []draft.Text
+	err = r.models.Generator.With(source.Row(), func(decode draft.Decoder) error {
+		verdicts, err := source.Verdicts(decode)
+		if o = (feature.Opinion{Stays: verdicts[draft.Stays], Within: verdicts[draft.Within], Found: place.found}); err == nil {
+			texts, err = source.Search(ctx, decode, generatedWide, leastLikely)
+		}
+		return err
+	})
+	r.noteFailure(ctx, err)
+	place.lines = task.Lines
+	for _, t := range texts {
+		written = append(written, r.admit(Generator, false, []sdk.Suggestion{place.withText(task.Content, t.Text, t.Chance)})...)
+	}
+	return o, written, err == nil
 }
 
 // withText returns a guess at the new text of a candidate's lines.

@@ -20,6 +20,13 @@ type Observation struct {
 	RankerRows []byte
 }
 
+// observe notes that the ranker is asked about the candidates from one on.
+func (r *run) observe(s *feature.Survey, pool []candidate, from int) {
+	if o := r.observation; o != nil {
+		o.Candidates, o.RankerRows = append(o.Candidates, described(pool[from:])...), append(o.RankerRows, s.RankerRows(described(pool), from)...)
+	}
+}
+
 // Scene settles the edit in progress, and returns what the models would be asked about.
 func (e *Engine) Scene(request Request) feature.Scene {
 	e.mu.Lock()

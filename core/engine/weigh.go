@@ -54,15 +54,17 @@ func (r *run) weigh(ctx context.Context, s *feature.Survey, found []candidate) [
 	skipped := r.setAsideHopeless(pool)
 	located := r.unvetoed(r.places(ctx, s, pool[skipped:]), found)
 	pool = append(pool, located...)
-	if r.observation != nil {
-		r.observation.Proposed, r.observation.Candidates = described(found), described(pool)
-		r.observation.RankerRows = s.RankerRows(r.observation.Candidates, 0)
+	if r.observe(s, pool, 0); r.observation != nil {
+		r.observation.Proposed = described(found)
 	}
 	if !r.judge(s, pool, skipped) {
 		return r.lean(append(found, located...))
 	}
-	advised, known := r.unvetoed(r.consult(s, pool), found), len(pool)
-	if pool = append(pool, r.unvetoed(r.generate(ctx, s, pool), found)...); len(pool) > known {
+	advised := r.unvetoed(r.consult(s, pool), found)
+	written := r.unvetoed(r.generate(ctx, s, pool), found)
+	known := putFirst(pool, func(c candidate) bool { return c.opinion == nil })
+	if pool = append(pool, written...); len(pool) > known {
+		r.observe(s, pool, known)
 		r.judge(s, pool, known)
 	}
 	return append(pool, advised...)
@@ -74,10 +76,14 @@ func (r *run) setAsideHopeless(pool []candidate) int {
 		return 0
 	}
 	least := r.least(cmp.Or(r.settings.Threshold, rankedThreshold)) / mostLift
-	hopeful := func(c candidate) bool { return !c.imitates || c.Confidence >= least }
-	hopeless := slices.DeleteFunc(slices.Clone(pool), hopeful)
-	copy(pool, append(hopeless, slices.DeleteFunc(slices.Clone(pool), func(c candidate) bool { return !hopeful(c) })...))
-	return len(hopeless)
+	return putFirst(pool, func(c candidate) bool { return c.imitates && c.Confidence < least })
+}
+
+// putFirst moves some candidates to the front, and returns their number.
+func putFirst(pool []candidate, goes func(candidate) bool) int {
+	first := slices.DeleteFunc(slices.Clone(pool), func(c candidate) bool { return !goes(c) })
+	copy(pool, append(first, slices.DeleteFunc(slices.Clone(pool), goes)...))
+	return len(first)
 }
 
 // least returns the lowest confidence that the editor, or whoever asks, wants to see.
@@ -108,11 +114,9 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 	r.threshold = cmp.Or(r.settings.Threshold, rankedThreshold)
 	for i := range pool[from:] {
 		c, out := &pool[from+i], chances[i*feature.RankerOutputs:]
-		stated, right := c.Confidence, max(float64(out[feature.Right]), 1e-9)
+		c.stated = cmp.Or(c.stated, c.Confidence)
+		stated, right := c.stated, max(float64(out[feature.Right]), 1e-9)
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
-		if c.source == Generator { // the ranker has not met it, and knows nothing of what it was made from
-			right, found, exact = max(min(stated, right), 1e-9), min(found, c.found), min(exact, stated)
-		}
 		right = calibrated(right)
 		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible && !c.Confirmed
 		switch {
@@ -184,7 +188,10 @@ func described(candidates []candidate) []feature.Candidate {
 	var all []feature.Candidate
 	for _, c := range candidates {
 		if c.Kind != sdk.Veto {
-			all = append(all, feature.Candidate{Suggestion: c.Suggestion, Source: c.source, Lines: c.lines, Passes: c.passes, Parts: c.parts, Backers: c.backers, Rival: c.rival})
+			c.Confidence = cmp.Or(c.stated, c.Confidence)
+			all = append(all, feature.Candidate{
+				Suggestion: c.Suggestion, Source: c.source, Lines: c.lines, Passes: c.passes, Parts: c.parts, Backers: c.backers, Rival: c.rival, Opinion: c.opinion,
+			})
 		}
 	}
 	return all

@@ -90,8 +90,8 @@ func rarity(word string) float64 {
 
 func worthOf(words []string, weights map[string]float64) (worth float64) {
 	for i, w := range words {
-		if !slices.Contains(words[:i], w) {
-			worth += weights[w]
+		if weight := weights[w]; weight > 0 && !slices.Contains(words[:i], w) {
+			worth += weight
 		}
 	}
 	return worth
@@ -185,13 +185,14 @@ func (s *Source) addRelated() {
 	}
 	weights := s.weights()
 	near := text.Span{Start: s.Lines.Start - len(linesAbove(s.Content, s.Lines.Start, 2)), End: s.Lines.End + len(linesBelow(s.Content, s.Lines.End, 1))}
-	seen := map[string]bool{}
+	seen := make(map[string]bool, 512)
 	for _, known := range append([]Edit{{Edit: sdk.Edit{After: near.In(s.Content)}}}, head(s.Edits, maxEdits)...) {
 		for l := range strings.Lines(known.After) {
 			seen[strings.TrimSpace(l)] = true
 		}
 	}
 	var lines []line
+	var words []string
 	at := text.LineStart(s.Content, max(0, s.Lines.Start-relatedReach))
 	for l := range strings.Lines(s.Content[at:text.LineEnd(s.Content, min(len(s.Content), s.Lines.End+relatedReach))]) {
 		span, code := text.Span{Start: at, End: at + len(l)}, strings.TrimSpace(l)
@@ -199,12 +200,18 @@ func (s *Source) addRelated() {
 			continue
 		}
 		seen[code] = true
-		words := text.Texts(text.LexAll(code))
+		words = words[:0]
+		for t := range text.Tokens(code) {
+			words = append(words, t.Text)
+		}
 		distance := max(near.Start-span.End, 2*(span.Start-near.End), 0)
 		lines = append(lines, line{span, (worthOf(words, weights) + 600/float64(300+distance)) / (1 + float64(len(words))/30)})
 	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(b.worth, a.worth), a.Start-b.Start) })
 	for rank, l := range head(lines, 12) {
+		if len(s.tokens) == SourceTokens {
+			break
+		}
 		tokens := lex(l.In(s.Content), text.Indent(linesAbove(s.Content, l.Start, 1)), s.unit, inRelated)
 		for i := range tokens {
 			tokens[i].rank = rank

@@ -15,6 +15,7 @@ const (
 	maxNovel = 80
 	// A draft that is this much less likely than a finished text is given up.
 	hopeless = 1e-3
+	maxAhead = 14
 )
 
 // A Decoder returns [StepOutputs] chances for each step of one source.
@@ -33,52 +34,102 @@ type branch struct {
 	chance      float64
 }
 
+// A search keeps, for each length, the likeliest few drafts.
+type search struct {
+	*Source
+	width int
+	floor float64
+	open  []branch          // those that wait for the decoder
+	taken map[int][]float64 // the chances of those that it has been asked about, by their length
+	found []Text
+}
+
 // Search returns up to width texts that differ from the old one and are at least floor likely, the likeliest first.
 func (s *Source) Search(ctx context.Context, decode Decoder, width int, floor float64) ([]Text, error) {
-	type move struct {
-		from   int
-		word   string
-		chance float64
-	}
-	var found []Text
-	beam := []branch{{draft: s.newDraft(), above: s.above, chance: 1}}
-	for len(beam) > 0 && len(beam[0].written) <= len(s.old)+maxNovel {
+	h := &search{Source: s, width: width, floor: floor, taken: map[int][]float64{}}
+	for h.open = []branch{{draft: s.newDraft(), above: s.above, chance: 1}}; len(h.open) > 0; {
+		var beam []branch
+		var chains [][]draft
 		var rows []byte
-		for i := range beam {
-			rows = s.appendStep(rows, &beam[i].draft)
+		slices.SortStableFunc(h.open, func(a, b branch) int { return cmp.Compare(b.chance, a.chance) })
+		for ; len(h.open) > 0 && len(beam) <= width; h.open = h.open[1:] {
+			if b := h.open[0]; h.admit(len(b.written), b.chance) {
+				beam, chains = append(beam, b), append(chains, s.ahead(b.draft, min(int(24*math.Sqrt(b.chance)), maxAhead)))
+				for _, d := range chains[len(chains)-1] {
+					rows = s.appendStep(rows, &d)
+				}
+			}
 		}
 		out, err := decode(rows)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		var moves []move
-		for i := range beam {
-			b, chances := &beam[i], out[i*StepOutputs:][:StepOutputs]
-			s.space(b, chances[SourceTokens+Vocabulary:])
-			s.eachWord(chances, func(word string, chance float64) {
-				switch chance *= b.chance; {
-				case chance < floor:
-				case word != end:
-					moves = append(moves, move{i, word, chance})
-				case b.last == lineEnd && !slices.Equal(b.written, s.old):
-					found = append(found, Text{b.text, chance})
-				}
-			})
+		for i, b := range beam {
+			h.follow(b, chains[i][1:], out)
+			out = out[len(chains[i])*StepOutputs:]
 		}
-		slices.SortStableFunc(found, func(a, b Text) int { return cmp.Compare(b.Chance, a.Chance) })
-		if found = head(found, width); len(found) > 0 {
-			floor = max(floor, found[0].Chance*hopeless, found[len(found)-1].Chance*float64(flag(len(found) == width)))
-		}
-		slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(b.chance, a.chance) })
-		var next []branch
-		for _, m := range head(moves, width+1) { // one may be the old text
-			if from := beam[m.from]; m.chance >= floor {
-				next = append(next, branch{s.with(from.draft, m.word), from.text, from.above, m.chance})
-			}
-		}
-		beam = next
 	}
-	return found, nil
+	return h.found, nil
+}
+
+// hopeful reports whether a draft is among the likeliest of its length. One more than width is, since one may be the old text.
+func (h *search) hopeful(length int, chance float64) bool {
+	better := 0
+	for _, other := range h.taken[length] {
+		better += flag(other >= chance)
+	}
+	return chance >= h.floor && better <= h.width && length <= len(h.old)+maxNovel
+}
+
+func (h *search) admit(length int, chance float64) bool {
+	if !h.hopeful(length, chance) {
+		return false
+	}
+	h.taken[length] = append(h.taken[length], chance)
+	return true
+}
+
+// ahead returns a draft, and what it becomes if it goes on copying. One call of the decoder for many steps costs little more than for one.
+func (s *Source) ahead(d draft, n int) []draft {
+	chain := []draft{d}
+	for range n {
+		word := d.facing()[0]
+		if next := slices.IndexFunc(s.tokens, func(k token) bool { return k.before == d.anchor && k.role != inRemoved }); d.strayed > 0 && next > 0 {
+			word = s.tokens[next].text
+		}
+		if word == end {
+			break
+		}
+		d = s.with(d, word)
+		chain = append(chain, d)
+	}
+	return chain
+}
+
+// follow takes a branch along the drafts ahead of it while they are likely, and notes where else it could go.
+func (h *search) follow(b branch, ahead []draft, out []float32) {
+	h.space(&b, out[SourceTokens+Vocabulary:])
+	var moves []Text
+	h.eachWord(out, func(word string, chance float64) {
+		if chance *= b.chance; word != end && h.hopeful(len(b.written)+1, chance) {
+			moves = append(moves, Text{word, chance})
+		} else if word == end && chance >= h.floor && b.last == lineEnd && !slices.Equal(b.written, h.old) {
+			h.found = best(append(h.found, Text{b.text, chance}), h.width)
+			h.floor = max(h.floor, h.found[0].Chance*hopeless, h.found[len(h.found)-1].Chance*float64(flag(len(h.found) == h.width)))
+		}
+	})
+	for _, m := range best(moves, h.width+1) {
+		if len(ahead) == 0 || ahead[0].last != m.Text {
+			h.open = append(h.open, branch{h.with(b.draft, m.Text), b.text, b.above, m.Chance})
+		} else if h.admit(len(b.written)+1, m.Chance) {
+			h.follow(branch{ahead[0], b.text, b.above, m.Chance}, ahead[1:], out[StepOutputs:])
+		}
+	}
+}
+
+func best(all []Text, n int) []Text {
+	slices.SortStableFunc(all, func(a, b Text) int { return cmp.Compare(b.Chance, a.Chance) })
+	return head(all, n)
 }
 
 // eachWord sums the chances of copying a word from anywhere and of writing it.
@@ -109,20 +160,20 @@ func (s *Source) space(b *branch, chances []float32) {
 		return
 	}
 	first := b.text == "" || strings.HasSuffix(b.text, lineEnd)
-	votes, best := map[string]float32{}, ""
+	votes, chosen := map[string]float32{}, ""
 	for gap := 0; gap < gaps && b.last != lineEnd; gap++ {
 		if space, possible := s.spaceOf(gap, b.places[len(b.places)-1], first, b.above); possible {
-			if votes[space] += chances[gap]; votes[space] > votes[best] {
-				best = space
+			if votes[space] += chances[gap]; votes[space] > votes[chosen] {
+				chosen = space
 			}
 		}
 	}
 	if first && b.last != lineEnd {
-		b.above = best
-	} else if best == "" && !first && b.last != lineEnd && len(text.LexAll(b.written[len(b.written)-2]+b.last)) == 1 {
-		best = " " // or the two would read as one
+		b.above = chosen
+	} else if chosen == "" && !first && b.last != lineEnd && len(text.LexAll(b.written[len(b.written)-2]+b.last)) == 1 {
+		chosen = " " // or the two would read as one
 	}
-	b.text += best + b.last
+	b.text += chosen + b.last
 }
 
 // Chance returns how likely the network is to write a given text. A token that it cannot write counts as one of all such.

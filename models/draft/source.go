@@ -38,6 +38,9 @@ type Task struct {
 	Form    history.Form
 	Edits   []Edit // the most relevant first
 	Intent  string
+	// Holders, if set, knows how many lines of the file have a name.
+	Holders func(name string) int
+	Doubted bool // the lines may need no change, and the network is to give its [Verdict]
 }
 
 // An Edit is an earlier one, with the lines that stand next to it.
@@ -76,6 +79,7 @@ type token struct {
 	role   role
 	rank   int // of its edit; of an old token, the number of its line
 	label  byte
+	inFile byte      // of the first token with a name: how often the file has it
 	before int       // the index of the token that it follows in the new text, or 0
 	facing [2]string // of an edit's new token: the old ones that were next when it was written
 }
@@ -84,7 +88,7 @@ const lineEnd = "\n"
 
 // lex cuts whole lines into tokens. above is the indentation of the line before them.
 func lex(lines, above, unit string, r role) []token {
-	var tokens []token
+	tokens := make([]token, 0, len(lines)/3+1)
 	for line := range strings.Lines(lines) {
 		at := 0
 		for t := range text.Tokens(line) {
@@ -126,7 +130,8 @@ func Read(t Task) (*Source, error) {
 	s.old = texts(old)
 	old = append(old, token{text: end, role: atEnd})
 	labelLines(old, t.Form)
-	s.add([]token{{text: start, role: inStart}})
+	s.tokens = make([]token, 0, SourceTokens)
+	s.add([]token{{text: start, role: inStart, label: byte(flag(t.Doubted))}})
 	s.add(old)
 
 	before := lex(above, "", s.unit, inAbove)
@@ -140,14 +145,26 @@ func Read(t Task) (*Source, error) {
 	s.addEdits()
 	s.addRelated()
 
-	s.word = map[string]int{}
+	s.index()
+	if t.Holders == nil {
+		t.Holders = func(name string) int { return len(text.Find(t.Content, name)) }
+	}
+	for i, k := range s.tokens {
+		if s.words[i] == i && text.IsName(k.text) {
+			s.tokens[i].inFile = byte(1 + bits.Len(uint(min(t.Holders(k.text), 63))))
+		}
+	}
+	return s, nil
+}
+
+func (s *Source) index() {
+	s.word = make(map[string]int, len(s.tokens))
 	for i, k := range s.tokens {
 		if _, seen := s.word[k.text]; !seen {
 			s.word[k.text] = i
 		}
 		s.words = append(s.words, s.word[k.text])
 	}
-	return s, nil
 }
 
 // add appends a run of tokens, as far as there is room.
@@ -190,72 +207,6 @@ func (s *Source) intent() []token {
 		}
 	}
 	return head(kept, intentTokens)
-}
-
-// Row returns the encoder's input.
-func (s *Source) Row() []byte {
-	roles, counts := map[string]int{}, map[string]int{}
-	parts := map[string]int{} // the roles in which the parts of names occur
-	for _, k := range s.tokens {
-		roles[k.text] |= 1 << k.role
-		counts[k.text]++
-		if text.IsName(k.text) {
-			for _, p := range text.LowerParts(k.text) {
-				parts[p] |= 1 << k.role
-			}
-		}
-	}
-	row := make([]byte, 0, SourceTokens*TokenWidth)
-	inFile := map[string]int{}
-	column := 0
-	for i, k := range s.tokens {
-		var akin, pair int
-		if text.IsName(k.text) {
-			for _, p := range text.LowerParts(k.text) {
-				akin |= parts[p] * flag(len(p) > 2)
-			}
-			if _, known := inFile[k.text]; !known {
-				inFile[k.text] = 1 + bits.Len(uint(min(strings.Count(s.Content, k.text), 63)))
-			}
-		}
-		for j := 1; j+1 < len(s.tokens) && i+1 < len(s.tokens); j++ { // the parts in which it has the same neighbour
-			if j != i && s.words[j] == s.words[i] && s.words[j+1] == s.words[i+1] {
-				pair |= 1 << s.tokens[j].role
-			}
-		}
-		column = (column + 1) * flag(!k.first)
-		row = appendWord(row, k.text)
-		row = append(row, byte(s.words[i]), byte(k.role), byte(int(k.role)*8+min(k.rank, 7)), k.label, k.gap(), shapeOf(k.text),
-			pick(roles[k.text], inOld, inRemoved, inAdded, inKept, inIntent), pick(roles[k.text], inAbove, inBelow, inHeader, inRelated, besideEdit),
-			pick(akin, inOld, inRemoved, inAdded, inIntent, inAbove), pick(pair, inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
-			byte(inFile[k.text]*8+min(counts[k.text], 7)), byte(bits.Len(uint(column))), s.origin(k))
-	}
-	return append(row, make([]byte, SourceTokens*TokenWidth-len(row))...)
-}
-
-// origin says how recent and how near the edit of a token is, and what it did.
-func (s *Source) origin(k token) byte {
-	if k.role < inKept {
-		return 0
-	}
-	e := s.Edits[k.rank]
-	return byte(1 + min(e.Age, 3) + 4*flag(e.SameFile) + 8*flag(text.IsBlank(e.Before)) + 16*flag(text.IsBlank(e.After)))
-}
-
-// gap says what stands before a token.
-func (k token) gap() byte {
-	if k.first {
-		return byte(2 + maxStep + min(max(k.step, -maxStep), maxStep))
-	}
-	return byte(flag(k.space != ""))
-}
-
-// pick gathers some bits of a set of roles.
-func pick(set int, roles ...role) (picked byte) {
-	for i, r := range roles {
-		picked |= byte(set >> r & 1 << i)
-	}
-	return picked
 }
 
 func flag(b bool) int {

@@ -191,7 +191,7 @@ const LabelWidth = 2 + 1 + 2
 func (s *Source) Steps(now string, limit int) (rows []byte) {
 	tokens := append(lex(now, s.above, s.unit, absent), token{text: end})
 	d, above := s.newDraft(), s.above
-	var fitting uint16
+	fitting := uint16(flag(s.Doubted)) << Within
 	for _, k := range head(tokens, limit) {
 		rows = append(appendWord(s.appendStep(rows, &d), k.text), byte(s.word[k.text]))
 		rows = binary.LittleEndian.AppendUint16(rows, fitting)

@@ -62,6 +62,7 @@ const (
 	// StepWidth is that of the decoder's input: word ids, indices of source tokens, traits, and how each source token relates to the step.
 	StepWidth = 2*stepWords + stepPlaces + stepTraits + SourceTokens
 	// StepOutputs is the number of chances for one step: to copy each token, to write each word, and of each gap before the last token.
+	// The first step has no last token, and gives in their place the chance of each [Verdict].
 	StepOutputs = SourceTokens + Vocabulary + gaps
 
 	stepWords  = 5

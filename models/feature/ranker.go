@@ -10,19 +10,23 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// Locator is the source of the locator's own candidates.
-const Locator = "locator"
+// The sources of the models' own candidates.
+const (
+	Locator   = "locator"
+	Generator = "generator"
+)
 
 // The ranker knows the clues of these sources. It judges any other by its confidence, its change and its place.
-var knownSources = []string{Locator, "rename", "defuse", "clone", "diagnostics"}
+var knownSources = []string{Locator, "rename", "defuse", "clone", "diagnostics", Generator}
 
 // RankerWidth is that of the ranker's input.
-const RankerWidth = sourceMeasures + claimMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures
+const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures
 
 const (
 	clueSlots       = 504
 	sourceMeasures  = 8 + clueSlots
-	claimMeasures   = 28
+	claimMeasures   = 21
+	opinionMeasures = 7
 	changeMeasures  = 20
 	locatorMeasures = 14
 )
@@ -44,6 +48,21 @@ type Candidate struct {
 	Parts   int       // how many more changes were merged into it
 	Backers int       // how many other sources propose the same
 	Rival   bool      // its place has a text that its source thinks likelier
+	Opinion *Opinion  // nil unless the generator has read its place
+}
+
+// An Opinion is what the generator makes of a place and of one candidate there.
+type Opinion struct {
+	Stays, Within float64 // the chances of those verdicts
+	Own, Best     float64 // those of the candidate's text, and of the likeliest, if the hunks are within
+	Found         float64 // what the ranker gave the place before
+}
+
+func (o *Opinion) describe() []float64 {
+	if o == nil {
+		return nil
+	}
+	return []float64{1, odds(1 - o.Stays), 2 * o.Within, odds(o.Own * o.Within), 2 * o.Own, 2 * o.Best, 2 * o.Found}
 }
 
 // RankerRows describes each candidate from one on, among all.
@@ -61,6 +80,7 @@ func (s *Survey) RankerRows(candidates []Candidate, from int) []byte {
 		k := s.liken(&h.lines[lines.Start])
 		r.measures(sourceMeasures, describeSource(c)...)
 		r.measures(claimMeasures, field.describe(c)...)
+		r.measures(opinionMeasures, c.Opinion.describe()...)
 		r.measures(changeMeasures, s.describeChange(h, c, cause)...)
 		r.measures(locatorMeasures, s.describeLabels(c.Path, lines)...)
 		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
@@ -86,7 +106,7 @@ func describeSource(c Candidate) []float64 {
 		set(family, 1)
 		set(clue, value)
 	}
-	if len(c.Clues) == 0 && c.Source != Locator { // a deduction has one confidence for each kind of case
+	if len(c.Clues) == 0 && c.Source != Locator && c.Source != Generator { // a deduction has one confidence for each kind of case
 		set(strconv.Itoa(int(math.Round(50*c.Confidence))), 1)
 	}
 	return values

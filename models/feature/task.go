@@ -8,14 +8,17 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
+// A doubted place gets no neighbours if they make it longer than this.
+const doubtedTokens = 72
+
 // Task returns what the generator is given for some lines of a file that the project has.
 func (s *Survey) Task(path string, lines text.Span) draft.Task {
 	f := s.scene.Snapshot.File(path)
-	t := draft.Task{Content: f.Text, Lines: lines, Intent: CleanIntent(s.scene.Intent)}
+	p := pageOf(f)
+	t := draft.Task{Content: f.Text, Lines: lines, Intent: CleanIntent(s.scene.Intent), Holders: func(name string) int { return p.holders[hash(name)|1] }}
 	if len(s.edits) == 0 {
 		return t
 	}
-	p := pageOf(f)
 	at := p.linesOf(lines)
 	best, _ := s.relevant(p.lines[max(0, at.Start-1):min(at.End+1, len(p.lines))], surveyEdits)
 	if newest := slices.Index(best, 0); newest > 2 { // people go on with what they were doing
@@ -29,25 +32,38 @@ func (s *Survey) Task(path string, lines text.Span) draft.Task {
 	return t
 }
 
-// Form returns the labels that the locator finds likeliest for some lines, given that they change. It is empty if they were not read.
-func (s *Survey) Form(path string, lines text.Span) (f history.Form) {
-	at := s.sheet(path).linesOf(lines)
-	for line := at.Start; line <= at.End; line++ {
-		l := s.labelsAt(path, line)
-		if l[outNull] == 0 {
-			return history.Form{}
-		}
-		gap := history.Null
-		if at.Empty() || l[outInsert] > l[outNull] {
+// Doubt returns the task for lines that may change. It has a line more on each side if there is room, since a place is
+// often off by one, and the labels that the locator finds likeliest.
+func (s *Survey) Doubt(path string, lines text.Span) draft.Task {
+	h := s.sheet(path)
+	at := h.linesOf(lines)
+	wide := text.Span{Start: max(at.Start-1, 0), End: min(at.End+1, len(h.lines)-1)}
+	tokens := 0
+	for _, l := range h.lines[wide.Start:wide.End] {
+		tokens += len(l.tokens) + 1
+	}
+	if tokens > doubtedTokens {
+		wide = at
+	}
+	t := s.Task(path, text.Span{Start: h.lines[wide.Start].start, End: h.lines[wide.End].start})
+	t.Doubted = true
+	for line := wide.Start; line <= wide.End; line++ {
+		l, gap, label := s.labelsAt(path, line), history.Null, history.Keep
+		switch {
+		case line < at.Start || line > at.End:
+		case at.Empty() || l[outInsert] > l[outNull]:
 			gap = history.Insert
-		} else if line > at.Start && line < at.End && l[outDelete] < l[outReplace] {
+		case line > at.Start && line < at.End && l[outDelete] < l[outReplace]:
 			gap = history.BlockSplit
 		}
-		if f.Gaps = append(f.Gaps, gap); line < at.End && l[outDelete] > l[outReplace] {
-			f.Lines = append(f.Lines, history.Delete)
-		} else if line < at.End {
-			f.Lines = append(f.Lines, history.Replace)
+		if at.Has(line) && l[outDelete] > l[outReplace] {
+			label = history.Delete
+		} else if at.Has(line) {
+			label = history.Replace
+		}
+		if t.Form.Gaps = append(t.Form.Gaps, gap); line < wide.End {
+			t.Form.Lines = append(t.Form.Lines, label)
 		}
 	}
-	return f
+	return t
 }

@@ -18,6 +18,7 @@ const (
 	runLength = 20
 	// A change past these limits is bulk work, or written by a tool.
 	maxFiles     = 10
+	maxOthers    = 3
 	maxHunks     = 20
 	maxHunkLines = 30
 )
@@ -74,13 +75,15 @@ func readCorpus(ctx context.Context, list, split, clones string) ([]source, erro
 	return found, nil
 }
 
-// A commit is one that changes source files in place, and at most prose besides.
+// A commit is one that changes source files in place.
 type commit struct {
 	id, parent, message string
 	hunks               []replay.Hunk
+	// A spare one only teaches the generator: it changes more than those and prose, or is among the many that change one file.
+	spare bool
 }
 
-// log returns the commits that may be mined, newest first. Most change one file, so only a third of those is kept.
+// log returns the commits that may be mined, newest first.
 func (s source) log(ctx context.Context) ([]commit, error) {
 	out, err := s.Git(ctx, "log", "--no-merges", "--no-renames", "--name-status", "-z", "--format=%x01%H %P%x02%B%x02", fmt.Sprint("-n", searchedCommits), "--end-of-options", s.head, "--").Output()
 	if err != nil {
@@ -105,8 +108,8 @@ func (s source) log(ctx context.Context) ([]commit, error) {
 		if code == 1 {
 			singles++
 		}
-		if other == 0 && code > 0 && code <= maxFiles && (code > 1 || singles%3 == 0) {
-			commits = append(commits, commit{id: id, parent: parent, message: strings.TrimSpace(parts[1])})
+		if other <= maxOthers && code > 0 && code <= maxFiles {
+			commits = append(commits, commit{id: id, parent: parent, message: strings.TrimSpace(parts[1]), spare: other > 0 || code == 1 && singles%3 != 0})
 		}
 	}
 	return commits, nil
@@ -114,11 +117,19 @@ func (s source) log(ctx context.Context) ([]commit, error) {
 
 // runs deals the commits out: every fifth run is for the ranker, which must meet the locator on commits new to it.
 // The runs come in an order that soon covers the whole history.
-func runs(commits []commit, forRanker bool) []commit {
+func runs(commits []commit, forRanker, spares bool) []commit {
 	var all [][]commit
-	for i, run := range slices.Collect(slices.Chunk(commits, runLength)) {
-		if (i%5 == 1) == forRanker {
-			all = append(all, run)
+	var run []commit
+	counted := 0
+	for i, c := range commits {
+		if (counted/runLength%5 == 1) == forRanker && (spares || !c.spare) {
+			run = append(run, c)
+		}
+		if !c.spare {
+			counted++
+		}
+		if run != nil && (!c.spare && counted%runLength == 0 || i == len(commits)-1) {
+			all, run = append(all, run), nil
 		}
 	}
 	var dealt []commit

@@ -117,7 +117,7 @@ func (p *project) mineFunctions(ctx context.Context, n int, out *shards) error {
 				Content: text.Apply(f.Text, text.Change{Span: lines, Text: damaged}), Lines: text.Span{Start: lines.Start, End: lines.Start + len(damaged)},
 				Intent: d.Doc.In(f.Text),
 			}
-			if damaged != original && writeSample(task, original, out) {
+			if damaged != original && writeSample(task, draft.Within, original, out) {
 				if taken, n = taken+1, n-1; n == 0 {
 					return nil
 				}

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/history"
@@ -14,25 +15,77 @@ import (
 )
 
 const (
-	hunksPerCommit = 7.0
+	hunksPerCommit = 10.0
+	// In about so many states of a commit the locator reads a few windows, and its likeliest places become samples.
+	doubtsPerCommit = 3.0
+	doubtWindows    = 6
+	doubtPlaces     = 2
+	leastDoubted    = 0.06
 	// Of a longer text only the beginning is learned.
 	maxSteps = 80
 	// The shares of the samples that have unchanged lines around the hunk, as a selection has, and that have their labels.
-	widened  = 0.12
-	labelled = 0.2
+	widened  = 0.25
+	labelled = 0.25
 )
 
-// mineHunks makes a commit, and writes the generator's sample for a hunk just before it is made.
-func mineHunks(s *sitting, random *rand.Rand, out *shards) {
-	chance := hunksPerCommit / float64(len(s.remaining))
-	for len(s.remaining) > 0 {
-		scene, h := s.Scene(s.request()), s.remaining[0]
-		if random.Float64() < chance && (len(scene.Edits) > 0 || random.Float64() < 0.35) {
-			task, now := taskOf(scene, h, random)
-			writeSample(task, now, out)
+// mineHunks makes a commit. It writes the generator's sample for a hunk just before it is made, and some for the locator's places.
+func mineHunks(s *sitting, random *rand.Rand, out *shards) error {
+	hunks := float64(len(s.remaining))
+	for {
+		scene := s.Scene(s.request())
+		if len(scene.Edits) > 0 && random.Float64() < min(doubtsPerCommit/hunks, 0.4) && (s.mode == replay.Live || len(s.remaining) > 0) {
+			if err := sampleDoubts(s, scene, out); err != nil {
+				return err
+			}
+		}
+		if len(s.remaining) == 0 {
+			return nil
+		}
+		if random.Float64() < hunksPerCommit/hunks && (len(scene.Edits) > 0 || random.Float64() < 0.2) {
+			task, now := taskOf(scene, s.remaining[0], random)
+			writeSample(task, draft.Within, now, out)
 		}
 		s.make(0)
 	}
+}
+
+// sampleDoubts writes a sample for each of the likeliest places that the locator finds.
+func sampleDoubts(s *sitting, scene feature.Scene, out *shards) error {
+	survey := feature.NewSurvey(scene)
+	windows := survey.Windows[:min(len(survey.Windows), doubtWindows)]
+	labels, err := s.Models().Locator.Run(survey.Rows(windows))
+	if err != nil {
+		return err
+	}
+	survey.Absorb(windows, labels)
+	for _, place := range survey.Places(doubtPlaces) {
+		if place.Chance >= leastDoubted {
+			task := survey.Doubt(place.Path, place.Span)
+			verdict, now := outcome(task, slices.DeleteFunc(slices.Clone(s.remaining), func(h replay.Hunk) bool { return pathOf(h.Path) != place.Path }))
+			writeSample(task, verdict, now, out)
+		}
+	}
+	return nil
+}
+
+// outcome says what the hunks of a file make of the lines of a task.
+func outcome(task draft.Task, hunks []replay.Hunk) (draft.Verdict, string) {
+	lines := text.SplitLines(task.Content)
+	var within []text.Change
+	for _, h := range hunks {
+		switch c := h.Change(lines); {
+		case task.Lines.Contains(c.Span):
+			c.Span = c.Shift(-task.Lines.Start)
+			within = append(within, c)
+		case task.Lines.Overlaps(c.Span):
+			return draft.Beyond, ""
+		}
+	}
+	if len(within) == 0 {
+		return draft.Stays, ""
+	}
+	text.Sort(within)
+	return draft.Within, text.Apply(task.Lines.In(task.Content), within...)
 }
 
 func taskOf(scene feature.Scene, h replay.Hunk, random *rand.Rand) (task draft.Task, now string) {
@@ -42,7 +95,7 @@ func taskOf(scene feature.Scene, h replay.Hunk, random *rand.Rand) (task draft.T
 	change := h.Change(lines)
 	var above, below int
 	if random.Float64() < widened {
-		above, below = min(random.IntN(3), h.Start), min(random.IntN(3), len(lines)-h.End)
+		above, below = min((1+random.IntN(4))/2, h.Start), min((1+random.IntN(4))/2, len(lines)-h.End)
 	}
 	head, tail := strings.Join(lines[h.Start-above:h.Start], ""), strings.Join(lines[h.End:h.End+below], "")
 	task = feature.SurveyOf(scene, path).Task(path, text.Span{Start: change.Start - len(head), End: change.End + len(tail)})
@@ -53,12 +106,15 @@ func taskOf(scene feature.Scene, h replay.Hunk, random *rand.Rand) (task draft.T
 }
 
 // writeSample writes a source with the number of its steps, and the steps apart, since they vary in number.
-func writeSample(task draft.Task, now string, out *shards) bool {
+func writeSample(task draft.Task, verdict draft.Verdict, now string, out *shards) bool {
 	source, err := draft.Read(task)
 	if err != nil {
 		return false
 	}
-	steps := source.Steps(now, maxSteps)
+	steps := source.Rule(verdict)
+	if verdict == draft.Within {
+		steps = source.Steps(now, maxSteps)
+	}
 	out.write("generator", source.Row(), binary.LittleEndian.AppendUint16(nil, uint16(len(steps)/(draft.StepWidth+draft.LabelWidth))))
 	out.write("steps", steps)
 	return true

@@ -29,10 +29,10 @@ import (
 type miner struct {
 	kind                     string
 	list, split, clones, out string
-	commits, jobs            int
+	commits, skip, jobs      int
 	servers                  bool
 	models                   string
-	rivals                   []string
+	rivals, without          []string
 	variants                 []variant
 	engine                   engine.Options
 }
@@ -62,9 +62,11 @@ func main() {
 	flags.StringVar(&m.clones, "clones", "", "the `folder` with a clone of each repository")
 	flags.StringVar(&m.out, "out", "", "the `folder` for the samples")
 	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits, or functions, of each repository")
+	flags.IntVar(&m.skip, "skip", 0, "pass over the first `n` commits of each repository")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.engine.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
-	flags.StringVar(&m.models, "models", "", "for runs: the `folder` with locator.onnx")
+	flags.StringVar(&m.models, "models", "", "for runs and hunks: the `folder` with the models")
+	flags.StringSliceVar(&m.without, "without", []string{"invoker", "ranker", "generator"}, "for runs and hunks: the `models` to leave out")
 	flags.StringArrayVar(&m.rivals, "rival", nil, "for trials: a `folder` with another generator to ask")
 	flags.BoolVar(&m.servers, "servers", false, "for runs: make each commit on disk, with the real server of its language")
 	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
@@ -81,8 +83,8 @@ func (m *miner) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.kind == "runs" {
-		set, err := models.Load(models.Options{Dir: m.models, Without: []string{"invoker", "ranker", "generator"}})
+	if m.kind == "runs" || m.kind == "hunks" {
+		set, err := models.Load(models.Options{Dir: m.models, Without: m.without})
 		if err != nil {
 			return err
 		}
@@ -135,7 +137,8 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	if err != nil {
 		return err
 	}
-	for _, c := range runs(commits, m.kind == "runs") {
+	skipped := 0
+	for _, c := range runs(commits, m.kind == "runs", m.kind == "hunks") {
 		if len(out.commits) == m.commits {
 			break
 		}
@@ -146,17 +149,25 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			noteWords(c, out)
 			continue
 		}
-		if err := p.checkOut(ctx, c.parent); err != nil {
+		if m.kind == "hunks" {
+			err = p.openOnly(ctx, c)
+		} else {
+			err = p.checkOut(ctx, c.parent)
+		}
+		if err != nil {
 			return err
 		}
 		if !p.holds(c) {
+			continue
+		}
+		if skipped++; skipped <= m.skip {
 			continue
 		}
 		switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
 		case m.kind == "windows":
 			mineWindows(p.sit(c, random), random, out)
 		case m.kind == "hunks":
-			mineHunks(p.sit(c, random), random, out)
+			err = mineHunks(p.sit(c, random), random, out)
 		case m.kind == "trials":
 			mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, out)
 		case m.servers:

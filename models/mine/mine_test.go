@@ -48,7 +48,7 @@ func TestMiningTakesHandMadeCommitsOfItsSplitAndSharesThemOut(t *testing.T) {
 	list := filepath.Join(clones, "repos.tsv")
 	testbed.Write(t, clones, map[string]string{"repos.tsv": "split\tlanguage\trepo\thead\ndev\tgo\tnot/there\tHEAD\ntrain\tgo\tshop/cart\tHEAD\n"})
 
-	m := miner{list: list, split: "train", clones: clones, out: t.TempDir(), commits: 100, jobs: 1}
+	m := miner{list: list, split: "train", clones: clones, out: t.TempDir(), commits: 100, jobs: 1, without: []string{"invoker"}}
 	m.engine.PluginDirs = []string{filepath.Dir(testbed.Ensue(t))}
 	read := func(ending string) []byte {
 		content, _ := os.ReadFile(filepath.Join(m.out, "go.shop+cart."+ending))
@@ -93,5 +93,22 @@ func TestPreTrainingDamagesAboutAThirdOfTheTokens(t *testing.T) {
 	}
 	if share := float64(lost) / float64(len(original)); share < 0.2 || share > 0.35 {
 		t.Errorf("%.2f of the tokens are lost", share)
+	}
+}
+
+func TestWhatHunksMakeOfADoubtedPlace(t *testing.T) {
+	task := draft.Task{Content: "a\nb\nc\nd\ne\n", Lines: text.Span{Start: 2, End: 8}}
+	for _, c := range []struct {
+		hunks   []replay.Hunk
+		verdict draft.Verdict
+		now     string
+	}{
+		{[]replay.Hunk{{Start: 0, End: 1}, {Start: 4, End: 5}}, draft.Stays, ""},
+		{[]replay.Hunk{{Start: 4, End: 4, New: []string{"y\n"}}, {Start: 1, End: 2, New: []string{"x\n"}}}, draft.Within, "x\nc\nd\ny\n"},
+		{[]replay.Hunk{{Start: 1, End: 2}, {Start: 3, End: 5}}, draft.Beyond, ""},
+	} {
+		if verdict, now := outcome(task, c.hunks); verdict != c.verdict || now != c.now {
+			t.Errorf("%v: got %d and %q", c.hunks, verdict, now)
+		}
 	}
 }

@@ -18,16 +18,19 @@ import (
 // root is where a project pretends to be. Its files are buffers, and nothing is written.
 const root = "/ensue/project"
 
+const bystanders = 3
+
 // A project is an engine that holds the source files of one commit after another.
 type project struct {
 	source
 	*engine.Engine
-	blobs map[string]string // the object that each file holds, or "" once it is edited
+	blobs  map[string]string // the object that each file holds, or "" once it is edited
+	recent []string          // the files that openOnly has opened, the oldest first
 }
 
 func newProject(s source, o engine.Options) *project {
 	o.Settings.Settle, o.Settings.Expire, o.Show = 1000*time.Hour, 1000*time.Hour, func(*engine.Board) {}
-	return &project{s, engine.New(o), map[string]string{}}
+	return &project{source: s, Engine: engine.New(o), blobs: map[string]string{}}
 }
 
 func pathOf(name string) string { return filepath.Join(root, name) }
@@ -56,6 +59,26 @@ func (p *project) checkOut(ctx context.Context, id string) error {
 	return p.Blobs(ctx, ids, func(i int, content []byte) error {
 		p.Open(pathOf(names[i]), strings.TrimPrefix(string(content), "\ufeff"))
 		p.blobs[names[i]] = ids[i]
+		return nil
+	})
+}
+
+// openOnly gives the project the files of a commit, as they were before it. A few of earlier ones stay, as files that need no edit.
+func (p *project) openOnly(ctx context.Context, c commit) error {
+	p.Forget()
+	var names, ids []string
+	for _, h := range c.hunks {
+		if !slices.Contains(names, h.Path) {
+			names, ids = append(names, h.Path), append(ids, c.parent+":"+h.Path)
+		}
+	}
+	p.recent = slices.DeleteFunc(p.recent, func(name string) bool { return slices.Contains(names, name) })
+	for ; len(p.recent) > bystanders; p.recent = p.recent[1:] {
+		p.Close(pathOf(p.recent[0]))
+	}
+	p.recent = append(p.recent, names...)
+	return p.Blobs(ctx, ids, func(i int, content []byte) error {
+		p.Open(pathOf(names[i]), strings.TrimPrefix(string(content), "\ufeff"))
 		return nil
 	})
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from .export import export
-from .fit import fit, mean_loss
+from .fit import best_device, fit, mean_loss
 from .generator import Generator
 from .invoker import Invoker
 from .locator import Locator
@@ -48,11 +48,13 @@ def main(arguments: list[str]) -> None:
     network = Locator(layout, True) if options.three_labels else NETWORKS[options.network](layout)
     if options.start:
         network.load_state_dict(torch.load(options.start, map_location="cpu")["network"])
-    train, dev = read(network, options.train), read(network, options.dev)
+    train, dev = (read(network, folders) for folders in (options.train, options.dev))
     options.out.mkdir(parents=True, exist_ok=True)
     checkpoint = options.out / f"{network.name}.pt"
     seconds = fit(network, train, options.epochs or network.epochs, checkpoint, options.seed, options.share)
-    export(network, options.out)
+    export(network.cpu(), options.out)
+    if isinstance(dev, Ragged):  # the generator is slow to measure on a CPU
+        network, dev = network.to(best_device()), dev.to(best_device())
     figures = {
         "weights": sum(weights.numel() for weights in network.parameters()),
         "seconds": round(seconds),

@@ -14,6 +14,10 @@ from .samples import Records, batches
 CHECKPOINT_STEPS = 500
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
     """Muon takes the hidden matrices, and Adam the rest."""
     hidden: list[torch.nn.Parameter] = []
@@ -28,10 +32,12 @@ def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
 
 def fit(network: Network, records: Records, epochs: float, checkpoint: Path, seed: int, share: float = 1) -> float:
     """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took."""
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     halved = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     network.prepare(records[torch.arange(0, len(records), len(records) // network.preparing + 1)])
     network.to(device).train()
+    records = records.to(device)
+    torch.backends.cuda.matmul.allow_tf32 = True
     optimizers = optimizers_of(network)
     per_epoch = len(batches(records, network.batch, seed, share))
     steps = math.ceil(epochs * per_epoch)
@@ -48,28 +54,29 @@ def fit(network: Network, records: Records, epochs: float, checkpoint: Path, see
 
     began = time.monotonic() - spent
     progress = tqdm(range(first, steps), network.name, initial=first, total=steps, mininterval=5)
-    smooth = math.nan
+    smooth = torch.zeros(())
     for step in progress:
         epoch, at = divmod(step, per_epoch)
         if step == first or at == 0:
             order = batches(records, network.batch, seed + epoch, share)
         torch.manual_seed(seed + step)
         with torch.autocast(device.type, torch.bfloat16, halved):
-            loss = network.loss(records[order[at]].to(device))
+            loss = network.loss(records[order[at]])
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for optimizer in optimizers:
             optimizer.param_groups[0]["lr"] = network.rate * min(1, 50 * (step + 1) / steps, 1.5 * (1 - step / steps))
             optimizer.step()
-        smooth = loss.item() if math.isnan(smooth) else 0.99 * smooth + 0.01 * loss.item()
-        progress.set_postfix(loss=f"{smooth:.4f}", refresh=False)
+        smooth = loss.detach() if step == first else smooth.lerp(loss.detach(), 0.01)
+        if step % 20 == 0:  # reading it makes a GPU wait
+            progress.set_postfix(loss=f"{float(smooth):.4f}", refresh=False)
         if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
             spent = time.monotonic() - began
             state = {"network": network.state_dict(), "optimizers": [o.state_dict() for o in optimizers]}
             torch.save(state | {"plan": plan, "step": step + 1, "seconds": spent}, checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
-    network.cpu().eval()
+    network.eval()
     return spent
 
 

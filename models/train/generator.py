@@ -9,6 +9,7 @@ from .samples import Layout
 
 SIZE = 96
 HEADS = 3
+START = 1  # the word id that labels a step with no token to learn
 STEP_LABEL_BYTES = 5
 NEVER = -1e4
 
@@ -93,9 +94,9 @@ class Generator(Network):
 
     name = "generator"
     label_width = 2  # the number of steps
-    batch = 48
-    epochs = 2.5
-    rate = 3e-3
+    batch = 64
+    epochs = 1.2
+    rate = 2e-3
     decay = 0.05
 
     def __init__(self, layout: Layout) -> None:
@@ -149,7 +150,7 @@ class Generator(Network):
         return torch.cat([token.softmax(-1), gap.softmax(-1)], -1).squeeze(0)
 
     def surprises(self, records: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the negative logarithm of the chance of each step's token, and of its gap."""
+        """Return the negative logarithm of the chance of each step's token, and of its gap or, at first, the verdict."""
         rows, steps = records[:, : self.width], records[:, self.width :].view(len(records), -1, self.step_width)
         token, gap = self.decode(self.encode(rows), steps[..., :-STEP_LABEL_BYTES])
         labels = steps[..., -STEP_LABEL_BYTES:]
@@ -157,7 +158,7 @@ class Generator(Network):
         sources = self.layout["source_tokens"]
         copies = token[..., :sources].masked_fill((self.tokens(rows)[..., 2].unsqueeze(1) != first) | (first == 0), NEVER)
         writes = token.gather(2, sources + word).masked_fill((word == 0) & (first > 0), NEVER)
-        real = steps[..., 2 * self.layout["step_words"] + 1] > 0  # the cursor is past the first token
+        real = (steps[..., 2 * self.layout["step_words"] + 1] > 0) & (word[..., 0] != START)  # filling has no cursor
         fits = (fitting >> torch.arange(gap.shape[-1], device=gap.device) & 1) > 0
         return (
             real * (token.logsumexp(-1) - torch.cat([copies, writes], -1).logsumexp(-1)),
@@ -166,12 +167,18 @@ class Generator(Network):
 
     def loss(self, records: Tensor) -> Tensor:
         """Weigh down the texts that are far from foreseeable: only a whole right one is of use."""
-        token, gap = (each.sum(1) for each in self.surprises(records))
-        return (12 * torch.log1p((token + 0.5 * gap) / 12)).mean()
+        token, gap = self.surprises(records)
+        return (12 * torch.log1p((token.sum(1) + 0.5 * gap[:, 1:].sum(1)) / 12) + 3 * gap[:, 0]).mean()
 
     def report(self, records: Tensor, tuning: Tensor) -> dict[str, object]:
-        """Count the samples whose text gets half of the chance, and a tenth: it is then surely first, or among ten."""
+        """Count the hunks whose text gets half of the chance, and a tenth: it is then surely first, or among ten."""
         self.eval()
         with torch.no_grad():
-            chance = torch.cat([-self.surprises(part)[0].sum(1) for part in records.split(self.batch)]).exp()
-        return {"half": float((chance > 0.5).float().mean()), "tenth": float((chance > 0.1).float().mean())}
+            token, gap = map(torch.cat, zip(*(self.surprises(part) for part in records.split(self.batch)), strict=True))
+        doubted = gap[:, 0] > 0
+        chance = (-token.sum(1)[~doubted]).exp()
+        return {
+            "half": float((chance > 0.5).float().mean()),
+            "tenth": float((chance > 0.1).float().mean()),
+            "verdict_loss": float(gap[:, 0].sum() / doubted.sum().clamp(min=1)),
+        }

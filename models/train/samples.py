@@ -1,5 +1,6 @@
 """Reads the miner's files: records of bytes, each a model's input and then its labels."""
 
+import copy
 import json
 from pathlib import Path
 
@@ -15,7 +16,7 @@ class Ragged:
 
     def __init__(self, heads: Tensor, steps: Tensor) -> None:
         self.heads, self.steps = heads[:, :-2], steps
-        self.lengths = heads[:, -2].long() + 256 * heads[:, -1].long()
+        self.lengths = (heads[:, -2].long() + 256 * heads[:, -1].long()).cpu()
         self.starts = self.lengths.cumsum(0) - self.lengths
         if self.lengths.sum() != len(steps):
             raise ValueError("the steps are not those of the samples: mine them again")
@@ -23,10 +24,17 @@ class Ragged:
     def __len__(self) -> int:
         return len(self.heads)
 
+    def to(self, device: torch.device) -> "Ragged":
+        """Return the same with its bulk on a device."""
+        moved = copy.copy(self)
+        moved.heads, moved.steps = self.heads.to(device), self.steps.to(device)
+        return moved
+
     def __getitem__(self, chosen: Tensor) -> Tensor:
-        at = torch.arange(int(self.lengths[chosen].max()))
-        steps = self.steps[(self.starts[chosen, None] + at).clamp(max=len(self.steps) - 1)]
-        steps[at >= self.lengths[chosen, None]] = 0
+        at = torch.arange(int(self.lengths[chosen].max()), device=self.steps.device)
+        wanted = torch.stack([chosen, self.starts[chosen], self.lengths[chosen]]).to(at.device, non_blocking=True)
+        chosen, starts, lengths = wanted.unbind()
+        steps = self.steps[(starts[:, None] + at).clamp(max=len(self.steps) - 1)] * (at < lengths[:, None]).unsqueeze(-1)
         return torch.cat([self.heads[chosen], steps.flatten(1)], 1)
 
 
@@ -41,7 +49,9 @@ def batches(records: Records, size: int, seed: int = 0, share: float = 1) -> lis
         order = order[order % round(1 / share) == 0]
     if isinstance(records, Tensor):
         return list(order.split(size))
-    blurred = records.lengths[order] * (1 + 0.6 * torch.rand(len(order), generator=random))
+    lengths = records.lengths[order]
+    lengths = torch.where(lengths > 1, lengths, lengths.max() * torch.rand(len(order), generator=random))  # verdicts go anywhere
+    blurred = lengths * (1 + 0.6 * torch.rand(len(order), generator=random))
     dealt = order[blurred.argsort()].split(size)
     return [dealt[i] for i in torch.randperm(len(dealt), generator=random).tolist()]
 
