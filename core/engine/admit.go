@@ -27,6 +27,7 @@ type candidate struct {
 	source   string
 	imitates bool // its source repeats edits
 	doubted  bool // its source does not find it plausible, whatever the ranker says
+	plain    bool // a user would miss it
 	passes   int
 	lines    text.Span   // the whole lines that it changes; empty if it inserts whole lines
 	rivals   []candidate // the other texts for its lines, best first

@@ -39,6 +39,8 @@ type Question struct {
 	// Lend are the files whose text the server must be given for the length of
 	// the question: those that differ from the present, or that it would overlook.
 	Lend []string
+	// Await says that the server may overlook a lent file until it has read it.
+	Await bool
 }
 
 // A Place is a span of a file. The span is empty in a file outside the project.

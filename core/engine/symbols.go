@@ -160,7 +160,7 @@ func (r *run) locate(p project, lookups []Lookup, offset int, floor sdk.Symbol) 
 	if server.OpenFirst && !slices.Contains(lend, p.from) {
 		lend = append(lend, p.from)
 	}
-	answers, err := r.engine.Server.Locate(r.patience, Question{Lookups: lookups, Path: p.from, Offset: offset, TextOf: p.text, Lend: lend})
+	answers, err := r.engine.Server.Locate(r.patience, Question{Lookups: lookups, Path: p.from, Offset: offset, TextOf: p.text, Lend: lend, Await: server.OpenFirst && lookups[0] == FindReferences})
 	if err == nil {
 		r.engine.symbols.Add(key, located{answers, time.Now().Add(answerLife)})
 	}

@@ -21,6 +21,7 @@ const (
 	// A source that states this much for a deduction is believed, whatever commits have taught the ranker.
 	sure = 0.5
 	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
+	// For the clone it is also enough that its place may well change.
 	unlikely   = 0.15
 	farFetched = 0.043
 	// A place without a text for which a source states less than this only may need an edit. It counts as a textbook clone does.
@@ -119,10 +120,11 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
 		right = calibrated(right)
 		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible && !c.Confirmed
+		c.plain = c.plain || c.isPlain(stated, right) // whatever the generator goes on to say
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)
-		case c.isPlain(stated, right) && !r.feedback.distrusts(c.source):
+		case c.plain && !r.feedback.distrusts(c.source):
 			c.Confidence = max(c.Confidence, rankedThreshold+0.01*stated)
 		}
 		// A whole text is worth twice as much as its place.
@@ -138,7 +140,7 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 // isPlain reports whether a user would miss a candidate that was not shown.
 func (c candidate) isPlain(stated, right float64) bool {
 	if c.imitates {
-		return c.Clues[sdk.Evident] > 0 && stated >= plausible && right >= unlikely
+		return c.Clues[sdk.Evident] > 0 && stated >= plausible && (right >= unlikely || c.found >= plausible)
 	}
 	if c.Kind == sdk.Jump && stated < needed && right < unlikely {
 		return false

@@ -57,6 +57,16 @@ func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place
 	at := protocol.TextDocumentPositionParams{TextDocument: identify(uri), Position: atlas.of(q.Path).Position(q.Offset)}
 	results := make([]gjson.Result, len(q.Lookups))
 	err := r.borrow(ctx, q.Lend, q.TextOf, func(call call) (err error) {
+		for _, path := range q.Lend {
+			if !q.Await || path == q.Path {
+				continue
+			}
+			// clangd reads a file in the background, and answers a question about it only then.
+			other, _, _ := r.about(path, q.TextOf)
+			if _, err := call(protocol.MethodTextDocumentHover, protocol.TextDocumentPositionParams{TextDocument: identify(other)}); errors.Is(err, errYielded) {
+				return err
+			}
+		}
 		for i, lookup := range q.Lookups {
 			var params any = at
 			if lookup == engine.FindReferences {
