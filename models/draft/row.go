@@ -8,7 +8,7 @@ import (
 
 // Row returns the encoder's input.
 func (s *Source) Row() []byte {
-	var roles, counts [SourceTokens]int // by word
+	var roles, counts, inFile [SourceTokens]int // by word
 	var partsOf [SourceTokens][]string
 	parts := map[string]int{} // the roles in which the parts of names occur
 	pairs := map[[2]int][]int{}
@@ -16,7 +16,7 @@ func (s *Source) Row() []byte {
 		word := s.words[i]
 		roles[word] |= 1 << k.role
 		if counts[word]++; word == i && text.IsName(k.text) {
-			partsOf[i] = text.LowerParts(k.text)
+			partsOf[i], inFile[i] = text.LowerParts(k.text), 1+bits.Len(uint(min(s.Holders(k.text), 63)))
 		}
 		for _, p := range partsOf[word] {
 			parts[p] |= 1 << k.role
@@ -43,7 +43,7 @@ func (s *Source) Row() []byte {
 		row = append(row, byte(word), byte(k.role), byte(int(k.role)*8+min(k.rank, 7)), k.label, k.gap(), shapeOf(k.text),
 			pick(roles[word], inOld, inRemoved, inAdded, inKept, inIntent), pick(roles[word], inAbove, inBelow, inHeader, inRelated, besideEdit),
 			pick(akin, inOld, inRemoved, inAdded, inIntent, inAbove), pick(pair, inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
-			s.tokens[word].inFile*8+byte(min(counts[word], 7)), byte(bits.Len(uint(column))), s.origin(k))
+			byte(inFile[word]*8+min(counts[word], 7)), byte(bits.Len(uint(column))), s.origin(k))
 	}
 	return append(row, make([]byte, SourceTokens*TokenWidth-len(row))...)
 }

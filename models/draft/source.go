@@ -7,7 +7,6 @@ package draft
 import (
 	"cmp"
 	"errors"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -79,7 +78,6 @@ type token struct {
 	role   role
 	rank   int // of its edit; of an old token, the number of its line
 	label  byte
-	inFile byte      // of the first token with a name: how often the file has it
 	before int       // the index of the token that it follows in the new text, or 0
 	facing [2]string // of an edit's new token: the old ones that were next when it was written
 }
@@ -145,19 +143,6 @@ func Read(t Task) (*Source, error) {
 	s.addEdits()
 	s.addRelated()
 
-	s.index()
-	if t.Holders == nil {
-		t.Holders = func(name string) int { return len(text.Find(t.Content, name)) }
-	}
-	for i, k := range s.tokens {
-		if s.words[i] == i && text.IsName(k.text) {
-			s.tokens[i].inFile = byte(1 + bits.Len(uint(min(t.Holders(k.text), 63))))
-		}
-	}
-	return s, nil
-}
-
-func (s *Source) index() {
 	s.word = make(map[string]int, len(s.tokens))
 	for i, k := range s.tokens {
 		if _, seen := s.word[k.text]; !seen {
@@ -165,6 +150,10 @@ func (s *Source) index() {
 		}
 		s.words = append(s.words, s.word[k.text])
 	}
+	if s.Holders == nil {
+		s.Holders = func(name string) int { return len(text.Find(t.Content, name)) }
+	}
+	return s, nil
 }
 
 // add appends a run of tokens, as far as there is room.

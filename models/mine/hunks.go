@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/binary"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/history"
@@ -61,7 +60,7 @@ func sampleDoubts(s *sitting, scene feature.Scene, out *shards) error {
 	for _, place := range survey.Places(doubtPlaces) {
 		if place.Chance >= leastDoubted {
 			task := survey.Doubt(place.Path, place.Span)
-			verdict, now := outcome(task, slices.DeleteFunc(slices.Clone(s.remaining), func(h replay.Hunk) bool { return pathOf(h.Path) != place.Path }))
+			verdict, now := outcome(task, hunksIn(place.Path, s.remaining))
 			writeSample(task, verdict, now, out)
 		}
 	}

@@ -35,6 +35,10 @@ func newProject(s source, o engine.Options) *project {
 
 func pathOf(name string) string { return filepath.Join(root, name) }
 
+func hunksIn(path string, hunks []replay.Hunk) []replay.Hunk {
+	return slices.DeleteFunc(slices.Clone(hunks), func(h replay.Hunk) bool { return pathOf(h.Path) != path })
+}
+
 // checkOut makes the project that of a commit, with no edits.
 func (p *project) checkOut(ctx context.Context, id string) error {
 	p.Forget()

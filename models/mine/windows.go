@@ -57,7 +57,7 @@ func sampleWindows(scene feature.Scene, remaining []replay.Hunk, random *rand.Ra
 	labels := map[string][]byte{}
 	for rank, w := range survey.Windows {
 		if labels[w.Path] == nil {
-			labels[w.Path] = labelFile(scene.Snapshot.File(w.Path).Text, slices.DeleteFunc(slices.Clone(remaining), func(h replay.Hunk) bool { return pathOf(h.Path) != w.Path }))
+			labels[w.Path] = labelFile(scene.Snapshot.File(w.Path).Text, hunksIn(w.Path, remaining))
 		}
 		own := labels[w.Path][w.Start*labelWidth:][:feature.Stride*labelWidth]
 		chance := min(1, quietWindows/total/float64(rank+4))
