@@ -33,7 +33,7 @@ models: corpus build tools $(python)
 
 # After make models: the built-in generator beside the templates, and beside three that had less training.
 score-generator: corpus build $(python)
-	$(mine) hunks --commits 30 --out "$(WORK)/few"
+	$(mine) hunks --commits 115 --out "$(WORK)/few"
 	$(train) generator $(few) --out "$(WORK)/tenth"
 	$(train) generator $(few) --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
 	$(mine) trials --commits 8 --split dev --out "$(WORK)/trials" $(foreach r,pre-trained tenth tenth-pre-trained,--rival "$(WORK)/$(r)")
