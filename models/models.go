@@ -51,6 +51,7 @@ func Load(o Options) (Set, error) {
 	if o.Dir != "" {
 		files = os.DirFS(o.Dir)
 	}
+	defer Release() // loading takes several times the room of the weights
 	var s Set
 	for _, name := range Names {
 		if slices.Contains(o.Without, name) {

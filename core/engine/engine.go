@@ -5,7 +5,6 @@ package engine
 
 import (
 	"context"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -104,7 +103,7 @@ func New(o Options) *Engine {
 	e.timer, e.expiry = time.AfterFunc(time.Hour, e.settled), time.AfterFunc(time.Hour, e.expire)
 	e.timer.Stop()
 	e.expiry.Stop()
-	e.rest = time.AfterFunc(restAfter, debug.FreeOSMemory)
+	e.rest = time.AfterFunc(restAfter, models.Release)
 	e.prepare("")
 	return e
 }

@@ -68,25 +68,26 @@ func (r *run) generate(ctx context.Context, s *feature.Survey, pool []candidate)
 			now, within := textFor(task.Content, task.Lines, c.Change.Change)
 			return fmt.Sprint(within, now)
 		}
-		chances := map[string]float64{}
-		for _, c := range written {
-			chances[result(c)] += c.Confidence
-			opinion.Best = max(opinion.Best, chances[result(c)])
+		chances, results := map[string]float64{}, make([]string, len(written))
+		for i, c := range written {
+			results[i] = result(c)
+			chances[results[i]] += c.Confidence
+			opinion.Best = max(opinion.Best, chances[results[i]])
 		}
 		proposed := map[string]bool{}
-		opine := func(c *candidate) {
+		opine := func(c *candidate, result string) {
 			if c.opinion = new(opinion); c.Kind != sdk.Jump {
-				c.opinion.Own, proposed[result(*c)] = chances[result(*c)], true
+				c.opinion.Own, proposed[result] = chances[result], true
 			}
 		}
 		for i := range pool {
 			if c := &pool[i]; c.Path == place.Path && c.opinion == nil && (task.Lines.Contains(c.lines) || c.lines.Overlaps(place.lines)) {
-				opine(c)
+				opine(c, result(*c))
 			}
 		}
-		for _, c := range written {
-			if !proposed[result(c)] {
-				opine(&c)
+		for i, c := range written {
+			if !proposed[results[i]] {
+				opine(&c, results[i])
 				c.Confidence = (place.found + opinion.Within) / 2 * min(c.opinion.Own, 1)
 				all = append(all, c)
 			}

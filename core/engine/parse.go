@@ -17,8 +17,8 @@ const (
 	maxSingleChecks = 6
 )
 
-// keepParsing drops the candidates that would add a syntax error to their file.
-func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
+// unparsable returns the changes that would add a syntax error to their file, and those that are not worth the check.
+func (r *run) unparsable(ctx context.Context, all []candidate) map[sdk.Change]bool {
 	broken := map[sdk.Change]bool{}
 	byFile := map[string][]candidate{}
 	unsure := 0
@@ -44,7 +44,7 @@ func (r *run) keepParsing(ctx context.Context, all []candidate) []candidate {
 			broken[c.Change] = i >= maxSingleChecks || r.breaks(ctx, f, c)
 		}
 	}
-	return slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
+	return broken
 }
 
 // breaks reports whether some changes add a syntax error to their file.

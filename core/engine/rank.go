@@ -29,15 +29,15 @@ func (r *run) bar(c candidate) float64 {
 // rank makes a board of the wanted candidates.
 func (r *run) rank(ctx context.Context, found []candidate, wanted func(candidate) bool) *Board {
 	found = slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Veto && !wanted(c) })
-	settled := r.settlePlaces(found, r.threshold, oneSuggestion)
-	all := r.keepParsing(ctx, slices.Clone(settled))
+	all := r.settlePlaces(found, r.threshold, oneSuggestion)
+	broken := r.unparsable(ctx, all)
 	// A text that does not parse must not take its rivals with it.
-	if sound := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool {
-		same := func(o candidate) bool { return o.Change == c.Change }
-		return c.Confidence >= r.threshold && slices.ContainsFunc(settled, same) && !slices.ContainsFunc(all, same)
-	}); len(sound) < len(found) {
-		all = r.keepParsing(ctx, r.settlePlaces(sound, r.threshold, oneSuggestion))
+	misleads := func(c candidate) bool { return c.Confidence >= r.threshold && broken[c.Change] }
+	if slices.ContainsFunc(all, misleads) {
+		all = r.settlePlaces(slices.DeleteFunc(found, misleads), r.threshold, oneSuggestion)
+		broken = r.unparsable(ctx, all)
 	}
+	all = slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
 	level(all)
 	return r.board(all)
 }

@@ -85,7 +85,9 @@ func (p *page) count(lines []line, by int) {
 	for _, l := range lines {
 		for _, keys := range [][]uint32{l.words, l.stems} {
 			for _, key := range keys {
-				p.holders[key] += by
+				if p.holders[key] += by; p.holders[key] == 0 {
+					delete(p.holders, key)
+				}
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package feature
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -14,11 +13,7 @@ import (
 func TestARevisedPageIsThatOfItsText(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	pieces := []string{"\n", "\n", "\r\n", "\t", " ", "if due {", "}", "cartTotal", "é", ""}
-	show := func(p *page) string {
-		holders := maps.Clone(p.holders)
-		maps.DeleteFunc(holders, func(_ uint32, n int) bool { return n == 0 })
-		return fmt.Sprint(p.lines, holders)
-	}
+	show := func(p *page) string { return fmt.Sprint(p.lines, p.holders) }
 	var parts []string
 	for i := range 2000 {
 		from := random.IntN(len(parts) + 1)
