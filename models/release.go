@@ -4,6 +4,8 @@ package models
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+// Go calls the runtime from any of its threads. With an arena for each, all would keep the memory of a batch.
+__attribute__((constructor)) static void share_arena(void) { mallopt(M_ARENA_MAX, 1); }
 static void trim(void) { malloc_trim(0); }
 #else
 static void trim(void) {}

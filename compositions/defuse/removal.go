@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -48,6 +49,13 @@ func (q *inquiry) redeclared(d *sdk.Decl, from sdk.Revision) bool {
 	})
 }
 
+// imported reports whether a bare use of a member now stands for what its file imports, as with Java's static imports.
+func (q *inquiry) imported(d *sdk.Decl, use sdk.Reference) bool {
+	r, edited := q.revisionOf(use.Path)
+	return edited && d.IsMember() && !strings.HasSuffix(r.Now.Text[:use.Span.Start], ".") &&
+		slices.ContainsFunc(r.Now.Facts.Decls, func(o sdk.Decl) bool { return o.Kind == sdk.Imported && o.Name == d.Name })
+}
+
 // followRemovals points at the uses of what is no longer declared.
 func (q *inquiry) followRemovals(ctx context.Context) error {
 	var all []removal
@@ -67,7 +75,7 @@ func (q *inquiry) followRemovals(ctx context.Context) error {
 		}
 		m := motive{reason: fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start)), cause: gone.edit.ID}
 		for _, ref := range symbol.References {
-			if ref.Certainty > sdk.Namesake && !ref.Declares && (!local || ref.Path == path) {
+			if ref.Certainty > sdk.Namesake && !ref.Declares && (!local || ref.Path == path) && !q.imported(gone.decl, ref) {
 				confidence := needsEdit * trust[ref.Certainty]
 				if ref.Certainty == sdk.Confirmed {
 					confidence = orphaned

@@ -14,9 +14,9 @@ import (
 // An edit of more lines than this is new writing, which is not repeated elsewhere.
 const maxCloneLines = 40
 
-// worthInvoking is the chance of finding a hunk from which a composition is run. A needless run costs
-// milliseconds, and the ranker drops what it brings; a missed one costs a suggestion.
-const worthInvoking = 0.003
+// worthInvoking is the chance of finding a hunk from which a composition is run. On the tuning repositories, the runs below
+// them bring more wrong suggestions than right ones. No scenario in testdata comes within a factor of three.
+var worthInvoking = map[sdk.Trigger]float32{sdk.VariableRename: 0.03, sdk.FunctionRename: 0.03, sdk.DefUse: 0.01, sdk.Clone: 0.02}
 
 // invoke says which triggers hold for the recent edits.
 func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
@@ -32,7 +32,7 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 		chances = r.ask(r.models.Invoker, row)
 	}
 	for i, chance := range chances {
-		holds[feature.Classes[i]] = chance >= worthInvoking
+		holds[feature.Classes[i]] = chance >= worthInvoking[feature.Classes[i]]
 	}
 	return holds
 }

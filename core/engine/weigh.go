@@ -24,7 +24,7 @@ const (
 	// For the clone it is also enough that its place may well change.
 	unlikely   = 0.15
 	farFetched = 0.043
-	// A place without a text for which a source states less than this only may need an edit. It counts as a textbook clone does.
+	// A place without a text for which a source states less than this only may need an edit. The ranker alone decides on it.
 	needed = 0.35
 	// The ranker is too sure of itself on projects that are new to it. This share of its odds fits the tuning repositories best.
 	keptOdds = 0.7
@@ -142,7 +142,7 @@ func (c candidate) isPlain(stated, right float64) bool {
 	if c.imitates {
 		return c.Clues[sdk.Evident] > 0 && stated >= plausible && (right >= unlikely || c.found >= plausible)
 	}
-	if c.Kind == sdk.Jump && stated < needed && right < unlikely {
+	if c.Kind == sdk.Jump && stated < needed {
 		return false
 	}
 	return c.deduces() && (stated >= sure || stated >= plausible && right >= farFetched)
