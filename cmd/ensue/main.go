@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -103,7 +104,11 @@ func (s *settings) options() (relay.Options, error) {
 	}, nil
 }
 
+// gcPercent trades little time for much memory, since most of the heap is text and holds no pointers.
+const gcPercent = 40
+
 func main() {
+	debug.SetGCPercent(gcPercent)
 	s := settings{log: os.Stderr}
 	var settle time.Duration
 	root := &cobra.Command{

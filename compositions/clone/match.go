@@ -78,7 +78,7 @@ func (c *corpus) matches(x *example) []site {
 
 // fill returns the site at which a template has matched some tokens.
 func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound []text.Span, literals []string) site {
-	bytes := func(s text.Span) text.Span { return p.tokens[s.Start].Span().Join(p.tokens[s.End-1].Span()) }
+	bytes := func(s text.Span) text.Span { return p.token(s.Start).Join(p.token(s.End - 1)) }
 	s := site{example: x, page: p, way: byTemplate, change: text.Change{Span: bytes(tokens)}}
 	s.lines = p.linesOf(s.change.Span)
 	from, to := x.page.marginOf(x.old), p.marginOf(p.read(s.lines))
@@ -94,14 +94,14 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 	if len(t.result) == 0 { // what is left gets the spacing that it has in the example
 		switch {
 		case tokens.Start > line.Start && tokens.End < line.End:
-			s.change = text.Change{Span: between(p.Text, p.tokens, tokens), Text: t.gap}
+			s.change = text.Change{Span: text.Span{Start: p.token(tokens.Start - 1).End, End: p.token(tokens.End).Start}, Text: t.gap}
 			if t.gap == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
 				s.change.Text = " "
 			}
 		case tokens.End < line.End:
-			s.change.End = p.tokens[tokens.End].Start
+			s.change.End = p.token(tokens.End).Start
 		case tokens.Start > line.Start:
-			s.change.Start = p.tokens[tokens.Start-1].End()
+			s.change.Start = p.token(tokens.Start - 1).End
 		default:
 			s.change.Span = p.span(s.lines)
 		}

@@ -15,8 +15,8 @@ import (
 // A page is a file cut into lines and tokens.
 type page struct {
 	*sdk.File
-	tokens  []text.Token
-	texts   []string
+	texts   []string         // of the tokens
+	offsets []int32          // and where each starts
 	starts  []int            // the offset of each line, and the end
 	firsts  []int            // the index of each line's first token, and their number
 	holders map[string][]int // the lines that have a token
@@ -38,7 +38,7 @@ func pageOf(f *sdk.File) *page {
 }
 
 func cutPage(f *sdk.File) *page {
-	p := &page{File: f, tokens: text.LexAll(f.Text), holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text), isTest: isTest(f.Path)}
+	p := &page{File: f, holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text), isTest: isTest(f.Path)}
 	p.lower = sync.OnceValue(func() []byte {
 		lower := []byte(f.Text)
 		for i, b := range lower {
@@ -48,12 +48,14 @@ func cutPage(f *sdk.File) *page {
 		}
 		return lower
 	})
-	p.texts = text.Texts(p.tokens)
+	tokens := text.LexAll(f.Text)
+	p.texts, p.offsets = text.Texts(tokens), make([]int32, len(tokens))
 	at, next := 0, 0
 	for line := range strings.Lines(f.Text) {
 		n := len(p.starts)
 		p.starts, p.firsts = append(p.starts, at), append(p.firsts, next)
-		for at += len(line); next < len(p.tokens) && p.tokens[next].Start < at; next++ {
+		for at += len(line); next < len(tokens) && tokens[next].Start < at; next++ {
+			p.offsets[next] = int32(tokens[next].Start)
 			if held := p.holders[p.texts[next]]; len(held) == 0 || held[len(held)-1] != n {
 				p.holders[p.texts[next]] = append(held, n)
 			}
@@ -64,6 +66,11 @@ func cutPage(f *sdk.File) *page {
 }
 
 func (p *page) count() int { return len(p.starts) - 1 }
+
+// token returns the bytes of a token.
+func (p *page) token(i int) text.Span {
+	return text.Span{Start: int(p.offsets[i]), End: int(p.offsets[i]) + len(p.texts[i])}
+}
 
 // lineAt returns the number of the line that holds offset, from 0.
 func (p *page) lineAt(offset int) int { return sort.SearchInts(p.starts, offset+1) - 1 }

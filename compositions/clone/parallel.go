@@ -258,7 +258,7 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 	words := p.words(entry)
 	if last := words[len(words)-1]; !a.before && last != "," && slices.Index(p.words(line(entry.Start-1)), ",") == len(p.words(line(entry.Start-1)))-1 && len(p.words(line(entry.Start-1))) > 0 {
 		// The last entry of a list has no comma, and now needs one.
-		s.change.Start = p.tokens[p.firsts[entry.End]-1].End()
+		s.change.Start = p.token(p.firsts[entry.End] - 1).End
 		s.change.Text = "," + p.Text[s.change.Start:s.change.End] + s.change.Text
 	}
 	return s, entry.Len() <= maxEntry && imbalance(words) == [2]int{} && words[0] != "return" && strings.HasSuffix(p.span(entry).In(p.Text), "\n")
@@ -285,8 +285,8 @@ func pageOfText(p *page, source string) *page {
 // itemAt returns the item that holds a name, if that is one of a list with commas within its line.
 func (p *page) itemAt(name text.Span) (text.Span, bool) {
 	n := p.lineAt(name.Start)
-	tokens, words := p.tokens[p.firsts[n]:p.firsts[n+1]], p.words(line(n))
-	i := slices.IndexFunc(tokens, func(t text.Token) bool { return t.Start == name.Start })
+	first, words := p.firsts[n], p.words(line(n))
+	i := slices.Index(p.offsets[first:p.firsts[n+1]], int32(name.Start))
 	open := opening(words, i)
 	if open < 0 || closing(words, open+1) < 0 || words[argumentEnd(words, open+1)] != "," {
 		return text.Span{}, false
@@ -294,7 +294,7 @@ func (p *page) itemAt(name text.Span) (text.Span, bool) {
 	for at := open + 1; at <= i; {
 		end := argumentEnd(words, at)
 		if i < end {
-			return tokens[at].Span().Join(tokens[end-1].Span()), true
+			return p.token(first + at).Join(p.token(first + end - 1)), true
 		}
 		at = end + 1
 	}

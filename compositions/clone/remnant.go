@@ -25,9 +25,8 @@ func (c *corpus) remnants(x *example) []site {
 			for _, n := range p.holders[name] {
 				s := site{example: x, page: p, way: byRemnant, lines: p.entry(n)}
 				s.change.Span = p.span(s.lines)
-				tokens := p.tokens[p.firsts[n]:p.firsts[n+1]]
 				at := slices.Index(p.words(line(n)), name)
-				if item, listed := p.itemAt(tokens[at].Span()); listed {
+				if item, listed := p.itemAt(p.token(p.firsts[n] + at)); listed {
 					s.lines, s.change.Span, s.clues[partOfLine] = line(n), withComma(p.Text, item), 1
 				} else if s.lines.Len() > maxLines || imbalance(p.words(s.lines)) != [2]int{} {
 					continue

@@ -141,13 +141,13 @@ func (p *page) spellings(parts []string) []text.Span {
 		}
 		n = p.lineAt(p.starts[n] + found)
 		for i := p.firsts[n]; i < p.firsts[n+1]; i++ {
-			span := p.tokens[i].Span()
+			span := p.token(i)
 			if !text.IsWord(p.texts[i]) {
 				continue
 			}
-			for i+2 < p.firsts[n+1] && p.texts[i+1] == "-" && p.tokens[i+2].Start == span.End+1 && text.IsWord(p.texts[i+2]) {
+			for i+2 < p.firsts[n+1] && p.texts[i+1] == "-" && p.token(i+2).Start == span.End+1 && text.IsWord(p.texts[i+2]) {
 				i += 2
-				span.End = p.tokens[i].End()
+				span.End = p.token(i).End
 			}
 			if word := span.In(p.Text); bytes.Contains(p.lower()[span.Start:span.End], key) && respell(word, parts, []string{"?"}) != word {
 				spans = append(spans, span)

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// The locator reads this many windows at a time, so that new typing soon ends its work.
-	windowBatch = 16
+	// The locator reads this many windows at a time, so that new typing soon ends its work, and it needs little memory.
+	windowBatch = 4
 	// Unless files are named, it reads only so many of the likeliest.
 	projectWindows = 32
 	// It also reads up to this many where compositions have found something.

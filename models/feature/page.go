@@ -47,7 +47,7 @@ type page struct {
 }
 
 // pages holds the last page of each path.
-var pages, _ = lru.New[string, *page](64) // fails only for a size below one
+var pages, _ = lru.New[string, *page](48) // fails only for a size below one
 
 func pageOf(f *workspace.File) *page {
 	p, known := pages.Get(f.Path)

@@ -19,7 +19,10 @@ import (
 )
 
 // ServeComposition serves c until the host lets go of it.
-func ServeComposition(c sdk.Composition) { serve(&compositionServer{composition: c, held: newHeld()}) }
+func ServeComposition(c sdk.Composition) {
+	debug.SetGCPercent(50) // most of the heap is files that are held between runs
+	serve(&compositionServer{composition: c, held: newHeld()})
+}
 
 // ServeAdapter serves a until the host lets go of it.
 func ServeAdapter(a sdk.Adapter) { serve(&adapterServer{adapter: a}) }
