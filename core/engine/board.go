@@ -63,6 +63,10 @@ func (b *Board) Find(id int) (Suggestion, bool) {
 	return Suggestion{}, false
 }
 
+func (b *Board) hasFrom(source string) bool {
+	return slices.ContainsFunc(b.All, func(s Suggestion) bool { return s.Source == source })
+}
+
 // GroupOf returns the suggestions that can be applied together with s, s among them.
 func (b *Board) GroupOf(s Suggestion) []Suggestion {
 	if s.Group == 0 {

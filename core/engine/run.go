@@ -55,6 +55,7 @@ type run struct {
 	labelled []sdk.Edit // the same with their labels, once the compositions have run
 	feedback feedback
 	settings config.Settings
+	onShow   *Board
 	epoch    context.Context // ends when a buffer changes
 	patience context.Context // ends when the server has had its time
 	hurried  atomic.Bool     // a question was cut short by that
@@ -78,7 +79,7 @@ func (e *Engine) newRun(request Request) *run {
 	e.feedback.dismiss(e.history.TakeUndone(), "", nil, e.workspace.Text)
 	request.Intent = feature.CleanIntent(cmp.Or(request.Intent, e.Intent))
 	r := &run{
-		request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback,
+		request: request, engine: e, snapshot: e.workspace.Snapshot(), feedback: e.feedback, onShow: e.board,
 		settings: e.Settings, epoch: e.epoch, threshold: cmp.Or(e.Settings.Threshold, plausible), outcomes: map[string]string{},
 	}
 	r.feedback.files = maps.Clone(e.feedback.files)
@@ -227,7 +228,7 @@ func (r *run) collect(ctx context.Context) []candidate {
 	return r.weigh(ctx, survey, found)
 }
 
-// compose runs the compositions that the edits call for, side by side.
+// compose runs side by side the compositions that the edits call for, and those with a suggestion on show, which would else vanish.
 func (r *run) compose(ctx context.Context) []candidate {
 	triggers := r.invoke(ctx)
 	r.labelled = r.labelEdits(ctx)
@@ -252,7 +253,7 @@ func (r *run) compose(ctx context.Context) []candidate {
 		switch {
 		case r.disabled(p.Name):
 			r.note(p.Name, "is switched off")
-		case !slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }):
+		case !slices.ContainsFunc(p.Triggers, func(t sdk.Trigger) bool { return triggers[t] }) && !r.onShow.hasFrom(p.Name):
 			r.note(p.Name, "was not called for")
 		default:
 			running.Go(func() {

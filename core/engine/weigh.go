@@ -24,7 +24,8 @@ const (
 	// For the clone it is also enough that its place may well change.
 	unlikely   = 0.15
 	farFetched = 0.043
-	// A place without a text for which a source states less than this only may need an edit. The ranker alone decides on it.
+	// A place without a text for which a source states less than this only may need an edit. The ranker alone decides on it,
+	// unless the server has a new error there: then it counts as a textbook clone does.
 	needed = 0.35
 	// The ranker is too sure of itself on projects that are new to it. This share of its odds fits the tuning repositories best.
 	keptOdds = 0.7
@@ -120,7 +121,7 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
 		right = calibrated(right)
 		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible && !c.Confirmed
-		c.plain = c.plain || c.isPlain(stated, right) // whatever the generator goes on to say
+		c.plain = c.plain || r.isPlain(*c, stated, right) // whatever the generator goes on to say
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)
@@ -138,12 +139,12 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 }
 
 // isPlain reports whether a user would miss a candidate that was not shown.
-func (c candidate) isPlain(stated, right float64) bool {
+func (r *run) isPlain(c candidate, stated, right float64) bool {
 	if c.imitates {
 		return c.Clues[sdk.Evident] > 0 && stated >= plausible && (right >= unlikely || c.found >= plausible)
 	}
 	if c.Kind == sdk.Jump && stated < needed {
-		return false
+		return stated >= plausible && right >= unlikely && r.hasError(c.Path, c.lines)
 	}
 	return c.deduces() && (stated >= sure || stated >= plausible && right >= farFetched)
 }
