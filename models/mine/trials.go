@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"path/filepath"
+	"time"
 
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/models"
@@ -38,8 +39,12 @@ func variantsOf(folders []string) ([]variant, error) {
 // mineTrials makes a commit in random order, and writes the first text of each variant for some of its hunks.
 func mineTrials(ctx context.Context, s *sitting, message string, variants []variant, random *rand.Rand, out *shards) {
 	random.Shuffle(len(s.remaining), func(i, j int) { s.remaining[i], s.remaining[j] = s.remaining[j], s.remaining[i] })
+	status := s.Status()
+	for ; !status.Ready; status = s.Status() { // until then it lists no plugins
+		time.Sleep(10 * time.Millisecond)
+	}
 	var compositions []string
-	for _, p := range s.Status().Plugins {
+	for _, p := range status.Plugins {
 		compositions = append(compositions, p.Name)
 	}
 	for chance := trialsPerCommit / float64(len(s.remaining)); len(s.remaining) > 0; s.make(0) {
