@@ -42,7 +42,7 @@ func TestScenarios(t *testing.T) {
 		folder := filepath.Base(filepath.Dir(path))
 		name := folder + "-" + strings.TrimSuffix(filepath.Base(path), ".txtar")
 		play := func(t *testing.T, stage scenario.Stage) {
-			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+			ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
 			defer cancel()
 			var stderr strings.Builder
 			stage.Stderr, stage.Out = &stderr, io.Discard

@@ -15,8 +15,8 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// patience is how long "eventually" goes on asking.
-const patience = 30 * time.Second
+// patience is how long "eventually" goes on asking. jdtls indexes the JDK before its first fix, for half a minute on a busy machine.
+const patience = 90 * time.Second
 
 // expect holds the suggestions against the lines below the command. Its arguments limit it to some sources.
 func (p *play) expect(ctx context.Context, s step) error {
