@@ -20,10 +20,6 @@ import (
 	"github.com/ensue-lsp/ensue/core/lsp"
 )
 
-// offline keeps servers from fetching types and from running build tools.
-const offline = `{"disableAutomaticTypingAcquisition": true,
-	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
-
 // A Scenario is a project and a script.
 type Scenario struct {
 	Title string // the first line of the script
@@ -49,7 +45,7 @@ func Load(path string) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scenario{files: archive.Files, capabilities: editor.Capabilities}
+	s := &Scenario{files: asProject(archive.Files), capabilities: editor.Capabilities}
 	for n, line := range strings.Split(string(archive.Comment), "\n") {
 		words, err := split(line)
 		switch {
