@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,12 +25,16 @@ func openTerminal(t *testing.T, home, project string, command ...string) termina
 	dir, err := os.MkdirTemp("", "tmux") // the path of a socket must be short
 	must(t, err)
 	term := terminal{t, filepath.Join(dir, "s")}
+	running := map[string]int{}
 	t.Cleanup(func() {
 		_ = exec.Command("tmux", "-S", term.socket, "kill-server").Run()
+		awaitEnd(t, running) // an editor that loses its terminal still saves, into the folders that go next
 		_ = os.RemoveAll(dir)
 	})
 	environment := []string{"env", "XDG_CONFIG_HOME=" + home, "XDG_STATE_HOME=" + home, "XDG_CACHE_HOME=" + dir, "LC_ALL=C.UTF-8"}
-	term.tmux(append(append([]string{"-u", "-f", os.DevNull, "new-session", "-d", "-x", "150", "-y", "20", "-c", project}, environment...), command...)...)
+	pid := term.tmux(slices.Concat([]string{"-u", "-f", os.DevNull, "new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "150", "-y", "20", "-c", project}, environment, command)...)
+	running[command[0]], err = strconv.Atoi(strings.TrimSpace(pid))
+	must(t, err)
 	return term
 }
 
@@ -72,7 +78,7 @@ func TestEditors(t *testing.T) {
 		"emacs": {"emacs", []string{"init.el"}, []string{"-Q", "-nw", "--eval", "(setq native-comp-jit-compilation nil)", "-l", "../init.el", "--eval", "(add-hook 'python-mode-hook 'eglot-ensure)"}, "is not defined", "M-f C-f M-d added", "C-_"},
 	} {
 		t.Run(editor, func(t *testing.T) {
-			for _, program := range []string{c.program, "tmux", "pyright-langserver"} {
+			for _, program := range []string{c.program, "tmux", "ps", "pyright-langserver"} {
 				testbed.Need(t, program)
 			}
 			t.Parallel()
