@@ -35,6 +35,10 @@ const Capabilities = `{
 	}
 }`
 
+// Offline are the initializationOptions that keep typescript-language-server from fetching types, and jdtls from running build tools.
+const Offline = `{"disableAutomaticTypingAcquisition": true,
+	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
+
 // ErrGone says that the peer has closed its output.
 var ErrGone = errors.New("the peer is gone")
 

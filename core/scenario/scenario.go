@@ -120,7 +120,7 @@ func (s *Scenario) Play(ctx context.Context, stage Stage) (err error) {
 		p.Quit()
 		_ = cmd.Wait() // servers differ in the status that they leave with
 	}()
-	if err := p.Initialize(ctx, s.capabilities, offline); err != nil {
+	if err := p.Initialize(ctx, s.capabilities, editor.Offline); err != nil {
 		return err
 	}
 	for _, step := range s.steps {

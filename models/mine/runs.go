@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/replay"
 	"github.com/ensue-lsp/ensue/models/feature"
@@ -23,10 +24,6 @@ var servers = map[string][]string{
 	"go": {"gopls"}, "python": {"pyright-langserver", "--stdio"}, "java": {"jdtls"},
 	"javascript": {"typescript-language-server", "--stdio"}, "typescript": {"typescript-language-server", "--stdio"},
 }
-
-// offline keeps jdtls and typescript-language-server from downloading.
-const offline = `{"disableAutomaticTypingAcquisition": true,
-	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
 
 // A watcher labels each run of an engine by the hunks that remain, for the invoker and the ranker.
 type watcher struct {
@@ -59,7 +56,7 @@ func (w *watcher) mineRuns(ctx context.Context, s *sitting) error {
 
 // mineServed replays a commit with a real server.
 func (w *watcher) mineServed(ctx context.Context, s source, c commit, o engine.Options) error {
-	initOptions := offline
+	initOptions := editor.Offline
 	if s.language == "go" {
 		initOptions = `{"env": {"GOPROXY": "off", "GOFLAGS": "-mod=mod", "GOTOOLCHAIN": "local"}}`
 	}

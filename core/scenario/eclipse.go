@@ -7,12 +7,6 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// This file has what real servers need to answer alike in every run.
-
-// offline keeps servers from fetching types and from running build tools.
-const offline = `{"disableAutomaticTypingAcquisition": true,
-	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
-
 var eclipseProject = []txtar.File{
 	{Name: ".project", Data: []byte(`<projectDescription><name>scenario</name>
 	<buildSpec><buildCommand><name>org.eclipse.jdt.core.javabuilder</name></buildCommand></buildSpec>
