@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -18,9 +17,8 @@ import (
 )
 
 const (
-	// How many files are parsed to find a name, and to find a type.
-	maxHolders   = 100
-	maxDeclarers = 4
+	// How many files are parsed to find a name.
+	maxHolders = 100
 	// How many files are opened for a server that overlooks the others.
 	maxLent    = 30
 	answerLife = 30 * time.Second
@@ -57,7 +55,7 @@ type project struct {
 	from string
 }
 
-func (p project) holders(word string) []string {
+func (p project) Holders(word string) []string {
 	return p.Search(sdk.Query{Words: []string{word}, Near: p.from, Limit: 50 * maxHolders}, p.r.engine.syntax.akin(p.from)).Paths
 }
 
@@ -66,30 +64,18 @@ func (p project) parse(paths []string, limit int) []*sdk.File {
 }
 
 func (p project) Holding(word string) []*sdk.File {
-	paths := p.holders(word)
+	paths := p.Holders(word)
 	wanted := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !p.r.wants(path) })
 	return p.parse(append(wanted, slices.DeleteFunc(paths, p.r.wants)...), maxHolders)
 }
 
-// Declaring takes the files in which the name follows a keyword of types, or heads a line before one.
-func (p project) Declaring(name string) []*sdk.File {
-	language := p.r.engine.syntax.language(p.from)
-	declares := func(path string) bool {
-		content := p.File(path).Text
-		return slices.ContainsFunc(text.Find(content, name), func(s text.Span) bool {
-			lead := strings.Fields(content[text.LineStart(content, s.Start):s.Start])
-			next := strings.Fields(content[s.End:text.LineEnd(content, s.End)])
-			return len(lead) > 0 && slices.Contains(language.TypeKeywords, lead[len(lead)-1]) ||
-				len(lead) == 0 && len(next) > 0 && slices.Contains(language.TypeKeywords, next[0])
-		})
+func (p project) Text(path string) (string, bool) { return p.text(path) }
+
+func (p project) Parse(path string) *sdk.File {
+	if f := p.File(path); f != nil {
+		return p.r.engine.syntax.parse(p.ctx, f)
 	}
-	var paths []string
-	for _, path := range p.holders(name) {
-		if len(paths) < maxDeclarers && declares(path) {
-			paths = append(paths, path)
-		}
-	}
-	return p.parse(paths, maxDeclarers)
+	return nil
 }
 
 func (r *run) References(ctx context.Context, q sdk.SymbolQuestion) (sdk.Symbol, error) {
@@ -119,8 +105,7 @@ func (r *run) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup Lookup) (
 	}
 	p := project{ctx, r, v, q.Path}
 	f := r.engine.syntax.parse(ctx, v.File(q.Path))
-	name := resolve.NameAt(f, at.Start)
-	if name == "" {
+	if resolve.NameAt(f, at.Start) == "" {
 		return sdk.Symbol{}, nil
 	}
 	symbol := resolve.References(p, f, at.Start)
@@ -130,7 +115,7 @@ func (r *run) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup Lookup) (
 		lookups = append(lookups, FindImplementations)
 	}
 	if answers, err := r.locate(p, lookups, at.Start, symbol); err == nil {
-		confirm(&symbol, p, name, lookups, answers)
+		resolve.Confirm(&symbol, p, f, at.Start, p.serverAnswer(lookup, answers))
 	} else {
 		r.doWithout(err)
 	}
@@ -167,52 +152,17 @@ func (r *run) locate(p project, lookups []Lookup, offset int, floor sdk.Symbol) 
 	return answers, err
 }
 
-// confirm raises the places that the server names, and lowers those that it had reason to name.
-func confirm(symbol *sdk.Symbol, p project, name string, lookups []Lookup, answers [][]Place) {
-	symbol.Answered = true
-	index := map[Place]int{}
-	for i, ref := range symbol.References {
-		index[Place{ref.Path, ref.Span}] = i
-	}
-	seen := map[string]bool{} // the files in which the server found the symbol
-	for k, places := range answers {
-		for _, place := range places {
-			f := p.File(place.Path)
-			if f == nil || !p.Together(p.from, place.Path) {
-				symbol.External = symbol.External || lookups[k] == FindDefinition
-				continue
-			}
-			// A server may give a whole qualified name or call, or a place that uses an alias.
-			spans := text.Find(place.Span.In(f.Text), name)
-			if len(spans) == 0 {
-				continue
-			}
-			place.Span = spans[0].Shift(place.Span.Start)
-			i, known := index[place]
-			if !known {
-				i, index[place] = len(symbol.References), len(symbol.References)
-				symbol.References = append(symbol.References, sdk.Reference{Path: place.Path, Span: place.Span})
-			}
-			ref := &symbol.References[i]
-			ref.Certainty, ref.Declares = sdk.Confirmed, ref.Declares || lookups[k] == FindDefinition && !known
-			seen[place.Path] = true
+// serverAnswer joins the answers to some lookups, and sets apart the places outside the project.
+func (p project) serverAnswer(lookup Lookup, answers [][]Place) resolve.ServerAnswer {
+	answer := resolve.ServerAnswer{Definition: lookup == FindDefinition}
+	for _, place := range slices.Concat(answers...) {
+		if p.File(place.Path) == nil || !p.Together(p.from, place.Path) {
+			answer.Outside = true
+		} else {
+			answer.Places = append(answer.Places, resolve.Place(place))
 		}
 	}
-	dynamic := p.r.engine.syntax.language(p.from).Has(sdk.DynamicMembers)
-	for i := range symbol.References {
-		switch ref := &symbol.References[i]; {
-		case len(seen) == 0 || ref.Certainty == sdk.Confirmed:
-		case lookups[0] == FindDefinition:
-			if ref.Declares && !ref.Related && slices.ContainsFunc(symbol.References, func(o sdk.Reference) bool { return o.Declares && o.Certainty == sdk.Confirmed }) {
-				ref.Certainty = sdk.Namesake
-			}
-		case dynamic || ref.Related:
-		case ref.Certainty == sdk.Possible:
-			ref.Certainty = sdk.Namesake
-		case ref.Certainty == sdk.Likely, ref.Certainty == sdk.Scoped && seen[ref.Path] && !ref.Declares && len(answers[0]) > 1:
-			ref.Certainty = sdk.Possible
-		}
-	}
+	return answer
 }
 
 // inPresent carries references from a view over to the present text.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -100,7 +101,7 @@ func (r *resolver) valueOf(f *sdk.File, receiver text.Span) (owner string, modul
 func (r *resolver) typesNamed(name string) []site {
 	sites, known := r.types[name]
 	if !known && name != "" {
-		for _, f := range r.project.Declaring(name) {
+		for _, f := range r.declaring(name) {
 			sites = append(sites, slices.DeleteFunc(declarations(f, name), func(s site) bool { return s.Kind != sdk.Type })...)
 		}
 		r.types[name] = sites
@@ -184,4 +185,25 @@ func lastWord(s string) string {
 		}
 	}
 	return word
+}
+
+// maxDeclarers is how many files are parsed to find a type.
+const maxDeclarers = 4
+
+// declaring returns the files in which a name follows a keyword of types, or heads a line before one.
+func (r *resolver) declaring(name string) []*sdk.File {
+	var files []*sdk.File
+	for _, path := range r.project.Holders(name) {
+		content, _ := r.project.Text(path)
+		declares := slices.ContainsFunc(text.Find(content, name), func(s text.Span) bool {
+			lead := strings.Fields(content[text.LineStart(content, s.Start):s.Start])
+			next := strings.Fields(content[s.End:text.LineEnd(content, s.End)])
+			return len(lead) > 0 && slices.Contains(r.language.TypeKeywords, lead[len(lead)-1]) ||
+				len(lead) == 0 && len(next) > 0 && slices.Contains(r.language.TypeKeywords, next[0])
+		})
+		if declares && len(files) < maxDeclarers {
+			files = append(files, r.project.Parse(path))
+		}
+	}
+	return files
 }

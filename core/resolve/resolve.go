@@ -3,6 +3,7 @@
 package resolve
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -13,8 +14,14 @@ import (
 type Project interface {
 	// Holding returns the files that hold a word, or the nearest of them if they are many.
 	Holding(word string) []*sdk.File
-	// Declaring returns the few files that most likely declare a type.
-	Declaring(name string) []*sdk.File
+	// Holders returns the paths of the files that hold a word, the nearest first. It parses none.
+	Holders(word string) []string
+	// Parse returns one file with its facts, or nil.
+	Parse(path string) *sdk.File
+	// Text returns the text of a file of any kind, such as a manifest.
+	Text(path string) (string, bool)
+	// Paths yields the path of each file of any kind, in no order.
+	Paths() iter.Seq[string]
 }
 
 // A site is a declaration in a file.
