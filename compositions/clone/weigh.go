@@ -50,6 +50,7 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	suggestions := make([]sdk.Suggestion, len(findings))
 	for i, f := range findings {
 		suggestions[i] = sdk.Suggestion{
+			Guess:  true,
 			Change: sdk.Change{Path: f.page.Path, Change: f.change}, Confidence: confidences[i], Clues: f.stated(),
 			Reason: strings.Replace(reasons[f.way], "edit", f.example.Noun(), 1) + f.example.page.Where(f.example.at.Start), Cause: f.example.ID, Group: groups[i],
 		}

@@ -25,9 +25,11 @@ const (
 type candidate struct {
 	sdk.Suggestion
 	source   string
-	imitates bool // its source repeats edits
+	modelled bool // a model made it, and no composition
+	notice   bool // it is a Jump that only carries a message
 	doubted  bool // its source does not find it plausible, whatever the ranker says
 	plain    bool // a user would miss it
+	grouped  bool // Apply all may take it
 	passes   int
 	lines    text.Span   // the whole lines that it changes; empty if it inserts whole lines
 	rivals   []candidate // the other texts for its lines, best first
@@ -45,7 +47,7 @@ type candidate struct {
 func (c candidate) merit() float64 { return c.Confidence + c.bonus }
 
 // admit takes from a source's answer what fits the text and is worth the user's attention.
-func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []candidate {
+func (r *run) admit(source string, modelled bool, found []sdk.Suggestion) []candidate {
 	if r.disabled(source) {
 		return nil
 	}
@@ -53,7 +55,7 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 	invalid := max(0, len(found)-maxSuggestions)
 	for _, s := range found[:len(found)-invalid] {
 		f := r.snapshot.File(s.Path)
-		if f == nil || !s.Fits(f.Text) || len(s.Text)+len(s.Reason) > maxTextSize || !utf8.ValidString(s.Text) || !(s.Confidence >= 0) || s.Kind < 0 || s.Kind > sdk.Veto {
+		if f == nil || !s.Fits(f.Text) || len(s.Text)+len(s.Reason) > maxTextSize || !utf8.ValidString(s.Text) || !(s.Confidence >= 0) || s.Kind < 0 || s.Kind > sdk.Notice {
 			invalid++
 			continue
 		}
@@ -62,8 +64,13 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 		}
 		s.Confidence, s.Reason = min(s.Confidence, 1), text.Squeeze(s.Reason)
 		maps.DeleteFunc(s.Clues, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) // JSON has neither
+		notice := s.Kind == sdk.Notice
+		s.Guess = (s.Guess || modelled) && !notice
+		if notice {
+			s.Kind = sdk.Jump
+		}
 		for _, hunk := range hunks(f.Text, s) {
-			c := candidate{Suggestion: s, source: source, imitates: imitates, lines: linesOf(f.Text, hunk)}
+			c := candidate{Suggestion: s, source: source, modelled: modelled, notice: notice, lines: linesOf(f.Text, hunk)}
 			if c.Change.Change = hunk; s.Kind == sdk.Jump {
 				c.lines = hunk.Span
 			}
@@ -71,7 +78,8 @@ func (r *run) admit(source string, imitates bool, found []sdk.Suggestion) []cand
 			if s.Kind != sdk.Veto && (refused || s.Kind == sdk.Replace && r.reverses(f.Text, c)) {
 				continue
 			}
-			if c.passes = passes; s.Kind != sdk.Veto {
+			if s.Guess && s.Kind != sdk.Veto {
+				c.passes = passes
 				c.Confidence *= math.Pow(passDecay, float64(passes))
 			}
 			admitted = append(admitted, c)

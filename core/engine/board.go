@@ -19,6 +19,8 @@ type Suggestion struct {
 	ID int
 	sdk.Change
 	Jump         bool // a place without a text
+	Guess        bool // and not a deduction
+	Notice       bool // a message at the user's edit, with no text and nothing to go to; Jump is set too
 	Alternatives []string
 	Confidence   float64
 	Source       string
@@ -48,6 +50,10 @@ func (b *Board) Shown() []Suggestion {
 	var shown []Suggestion
 	perFile := map[string]int{}
 	for _, s := range b.All {
+		if s.Notice {
+			shown = append(shown, s)
+			continue
+		}
 		if perFile[s.Path]++; perFile[s.Path] <= maxPerFile && len(shown) < maxShown {
 			shown = append(shown, s)
 		}

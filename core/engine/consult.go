@@ -33,7 +33,7 @@ func (r *run) consult(s *feature.Survey, pool []candidate) []candidate {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.advice.state == state && e.advice.suggestion != nil {
-		found := r.admit(Endpoint, false, []sdk.Suggestion{*e.advice.suggestion})
+		found := r.admit(Endpoint, true, []sdk.Suggestion{*e.advice.suggestion})
 		for i := range found {
 			found[i].Confidence = r.feedback.shift(Endpoint, found[i].Confidence)
 			found[i].bonus = found[i].Confidence

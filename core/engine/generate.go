@@ -39,7 +39,7 @@ func wanting(pool []candidate, least float64, n int) []candidate {
 			break
 		}
 		if !slices.ContainsFunc(places, meets) && !slices.ContainsFunc(pool, func(o candidate) bool {
-			return meets(o) && o.Kind != sdk.Jump && (o.exact > settledText || o.deduces() && o.Confidence >= rankedThreshold)
+			return meets(o) && o.Kind != sdk.Jump && (o.exact > settledText || !o.Guess && o.Confidence >= plausible)
 		}) {
 			places = append(places, c)
 		}
@@ -113,7 +113,7 @@ func (r *run) read(ctx context.Context, task draft.Task, place candidate) (o fea
 	r.noteFailure(ctx, err)
 	place.lines = task.Lines
 	for _, t := range texts {
-		written = append(written, r.admit(Generator, false, []sdk.Suggestion{place.withText(task.Content, t.Text, t.Chance)})...)
+		written = append(written, r.admit(Generator, true, []sdk.Suggestion{place.withText(task.Content, t.Text, t.Chance)})...)
 	}
 	return o, written, err == nil
 }

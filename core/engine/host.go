@@ -121,13 +121,6 @@ func (r *run) Diagnostics(ctx context.Context, await ...string) ([]sdk.Diagnosti
 	return found, ctx.Err()
 }
 
-// hasError reports whether a composition was told of an error in some lines.
-func (r *run) hasError(path string, lines text.Span) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.ContainsFunc(r.diagnostics, func(d entry) bool { return d.Error && d.path == path && d.Span.Overlaps(lines) })
-}
-
 func problemOf(server sdk.Server, d Diagnostic) sdk.Problem {
 	for _, rule := range server.Rules {
 		code, _ := regexp.MatchString(rule.Code, d.Code) // a pattern that does not compile matches nothing

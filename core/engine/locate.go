@@ -70,5 +70,5 @@ func (r *run) places(ctx context.Context, s *feature.Survey, others []candidate)
 			found = append(found, deletion)
 		}
 	}
-	return r.admit(feature.Locator, false, found)
+	return r.admit(feature.Locator, true, found)
 }

@@ -26,7 +26,7 @@ func (r *run) unparsable(ctx context.Context, all []candidate) map[sdk.Change]bo
 		if c.Kind == sdk.Jump || r.onlyRenames(c) {
 			continue
 		}
-		if c.Confidence < r.threshold {
+		if !r.shows(c) {
 			if unsure++; unsure > maxUnsure {
 				broken[c.Change] = true
 				continue

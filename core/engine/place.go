@@ -4,22 +4,27 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/ensue-lsp/ensue/models/feature"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file settles between the candidates for one place.
 
+// A deduction without a text that is this sure says that no text is safe at its place.
+const sure = 0.5
+
 // choose keeps, of a file's candidates in order of merit, the best for each place.
-func choose(content string, candidates []candidate, threshold float64) []candidate {
-	var kept, vetoes []candidate
+func choose(content string, candidates []candidate, shows func(candidate) bool) []candidate {
+	var kept, notices []candidate
+	vetoes := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.Kind != sdk.Veto })
 	for _, c := range candidates {
-		if c.Kind == sdk.Veto {
-			vetoes = append(vetoes, c)
+		if c.Kind == sdk.Veto || slices.ContainsFunc(vetoes, func(v candidate) bool { return c.isVetoed(content, v) }) {
 			continue
 		}
-		if slices.ContainsFunc(vetoes, func(v candidate) bool { return c.isVetoed(content, v) }) {
+		if c.notice {
+			if !slices.ContainsFunc(notices, func(o candidate) bool { return o.Reason == c.Reason }) {
+				notices = append(notices, c)
+			}
 			continue
 		}
 		i := slices.IndexFunc(kept, c.collides)
@@ -32,33 +37,24 @@ func choose(content string, candidates []candidate, threshold float64) []candida
 			first.backers++
 		}
 		switch {
-		case c.Confidence >= threshold && c.explains(*first):
-			if first.Change == c.Change {
-				c.rivals = first.rivals
-			} else if c.Kind != sdk.Jump && first.lines == c.lines {
-				c.rivals = slices.Concat(c.rivals, []candidate{*first}, first.rivals)
-			}
+		case shows(c) && c.explains(*first):
 			c.Confidence, c.bonus, c.backers = first.Confidence, first.bonus, first.backers
 			kept = replace(kept, c, c.explains)
 		case c.Kind == sdk.Jump:
 		case first.Kind == sdk.Jump:
-			if c.Confidence >= threshold { // a likely text is worth more than a pointer to its place
-				kept = replace(kept, c, func(k candidate) bool { return k.Kind == sdk.Jump })
+			if shows(c) { // a likely text is worth more than a pointer to its place
+				kept = replace(kept, c, func(k candidate) bool { return k.Kind == sdk.Jump && (k.Guess || !c.Guess || k.Confidence < sure) })
 			}
 		case first.Change != c.Change && first.lines == c.lines && len(first.rivals) < 2*maxAlternatives:
 			first.rivals = slices.Concat(first.rivals, []candidate{c}, c.rivals)
 		}
 	}
-	return kept
+	return append(kept, notices...)
 }
 
-// explains reports whether c has the better reason for the place of o: any other goes before a
-// guess at a place, and a deduction before a guess at a text and before a clone that says the same.
+// explains reports whether c has the better reason for the place of o: a composition's goes before the locator's.
 func (c candidate) explains(o candidate) bool {
-	if c.Kind == sdk.Jump || o.Kind == sdk.Jump {
-		return c.Kind == o.Kind && o.guesses() && !c.guesses()
-	}
-	return c.deduces() && (o.guesses() || o.imitates && o.Change == c.Change)
+	return c.Kind == sdk.Jump && o.Kind == sdk.Jump && o.modelled && !c.modelled
 }
 
 // replace puts c in the place of those that it meets, unless one of them does not give way.
@@ -69,17 +65,14 @@ func replace(kept []candidate, c candidate, givesWay func(candidate) bool) []can
 	return append(slices.DeleteFunc(kept, c.collides), c)
 }
 
-// guesses reports whether c is a model's, and deduces whether it follows from the code.
-func (c candidate) guesses() bool {
-	return c.source == feature.Locator || c.source == Generator || c.source == Endpoint
-}
-
-func (c candidate) deduces() bool { return !c.guesses() && !c.imitates }
-
-// isVetoed reports whether another source has ruled c out. Nor may a guess touch the line of a namesake, or a clone respell it.
+// isVetoed reports whether another source has ruled c out. A veto holds against every guess, and against a weaker deduction.
+// Nor may a model touch the line of a namesake, or a guess from the same cause respell it.
 func (c candidate) isVetoed(content string, veto candidate) bool {
-	onItsLine := c.guesses() || c.imitates && c.Cause == veto.Cause
-	return veto.Kind == sdk.Veto && veto.Path == c.Path && veto.source != c.source && (onItsLine && c.lines.Contains(veto.Span) || c.does(content, veto))
+	if veto.Kind != sdk.Veto || veto.Path != c.Path || veto.source == c.source || !c.Guess && c.Confidence > veto.Confidence {
+		return false
+	}
+	onItsLine := c.modelled || c.Guess && c.Cause == veto.Cause
+	return onItsLine && c.lines.Contains(veto.Span) || c.does(content, veto)
 }
 
 // does reports whether c makes a vetoed change, alone or among other swaps of one token for another.
@@ -93,6 +86,9 @@ func (c candidate) does(content string, veto candidate) bool {
 }
 
 func (c candidate) collides(o candidate) bool {
+	if c.Kind != o.Kind && c.source == o.source && !c.Guess && !o.Guess {
+		return false // its source has a text for one part of the line, and points at another
+	}
 	if c.Kind == sdk.Jump || o.Kind == sdk.Jump {
 		return c.lines.Overlaps(o.lines) || c.lines == o.lines
 	}
@@ -103,12 +99,12 @@ func (c candidate) collides(o candidate) bool {
 }
 
 // merge joins the neighbours that belong together, if they are on a par.
-func merge(content string, candidates []candidate, threshold float64, belong func(c, next candidate) bool) []candidate {
+func merge(content string, candidates []candidate, shows func(candidate) bool, belong func(c, next candidate) bool) []candidate {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var merged []candidate
 	for _, c := range candidates {
 		last := len(merged) - 1
-		if last < 0 || !belong(merged[last], c) || !onAPar(merged[last].Confidence, c.Confidence, threshold) {
+		if last < 0 || !belong(merged[last], c) || !onAPar(merged[last], c, shows) {
 			merged = append(merged, c)
 			continue
 		}
@@ -123,17 +119,17 @@ func merge(content string, candidates []candidate, threshold float64, belong fun
 
 // oneHunk reports whether two changes are of one group, on the same or adjacent lines.
 func oneHunk(c, next candidate) bool {
-	return c.Kind == sdk.Replace && next.Kind == sdk.Replace && c.Group != "" && c.Group == next.Group && c.source == next.source &&
+	return c.Kind == sdk.Replace && next.Kind == sdk.Replace && c.Group != "" && c.Group == next.Group && c.Guess == next.Guess && c.source == next.source &&
 		c.lines.Touches(next.lines) && c.End <= next.Start
 }
 
 // oneSuggestion also holds for adjacent lines that a composition points at for one reason. The ranker judges them singly.
 func oneSuggestion(c, next candidate) bool {
-	return oneHunk(c, next) || c.Kind == sdk.Jump && next.Kind == sdk.Jump && !c.guesses() && c.source == next.source &&
+	return oneHunk(c, next) || c.Kind == sdk.Jump && next.Kind == sdk.Jump && !c.modelled && c.Guess == next.Guess && !c.notice && !next.notice && c.source == next.source &&
 		c.Cause == next.Cause && c.Reason == next.Reason && !c.Empty() && !next.Empty() && c.End == next.Start
 }
 
-// onAPar reports whether two confidences are both shown, or both withheld and near each other.
-func onAPar(a, b, threshold float64) bool {
-	return min(a, b) >= threshold || max(a, b) < threshold && min(a, b) >= 0.6*max(a, b)
+// onAPar reports whether two candidates are both shown, or both withheld and near each other.
+func onAPar(a, b candidate, shows func(candidate) bool) bool {
+	return shows(a) && shows(b) || !shows(a) && !shows(b) && min(a.Confidence, b.Confidence) >= 0.6*max(a.Confidence, b.Confidence)
 }

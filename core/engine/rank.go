@@ -17,9 +17,12 @@ const maxAlternatives = 9
 func (r *run) shows(c candidate) bool { return c.Confidence >= r.bar(c) }
 
 // showsEarly is the same before the server has answered. It leaves for later what that answer may well withdraw.
-func (r *run) showsEarly(c candidate) bool { return r.shows(c) && !c.doubted && !c.guesses() }
+func (r *run) showsEarly(c candidate) bool { return r.shows(c) && !c.doubted && !c.modelled }
 
 func (r *run) bar(c candidate) float64 {
+	if !c.Guess {
+		return cmp.Or(r.settings.Threshold, plausible)
+	}
 	if c.source == feature.Locator && c.Kind == sdk.Jump {
 		return r.threshold + (1-r.threshold)*(jumpThreshold-rankedThreshold)/(1-rankedThreshold)
 	}
@@ -29,30 +32,33 @@ func (r *run) bar(c candidate) float64 {
 // rank makes a board of the wanted candidates.
 func (r *run) rank(ctx context.Context, found []candidate, wanted func(candidate) bool) *Board {
 	found = slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Veto && !wanted(c) })
-	all := r.settlePlaces(found, r.threshold, oneSuggestion)
+	all := r.settlePlaces(found, r.shows, oneSuggestion)
 	broken := r.unparsable(ctx, all)
 	// A text that does not parse must not take its rivals with it.
-	misleads := func(c candidate) bool { return c.Confidence >= r.threshold && broken[c.Change] }
+	misleads := func(c candidate) bool { return r.shows(c) && broken[c.Change] }
 	if slices.ContainsFunc(all, misleads) {
-		all = r.settlePlaces(slices.DeleteFunc(found, misleads), r.threshold, oneSuggestion)
+		all = r.settlePlaces(slices.DeleteFunc(found, misleads), r.shows, oneSuggestion)
 		broken = r.unparsable(ctx, all)
 	}
 	all = slices.DeleteFunc(all, func(c candidate) bool { return broken[c.Change] })
+	for i, c := range all {
+		all[i].grouped = !c.Guess && r.shows(c)
+	}
 	level(all)
 	return r.board(all)
 }
 
 // withheld makes a board of the other candidates, which need not parse.
 func (r *run) withheld(found []candidate, wanted func(candidate) bool) *Board {
-	return r.board(slices.DeleteFunc(r.settlePlaces(found, r.threshold, oneSuggestion), wanted))
+	return r.board(slices.DeleteFunc(r.settlePlaces(found, r.shows, oneSuggestion), wanted))
 }
 
-// settlePlaces returns one candidate for each place, the best first. Those that reach threshold are shown.
-func (r *run) settlePlaces(found []candidate, threshold float64, belong func(c, next candidate) bool) []candidate {
+// settlePlaces returns one candidate for each place, the best first.
+func (r *run) settlePlaces(found []candidate, shows func(candidate) bool, belong func(c, next candidate) bool) []candidate {
 	if len(found) == 0 {
 		return nil
 	}
-	better := order(cmp.Or(r.request.Cursor, Place{r.edits[0].Path, r.edits[0].Span}))
+	better := order(cmp.Or(r.request.Cursor, Place{r.edits[0].Path, r.edits[0].Span}), shows)
 	byFile := map[string][]candidate{}
 	for _, c := range found {
 		byFile[c.Path] = append(byFile[c.Path], c)
@@ -61,7 +67,7 @@ func (r *run) settlePlaces(found []candidate, threshold float64, belong func(c, 
 	for path, candidates := range byFile {
 		slices.SortStableFunc(candidates, better)
 		content := r.snapshot.File(path).Text
-		all = append(all, merge(content, choose(content, candidates, threshold), threshold, belong)...)
+		all = append(all, merge(content, choose(content, candidates, shows), shows, belong)...)
 	}
 	slices.SortFunc(all, better)
 	return all
@@ -92,11 +98,11 @@ func (r *run) board(all []candidate) *Board {
 	b.LastEdit = Place{r.edits[0].Path, r.edits[0].Span}
 	groups := map[[2]string]int{}
 	for _, c := range all {
-		s := Suggestion{Change: c.Change, Jump: c.Kind == sdk.Jump, Confidence: c.Confidence, Source: c.source, Reason: c.Reason, Clues: c.Clues, Passes: c.passes, cause: b.LastEdit}
+		s := Suggestion{Change: c.Change, Jump: c.Kind == sdk.Jump, Guess: c.Guess, Notice: c.notice, Confidence: c.Confidence, Source: c.source, Reason: c.Reason, Clues: c.Clues, Passes: c.passes, cause: b.LastEdit}
 		if i := slices.IndexFunc(r.edits, func(e sdk.Edit) bool { return e.ID == c.Cause }); i >= 0 {
 			s.cause = Place{r.edits[i].Path, r.edits[i].Span}
 		}
-		if key := [2]string{c.source, c.Group}; c.Group != "" && !s.Jump && c.Confidence >= r.threshold {
+		if key := [2]string{c.source, c.Group}; c.Group != "" && !s.Jump && c.grouped {
 			if groups[key] == 0 {
 				groups[key] = len(groups) + 1
 			}
@@ -117,8 +123,17 @@ func (r *run) keepText(b *Board, path string) {
 	}
 }
 
-// order compares by merit, then puts first what lies next below the cursor.
-func order(cursor Place) func(a, b candidate) int {
+// order puts deductions first and notices last. It then compares by merit, and puts first what lies next below the cursor.
+func order(cursor Place, shows func(candidate) bool) func(a, b candidate) int {
+	tier := func(c candidate) int {
+		switch {
+		case c.notice:
+			return 2
+		case !c.Guess && c.Kind != sdk.Veto && shows(c):
+			return 0
+		}
+		return 1
+	}
 	away := func(c candidate) int {
 		switch {
 		case c.Path != cursor.Path:
@@ -129,7 +144,7 @@ func order(cursor Place) func(a, b candidate) int {
 		return 1<<24 + cursor.Span.Start - c.End
 	}
 	return func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.merit(), a.merit()), away(a)-away(b), strings.Compare(a.Path, b.Path), a.Start-b.Start,
+		return cmp.Or(tier(a)-tier(b), cmp.Compare(b.merit(), a.merit()), away(a)-away(b), strings.Compare(a.Path, b.Path), a.Start-b.Start,
 			strings.Compare(a.source, b.source), strings.Compare(a.Text, b.Text))
 	}
 }

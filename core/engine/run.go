@@ -260,7 +260,7 @@ func (r *run) compose(ctx context.Context) []candidate {
 				defer fault.Contain(r.engine.Log, "answering a composition")
 				began := time.Now()
 				found, err := p.Suggest(limited, pass) // the registry logs a failure
-				answers[i] = r.admit(p.Name, slices.Contains(p.Triggers, sdk.Clone), found)
+				answers[i] = r.admit(p.Name, false, found)
 				if r.note(p.Name, fmt.Sprint("proposed ", len(described(answers[i])))); err != nil {
 					r.note(p.Name, "failed: see the log")
 				}

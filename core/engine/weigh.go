@@ -18,15 +18,8 @@ const (
 	maxRivals  = 2
 	// It hardly ever finds a clone more than so many times as likely as its source does.
 	mostLift = 50
-	// A source that states this much for a deduction is believed, whatever commits have taught the ranker.
-	sure = 0.5
-	// A textbook clone, and a deduction that its source finds plausible, are shown unless the ranker gives them less than these.
-	// For the clone it is also enough that its place may well change.
-	unlikely   = 0.15
-	farFetched = 0.043
-	// A place without a text for which a source states less than this only may need an edit. The ranker alone decides on it,
-	// unless the server has a new error there: then it counts as a textbook clone does.
-	needed = 0.35
+	// An evident guess is shown unless the ranker gives it less than this, and its place is unlikely to change too.
+	unlikely = 0.15
 	// The ranker is too sure of itself on projects that are new to it. This share of its odds fits the tuning repositories best.
 	keptOdds = 0.7
 )
@@ -78,7 +71,7 @@ func (r *run) setAsideHopeless(pool []candidate) int {
 		return 0
 	}
 	least := r.least(cmp.Or(r.settings.Threshold, rankedThreshold)) / mostLift
-	return putFirst(pool, func(c candidate) bool { return c.imitates && c.Confidence < least })
+	return putFirst(pool, func(c candidate) bool { return c.Guess && !c.modelled && c.Confidence < least })
 }
 
 // putFirst moves some candidates to the front, and returns their number.
@@ -121,10 +114,12 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 		found, exact := float64(out[feature.Found]), float64(out[feature.Exact])
 		right = calibrated(right)
 		c.Confidence, c.found, c.exact, c.doubted = r.feedback.shift(c.source, right), found, exact, stated < plausible && !c.Confirmed
-		c.plain = c.plain || r.isPlain(*c, stated, right) // whatever the generator goes on to say
+		c.plain = c.plain || isPlain(*c, stated, right) // whatever the generator goes on to say
 		switch {
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, stated, r.threshold)
+		case !c.Guess:
+			c.Confidence = stated
 		case c.plain && !r.feedback.distrusts(c.source):
 			c.Confidence = max(c.Confidence, rankedThreshold+0.01*stated)
 		}
@@ -134,19 +129,16 @@ func (r *run) judge(s *feature.Survey, pool []candidate, from int) bool {
 			worth += 2 * c.exact
 		}
 		c.bonus = max(worth*min(c.Confidence/right, 1), c.Confidence) - c.Confidence
+		if !c.Guess { // the ranker only orders deductions
+			c.bonus = max(worth, right) - c.Confidence
+		}
 	}
 	return true
 }
 
-// isPlain reports whether a user would miss a candidate that was not shown.
-func (r *run) isPlain(c candidate, stated, right float64) bool {
-	if c.imitates {
-		return c.Clues[sdk.Evident] > 0 && stated >= plausible && (right >= unlikely || c.found >= plausible)
-	}
-	if c.Kind == sdk.Jump && stated < needed {
-		return stated >= plausible && right >= unlikely && r.hasError(c.Path, c.lines)
-	}
-	return c.deduces() && (stated >= sure || stated >= plausible && right >= farFetched)
+// isPlain reports whether a user would miss a guess that was not shown.
+func isPlain(c candidate, stated, right float64) bool {
+	return c.Clues[sdk.Evident] > 0 && stated >= plausible && (right >= unlikely || c.found >= plausible)
 }
 
 // lean shifts the sources' own confidences by what the user has made of them.
@@ -156,7 +148,7 @@ func (r *run) lean(found []candidate) []candidate {
 		case c.Kind == sdk.Veto:
 		case c.Confirmed:
 			c.Confidence = max(c.Confidence, r.threshold)
-		default:
+		case c.Guess:
 			c.Confidence = r.feedback.shift(c.source, c.Confidence)
 		}
 	}
@@ -167,10 +159,11 @@ func (r *run) lean(found []candidate) []candidate {
 func (r *run) shortlist(found []candidate) []candidate {
 	var pool []candidate
 	doubted := 0
+	likely := func(c candidate) bool { return c.Confidence >= plausible }
 	texts := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind == sdk.Jump })
 	jumps := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return c.Kind != sdk.Jump })
-	for _, c := range slices.Concat(r.settlePlaces(texts, plausible, oneHunk), r.settlePlaces(jumps, plausible, oneHunk)) {
-		if c.imitates && c.Confidence < plausible {
+	for _, c := range slices.Concat(r.settlePlaces(texts, likely, oneHunk), r.settlePlaces(jumps, likely, oneHunk)) {
+		if c.Guess && !c.modelled && c.Confidence < plausible {
 			if doubted++; doubted > maxDoubted {
 				continue
 			}

@@ -65,10 +65,13 @@ const (
 	// Veto says that the change would be wrong, as at a namesake of a renamed
 	// variable. It outweighs any other composition's weaker suggestion of it.
 	Veto
+	// Notice tells the user the Reason at the span, which is usually in their own edit: that a new name
+	// clashes with another, or that a file was left out. It has no text, and is no place to go to.
+	Notice
 )
 
-// Evident is a clue by which a composition with the trigger [Clone] marks so plain a repetition that it is to be
-// shown on its word. Any other composition says so with a confidence of 0.5 or more.
+// Evident is a clue by which a composition marks a guess as so obvious that a user would miss it. The ranker then
+// hides it only if it finds it unlikely.
 const Evident = "evident"
 
 // A Suggestion is one place that should change. The host merges neighbours of
@@ -76,10 +79,19 @@ const Evident = "evident"
 type Suggestion struct {
 	Change
 	Kind SuggestionKind
+	// Guess tells the two kinds of suggestion apart.
+	//
+	// A deduction, the default, is an edit without which the user's edit is incomplete or broken, and which
+	// changes nothing else that the program does. It is shown on the confidence that its composition states,
+	// and stays until it is done or dismissed.
+	//
+	// A guess is an edit that people often make after one like the user's. The ranker decides whether it is
+	// shown, it fades when the user passes over it, and Apply all never takes it.
+	Guess bool
 	// Confidence is the chance, from 0 to 1, that the user makes this edit.
 	Confidence float64
 	Reason     string
-	// Group is any key shared by suggestions that can be applied together, or "".
+	// Group is any key shared by suggestions that belong together, or "". Apply all takes the deductions of one.
 	Group string
 	// Cause is the ID of the edit that this follows from. While the user types
 	// in that edit again, the suggestion is withdrawn.

@@ -20,6 +20,9 @@ type Edit struct {
 	// that the six-label form describes, in order.
 	Blocks []Block
 	Labels []EditLabel
+	// FromGuess says that the user made the edit by accepting a guess. It shows that they liked that one
+	// text, and is no evidence that they mean to rename or change anything else.
+	FromGuess bool
 }
 
 // A Block pairs whole lines of an edit's Before with whole lines of its After.

@@ -111,6 +111,16 @@ type Symbol struct {
 	References []Reference
 	Answered   bool // the language server answered
 	External   bool // it is declared outside the project
+	// LeftOut are the project's files that hold the name, but in which ensue suggests nothing.
+	LeftOut []LeftOut
+	// Incomplete says that more files hold the name than ensue reads for one question.
+	Incomplete bool
+}
+
+// A LeftOut is a file of the project that ensue does not edit.
+type LeftOut struct {
+	Path   string
+	Reason string // completes "the file ...", as "is generated" does
 }
 
 // A Certainty says how sure it is that a place names the symbol asked about.

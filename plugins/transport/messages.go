@@ -50,7 +50,8 @@ func putPass(p *sdk.Pass) *wire.Pass {
 		Edits: each(p.Edits, func(e sdk.Edit) *wire.Edit {
 			return &wire.Edit{
 				Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After,
-				Blocks: each(e.Blocks, func(b sdk.Block) *wire.Block { return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)} }),
+				FromGuess: e.FromGuess,
+				Blocks:    each(e.Blocks, func(b sdk.Block) *wire.Block { return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)} }),
 				Labels: each(e.Labels, func(l sdk.EditLabel) *wire.Label {
 					return &wire.Label{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
 				}),
@@ -68,7 +69,8 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 		Edits: each(p.GetEdits(), func(e *wire.Edit) sdk.Edit {
 			return sdk.Edit{
 				ID: int(e.Id), Path: e.Path, Span: getSpan(e.Span), Before: e.Before, After: e.After,
-				Blocks: each(e.Blocks, func(b *wire.Block) sdk.Block { return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)} }),
+				FromGuess: e.FromGuess,
+				Blocks:    each(e.Blocks, func(b *wire.Block) sdk.Block { return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)} }),
 				Labels: each(e.Labels, func(l *wire.Label) sdk.EditLabel {
 					return sdk.EditLabel{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
 				}),
@@ -82,14 +84,14 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 
 func putSuggestion(s sdk.Suggestion) *wire.Suggestion {
 	return &wire.Suggestion{
-		Change: putChange(s.Change), Kind: int32(s.Kind), Confidence: s.Confidence,
+		Change: putChange(s.Change), Kind: int32(s.Kind), Guess: s.Guess, Confidence: s.Confidence,
 		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
 	}
 }
 
 func getSuggestion(s *wire.Suggestion) sdk.Suggestion {
 	return sdk.Suggestion{
-		Change: getChange(s.Change), Kind: sdk.SuggestionKind(s.Kind), Confidence: s.Confidence,
+		Change: getChange(s.Change), Kind: sdk.SuggestionKind(s.Kind), Guess: s.Guess, Confidence: s.Confidence,
 		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
 	}
 }
@@ -116,7 +118,10 @@ func getSymbolQuestion(q *wire.SymbolQuestion) sdk.SymbolQuestion {
 
 func putSymbol(s sdk.Symbol) *wire.Symbol {
 	return &wire.Symbol{
-		Answered: s.Answered, External: s.External,
+		Answered: s.Answered, External: s.External, Incomplete: s.Incomplete,
+		LeftOut: each(s.LeftOut, func(f sdk.LeftOut) *wire.LeftOut {
+			return &wire.LeftOut{Path: f.Path, Reason: f.Reason}
+		}),
 		References: each(s.References, func(r sdk.Reference) *wire.Reference {
 			return &wire.Reference{Path: r.Path, Span: putSpan(r.Span), Certainty: int32(r.Certainty), Declares: r.Declares, Related: r.Related, Form: int32(r.Form)}
 		}),
@@ -125,7 +130,10 @@ func putSymbol(s sdk.Symbol) *wire.Symbol {
 
 func getSymbol(s *wire.Symbol) sdk.Symbol {
 	return sdk.Symbol{
-		Answered: s.GetAnswered(), External: s.GetExternal(),
+		Answered: s.GetAnswered(), External: s.GetExternal(), Incomplete: s.GetIncomplete(),
+		LeftOut: each(s.GetLeftOut(), func(f *wire.LeftOut) sdk.LeftOut {
+			return sdk.LeftOut{Path: f.Path, Reason: f.Reason}
+		}),
 		References: each(s.GetReferences(), func(r *wire.Reference) sdk.Reference {
 			return sdk.Reference{Path: r.Path, Span: getSpan(r.Span), Certainty: sdk.Certainty(r.Certainty), Declares: r.Declares, Related: r.Related, Form: sdk.Form(r.Form)}
 		}),

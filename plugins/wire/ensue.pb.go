@@ -1401,6 +1401,7 @@ type Edit struct {
 	After         string                 `protobuf:"bytes,5,opt,name=after,proto3" json:"after,omitempty"`
 	Blocks        []*Block               `protobuf:"bytes,6,rep,name=blocks,proto3" json:"blocks,omitempty"`
 	Labels        []*Label               `protobuf:"bytes,7,rep,name=labels,proto3" json:"labels,omitempty"`
+	FromGuess     bool                   `protobuf:"varint,8,opt,name=from_guess,json=fromGuess,proto3" json:"from_guess,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1482,6 +1483,13 @@ func (x *Edit) GetLabels() []*Label {
 		return x.Labels
 	}
 	return nil
+}
+
+func (x *Edit) GetFromGuess() bool {
+	if x != nil {
+		return x.FromGuess
+	}
+	return false
 }
 
 type Label struct {
@@ -1718,7 +1726,9 @@ type Suggestion struct {
 	Cause      int32                  `protobuf:"varint,6,opt,name=cause,proto3" json:"cause,omitempty"`
 	Confirmed  bool                   `protobuf:"varint,7,opt,name=confirmed,proto3" json:"confirmed,omitempty"`
 	// What the confidence was made from, by name.
-	Clues         map[string]float64 `protobuf:"bytes,8,rep,name=clues,proto3" json:"clues,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	Clues map[string]float64 `protobuf:"bytes,8,rep,name=clues,proto3" json:"clues,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// Unset, the suggestion is a deduction.
+	Guess         bool `protobuf:"varint,9,opt,name=guess,proto3" json:"guess,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1807,6 +1817,13 @@ func (x *Suggestion) GetClues() map[string]float64 {
 		return x.Clues
 	}
 	return nil
+}
+
+func (x *Suggestion) GetGuess() bool {
+	if x != nil {
+		return x.Guess
+	}
+	return false
 }
 
 type Question struct {
@@ -2491,6 +2508,8 @@ type Symbol struct {
 	References    []*Reference           `protobuf:"bytes,1,rep,name=references,proto3" json:"references,omitempty"`
 	Answered      bool                   `protobuf:"varint,2,opt,name=answered,proto3" json:"answered,omitempty"`
 	External      bool                   `protobuf:"varint,3,opt,name=external,proto3" json:"external,omitempty"`
+	LeftOut       []*LeftOut             `protobuf:"bytes,4,rep,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
+	Incomplete    bool                   `protobuf:"varint,5,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2546,6 +2565,72 @@ func (x *Symbol) GetExternal() bool {
 	return false
 }
 
+func (x *Symbol) GetLeftOut() []*LeftOut {
+	if x != nil {
+		return x.LeftOut
+	}
+	return nil
+}
+
+func (x *Symbol) GetIncomplete() bool {
+	if x != nil {
+		return x.Incomplete
+	}
+	return false
+}
+
+type LeftOut struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Reason        string                 `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LeftOut) Reset() {
+	*x = LeftOut{}
+	mi := &file_ensue_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LeftOut) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LeftOut) ProtoMessage() {}
+
+func (x *LeftOut) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
+func (*LeftOut) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *LeftOut) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *LeftOut) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 type Reference struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -2560,7 +2645,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2572,7 +2657,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2585,7 +2670,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Reference) GetPath() string {
@@ -2644,7 +2729,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2656,7 +2741,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2669,7 +2754,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -2725,7 +2810,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2737,7 +2822,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2750,7 +2835,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Fix) GetTitle() string {
@@ -2887,7 +2972,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
 	"\x06intent\x18\x03 \x01(\tR\x06intent\x12\x16\n" +
-	"\x06wanted\x18\x04 \x03(\tR\x06wanted\"\xce\x01\n" +
+	"\x06wanted\x18\x04 \x03(\tR\x06wanted\"\xed\x01\n" +
 	"\x04Edit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\"\n" +
@@ -2895,7 +2980,9 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06before\x18\x04 \x01(\tR\x06before\x12\x14\n" +
 	"\x05after\x18\x05 \x01(\tR\x05after\x12'\n" +
 	"\x06blocks\x18\x06 \x03(\v2\x0f.ensue.v1.BlockR\x06blocks\x12'\n" +
-	"\x06labels\x18\a \x03(\v2\x0f.ensue.v1.LabelR\x06labels\"g\n" +
+	"\x06labels\x18\a \x03(\v2\x0f.ensue.v1.LabelR\x06labels\x12\x1d\n" +
+	"\n" +
+	"from_guess\x18\b \x01(\bR\tfromGuess\"g\n" +
 	"\x05Label\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
@@ -2909,7 +2996,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\"@\n" +
 	"\x06Result\x126\n" +
-	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xbd\x02\n" +
+	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xd3\x02\n" +
 	"\n" +
 	"Suggestion\x12(\n" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x12\n" +
@@ -2921,7 +3008,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05group\x18\x05 \x01(\tR\x05group\x12\x14\n" +
 	"\x05cause\x18\x06 \x01(\x05R\x05cause\x12\x1c\n" +
 	"\tconfirmed\x18\a \x01(\bR\tconfirmed\x125\n" +
-	"\x05clues\x18\b \x03(\v2\x1f.ensue.v1.Suggestion.CluesEntryR\x05clues\x1a8\n" +
+	"\x05clues\x18\b \x03(\v2\x1f.ensue.v1.Suggestion.CluesEntryR\x05clues\x12\x14\n" +
+	"\x05guess\x18\t \x01(\bR\x05guess\x1a8\n" +
 	"\n" +
 	"CluesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -2977,13 +3065,20 @@ const file_ensue_proto_rawDesc = "" +
 	"\blanguage\x18\x06 \x01(\tR\blanguage\"2\n" +
 	"\x04Hits\x12\x14\n" +
 	"\x05paths\x18\x01 \x03(\tR\x05paths\x12\x14\n" +
-	"\x05total\x18\x02 \x01(\x05R\x05total\"u\n" +
+	"\x05total\x18\x02 \x01(\x05R\x05total\"\xc3\x01\n" +
 	"\x06Symbol\x123\n" +
 	"\n" +
 	"references\x18\x01 \x03(\v2\x13.ensue.v1.ReferenceR\n" +
 	"references\x12\x1a\n" +
 	"\banswered\x18\x02 \x01(\bR\banswered\x12\x1a\n" +
-	"\bexternal\x18\x03 \x01(\bR\bexternal\"\xab\x01\n" +
+	"\bexternal\x18\x03 \x01(\bR\bexternal\x12,\n" +
+	"\bleft_out\x18\x04 \x03(\v2\x11.ensue.v1.LeftOutR\aleftOut\x12\x1e\n" +
+	"\n" +
+	"incomplete\x18\x05 \x01(\bR\n" +
+	"incomplete\"5\n" +
+	"\aLeftOut\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xab\x01\n" +
 	"\tReference\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1c\n" +
@@ -3020,7 +3115,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 38)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -3056,10 +3151,11 @@ var file_ensue_proto_goTypes = []any{
 	(*File)(nil),                // 31: ensue.v1.File
 	(*Hits)(nil),                // 32: ensue.v1.Hits
 	(*Symbol)(nil),              // 33: ensue.v1.Symbol
-	(*Reference)(nil),           // 34: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 35: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 36: ensue.v1.Fix
-	nil,                         // 37: ensue.v1.Suggestion.CluesEntry
+	(*LeftOut)(nil),             // 34: ensue.v1.LeftOut
+	(*Reference)(nil),           // 35: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 36: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 37: ensue.v1.Fix
+	nil,                         // 38: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -3103,38 +3199,39 @@ var file_ensue_proto_depIdxs = []int32{
 	1,  // 38: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
 	23, // 39: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
 	1,  // 40: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	37, // 41: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	38, // 41: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
 	25, // 42: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
 	26, // 43: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
 	28, // 44: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
 	28, // 45: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
 	29, // 46: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	35, // 47: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	36, // 47: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
 	1,  // 48: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
 	27, // 49: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
 	1,  // 50: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
 	31, // 51: ensue.v1.Answer.files:type_name -> ensue.v1.File
 	32, // 52: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
 	33, // 53: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	35, // 54: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	36, // 55: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	36, // 54: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	37, // 55: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
 	4,  // 56: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
 	8,  // 57: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	34, // 58: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	0,  // 59: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 60: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 61: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 62: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	7,  // 63: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	15, // 64: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 65: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	8,  // 66: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	16, // 67: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	65, // [65:68] is the sub-list for method output_type
-	62, // [62:65] is the sub-list for method input_type
-	62, // [62:62] is the sub-list for extension type_name
-	62, // [62:62] is the sub-list for extension extendee
-	0,  // [0:62] is the sub-list for field type_name
+	35, // 58: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	34, // 59: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 60: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 61: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 62: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 63: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	7,  // 64: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	15, // 65: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 66: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	8,  // 67: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	16, // 68: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	66, // [66:69] is the sub-list for method output_type
+	63, // [63:66] is the sub-list for method input_type
+	63, // [63:63] is the sub-list for extension type_name
+	63, // [63:63] is the sub-list for extension extendee
+	0,  // [0:63] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3164,7 +3261,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   38,
+			NumMessages:   39,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
