@@ -124,7 +124,7 @@ func TestAProjectCanSilenceAndEnsueSaysWhy(t *testing.T) {
 	for settings, why := range map[string]string{
 		`disable = ["rename", "clone", "locator", "generator"]`: "rename is switched off",
 		`threshold = 1`:      "and needs 1.00",
-		`exclude = ["a.go"]`: "a.go is left out, because it is ignored or excluded",
+		`exclude = ["a.go"]`: "a.go is left out, because it is excluded by .ensue.toml",
 	} {
 		s := start(t, testbed.Ensue(t))
 		testbed.Write(t, s.Root, map[string]string{".ensue.toml": settings})

@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/endpoint"
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/label"
+	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/patch"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/workspace"
@@ -135,7 +137,9 @@ func (f *labelFlags) read(ctx context.Context, args []string, input io.Reader) (
 func (f *labelFlags) label(ctx context.Context, files []patch.File, options engine.Options) (label.Result, error) {
 	plugins := registry.Discover(ctx, options.Log, options.PluginDirs)
 	defer plugins.Close()
-	withheld := workspace.Excludes(options.Settings.Exclude)
+	here, _ := filepath.Abs(f.repo)
+	rules := workspace.NewRules(workspace.RootOf(filepath.Join(lsp.Resolve(here), "file")), options.Settings.Exclude...)
+	withheld := func(path string) bool { return rules.Exclusion(path) != "" }
 	parse := func(ctx context.Context, path, content string) *sdk.File {
 		file := &sdk.File{Path: path, Text: content, Language: &sdk.Language{}, Facts: &sdk.Facts{}}
 		if adapter := plugins.Adapter(path); adapter != nil && !withheld(path) {

@@ -22,7 +22,7 @@ import (
 )
 
 // ProjectFile is the name of a project's settings, in its root.
-const ProjectFile = ".ensue.toml"
+const ProjectFile = workspace.SettingsFile
 
 // Settings are what a user can choose. The zero value of each stands for its default.
 type Settings struct {

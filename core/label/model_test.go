@@ -32,7 +32,9 @@ func ofModel(t *testing.T, m Model, replies ...string) (r Result, asked []string
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.Client, m.Withheld = endpoint.New(endpoint.Options{URL: server.URL}), workspace.Excludes(nil)
+	m.Client = endpoint.New(endpoint.Options{URL: server.URL})
+	rules := workspace.NewRules(dir)
+	m.Withheld = func(path string) bool { return rules.Exclusion(path) != "" }
 	r, err = m.Label(t.Context(), files)
 	return r, asked, err
 }

@@ -10,7 +10,9 @@ import (
 type Snapshot struct {
 	disk    map[string]*File
 	buffers map[string]*File
-	roots   []*ignorer
+	hidden  map[string]hiddenBuffer
+	omitted map[string]omission
+	roots   []*Rules
 	index   *index
 	newer   map[string]bool // the files on disk that have changed, come or gone since the index was made
 }
@@ -31,10 +33,26 @@ func (s *Snapshot) With(path, content string) *Snapshot {
 	return &with
 }
 
-// Together reports whether both paths lie inside the project, or both outside,
-// as a library's file does that the user has only opened to read.
+// Together reports whether two files belong to one project. All roots together are one. A checkout within a root
+// (a nested repository, a submodule or a linked worktree) is another, and so is all that lies outside the roots,
+// such as a library's file that the user has only opened to read.
 func (s *Snapshot) Together(a, b string) bool {
-	return (innermost(s.roots, a) == nil) == (innermost(s.roots, b) == nil)
+	return s.projectOf(a) == s.projectOf(b)
+}
+
+// projectOf returns the top of a nested checkout, or a name that is no path.
+func (s *Snapshot) projectOf(path string) string {
+	rules := innermost(s.roots, path)
+	if rules == nil {
+		return "outside"
+	}
+	top := rules.checkoutOf(path)
+	for _, outer := range s.roots {
+		if top != outer.root && within(top, outer.root) {
+			return top
+		}
+	}
+	return "roots"
 }
 
 // Name returns a path from its root on, with slashes; or its last element, if it is outside the project.

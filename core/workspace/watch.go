@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/git"
 )
 
 const (
@@ -22,6 +24,8 @@ const (
 	maxIndexSize = 128 << 20
 	// A tool that writes many files gets this long to finish.
 	burstDelay = 30 * time.Millisecond
+	// The rules that lie outside a root send no events, and are looked at this often.
+	refreshInterval = time.Second
 )
 
 // watcher fills the index from disk and keeps it current.
@@ -33,6 +37,11 @@ type watcher struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 
+	// outdated holds the paths to read again because their rules have changed.
+	outdated sync.Map
+	// indexed holds the roots whose files are read. Of the others only the rules count.
+	indexed sync.Map
+
 	scan               sync.Mutex // one scan at a time, so that an older read never replaces a newer
 	unwatched, tooMany sync.Once
 }
@@ -40,6 +49,7 @@ type watcher struct {
 func newWatcher(w *Workspace, changed func()) *watcher {
 	t := &watcher{w: w, changed: changed}
 	t.ctx, t.cancel = context.WithCancel(context.Background())
+	go t.poll()
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		t.add = func(string) error { return err }
@@ -67,6 +77,7 @@ func (t *watcher) index(root string, done func()) {
 	defer fault.Contain(t.w.log, "indexing")
 	defer t.changed()
 	defer done()
+	t.indexed.Store(root, true)
 	t.update(root)
 }
 
@@ -113,38 +124,103 @@ func (t *watcher) update(paths ...string) (changed bool) {
 	return changed
 }
 
+// refresh brings some rules up to date at once, and leaves it to poll to read what they affect.
+func (t *watcher) refresh(rules *Rules) {
+	for _, path := range rules.refresh() {
+		t.outdated.Store(path, true)
+	}
+}
+
+func (t *watcher) poll() {
+	defer fault.Contain(t.w.log, "watching the ignore rules")
+	ticker := time.NewTicker(refreshInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-t.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		for _, rules := range t.w.allRules() {
+			t.refresh(rules)
+		}
+		var paths []string
+		for path := range t.outdated.Range {
+			t.outdated.Delete(path)
+			paths = append(paths, path.(string))
+		}
+		if len(paths) > 0 && t.update(paths...) {
+			t.changed()
+		}
+	}
+}
+
 func (t *watcher) read(path string) (changed bool) {
-	g := t.w.ignorerOf(path)
-	if g == nil {
+	rules := t.w.rulesOf(path)
+	if rules == nil {
 		return false
 	}
-	if slices.Contains(ignoreFiles, filepath.Base(path)) {
-		g.reload()
+	if name := filepath.Base(path); path != rules.root && slices.Contains(ruleFiles, name) {
 		path = filepath.Dir(path)
+		// Some systems report each write within .git as a change of that folder.
+		if name == ".git" && git.IsCheckout(path) == (rules.checkoutOf(filepath.Join(path, name)) == path) {
+			return false
+		}
+	}
+	for _, r := range t.w.allRules() {
+		r.forget(path)
+	}
+	changed = t.w.recheckBuffers(path)
+	if _, indexed := t.indexed.Load(rules.root); !indexed {
+		return changed
 	}
 	if info, err := os.Lstat(path); err == nil && !info.IsDir() || err != nil && t.w.onDisk(path) {
-		return t.w.Reread(path)
+		return t.w.Reread(path) || changed
 	}
+	return t.walk(rules, path) || changed
+}
+
+// walk reads and watches a tree, and forgets what is no longer in it.
+func (t *watcher) walk(rules *Rules, dir string) (changed bool) {
 	seen := map[string]bool{}
-	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case t.ctx.Err() != nil || t.full(len(seen)):
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // it returns no error
+		if t.ctx.Err() != nil {
 			return filepath.SkipAll
-		case err != nil:
-			return nil //nolint:nilerr // what cannot be read is left out
-		case !entry.IsDir():
-			changed = t.w.Reread(path) || changed
-		case g.ignores(path, true):
-			return filepath.SkipDir
-		default:
-			if err := t.add(path); err != nil && t.ctx.Err() == nil {
-				t.cannotWatch(err)
-			}
+		}
+		if t.full(len(seen)) {
+			seen[rules.root] = true
+			t.w.store(rules.root, nil, omission{reason: "is too large to be indexed whole", unindexed: true})
+			return filepath.SkipAll
 		}
 		seen[path] = true
+		switch {
+		case err != nil:
+			changed = t.w.store(path, nil, omissionFor(err, true)) || changed
+		case !entry.IsDir():
+			changed = t.w.Reread(path) || changed
+		default:
+			return t.enter(path)
+		}
 		return nil
 	})
-	return t.w.prune(path, func(path string) bool { return seen[path] }) || changed
+	return t.w.prune(dir, func(path string) bool { return seen[path] }) || changed
+}
+
+// enter watches a folder, or returns SkipDir if it is left out.
+func (t *watcher) enter(dir string) error {
+	rules := t.w.rulesOf(dir)
+	if rules == nil { // its root has just been removed
+		return filepath.SkipDir
+	}
+	if exclusion := rules.exclusion(dir, true, rules.user); exclusion != "" {
+		t.w.store(dir, nil, omissionFor(exclusion, true))
+		return filepath.SkipDir
+	}
+	t.w.store(dir, nil, omission{})
+	if err := t.add(dir); err != nil && t.ctx.Err() == nil && !errors.Is(err, fs.ErrPermission) {
+		t.cannotWatch(err)
+	}
+	return nil
 }
 
 func (t *watcher) full(entries int) bool {

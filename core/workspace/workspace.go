@@ -3,7 +3,7 @@
 package workspace
 
 import (
-	"errors"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,8 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"github.com/rs/zerolog"
+
+	"github.com/ensue-lsp/ensue/core/git"
 )
 
 // A Workspace is the files under some roots, and the open buffers. Paths are
@@ -21,26 +22,38 @@ type Workspace struct {
 	// Warn gets what the user should be told. It may be set before the first root is added.
 	Warn    func(message string)
 	log     zerolog.Logger
-	exclude gitignore.Matcher // the user's own, for files outside every root
+	exclude git.Patterns // the user's own, for files outside every root
 
 	mu       sync.Mutex
-	roots    []*ignorer
+	roots    []*Rules
 	disk     map[string]*File
 	index    *index
-	newer    map[string]bool  // as in a snapshot
-	shared   bool             // a snapshot holds disk and newer, so a writer must copy them first
-	size     int              // the bytes in disk
-	buffers  map[string]*File // nil for a buffer that is left out, which hides its file too
-	leftOut  map[string]error // why
-	scanning int              // the roots whose first scan is under way
+	omitted  map[string]omission     // the files and folders on disk that are left out, and part of the project
+	newer    map[string]bool         // as in a snapshot
+	shared   bool                    // a snapshot holds disk, omitted and newer, so a writer must copy them first
+	size     int                     // the bytes in disk
+	buffers  map[string]*File        // nil for a buffer that is left out, which hides its file too
+	hidden   map[string]hiddenBuffer // those buffers
+	outside  map[string]*Rules       // for the buffers that no root holds, by their own root
+	scanning int                     // the roots whose first scan is under way
 	watcher  *watcher
 }
 
 // New returns an empty workspace. It calls changed, on a goroutine of its own,
 // after files have changed on disk or a root has been indexed. Exclusions are as in .gitignore.
 func New(log zerolog.Logger, changed func(), exclude ...string) *Workspace {
-	w := &Workspace{log: log, exclude: matcherOf(exclude), disk: map[string]*File{}, buffers: map[string]*File{}, leftOut: map[string]error{}}
-	w.Warn, w.index, w.newer = func(string) {}, &index{}, map[string]bool{}
+	w := &Workspace{
+		Warn:    func(string) {},
+		log:     log,
+		exclude: exclusions(exclude),
+		disk:    map[string]*File{},
+		index:   &index{},
+		omitted: map[string]omission{},
+		newer:   map[string]bool{},
+		buffers: map[string]*File{},
+		hidden:  map[string]hiddenBuffer{},
+		outside: map[string]*Rules{},
+	}
 	w.watcher = newWatcher(w, changed)
 	return w
 }
@@ -50,11 +63,11 @@ func (w *Workspace) Stop() { w.watcher.stop() }
 
 // AddRules makes the ignore files of a folder hold for buffers, and reads none of its other files.
 func (w *Workspace) AddRules(root string, exclude ...string) {
-	g := newIgnorer(root)
-	g.exclude = matcherOf(exclude)
+	rules := NewRules(root, exclude...)
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.roots = append(w.roots, g)
+	w.roots = append(w.roots, rules)
+	w.mu.Unlock()
+	w.recheckBuffers(root)
 }
 
 // AddRoot indexes a folder in the background and keeps it current.
@@ -62,6 +75,7 @@ func (w *Workspace) AddRoot(root string, exclude ...string) {
 	w.AddRules(root, exclude...)
 	if home, _ := os.UserHomeDir(); root == filepath.Dir(root) || sameFile(root, home) {
 		w.warn(nil, root+" is no project, and is not indexed: only its open files get suggestions. Open the project's own folder")
+		w.store(root, nil, omission{reason: "is not indexed", unindexed: true})
 		return
 	}
 	w.mu.Lock()
@@ -88,9 +102,9 @@ func (w *Workspace) warn(cause error, message string) {
 // RemoveRoot forgets the files that only this folder held.
 func (w *Workspace) RemoveRoot(root string) {
 	w.mu.Lock()
-	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(g *ignorer) bool { return g.root == root })
+	w.roots = slices.DeleteFunc(slices.Clone(w.roots), func(g *Rules) bool { return g.root == root })
 	w.mu.Unlock()
-	w.prune(root, func(path string) bool { return w.ignorerOf(path) != nil })
+	w.prune(root, func(path string) bool { return w.rulesOf(path) != nil })
 }
 
 // Ready reports whether every root has been indexed, and how many files there are.
@@ -105,69 +119,27 @@ func within(path, dir string) bool {
 	return ok && (rest == "" || rest[0] == filepath.Separator || dir[len(dir)-1] == filepath.Separator)
 }
 
-// ignorerOf returns the rules of the innermost root that holds path, or nil.
-func (w *Workspace) ignorerOf(path string) *ignorer {
+// rulesOf returns the rules of the innermost root that holds path, or nil.
+func (w *Workspace) rulesOf(path string) *Rules {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return innermost(w.roots, path)
 }
 
-func innermost(roots []*ignorer, path string) *ignorer {
-	var inner *ignorer
+func (w *Workspace) allRules() []*Rules {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.roots
+}
+
+func innermost(roots []*Rules, path string) *Rules {
+	var inner *Rules
 	for _, g := range roots {
 		if within(path, g.root) && (inner == nil || len(g.root) > len(inner.root)) {
 			inner = g
 		}
 	}
 	return inner
-}
-
-func (w *Workspace) ignores(path string) bool {
-	if g := w.ignorerOf(path); g != nil {
-		return g.ignores(path, false)
-	}
-	return excluded.Match(elements(path), false) || w.exclude.Match(elements(path), false)
-}
-
-// ErrIgnored says that a file is left out for its name, and not for its text.
-var ErrIgnored = errors.New("it is ignored or excluded, or may hold secrets")
-
-// SetBuffer records the editor's text of path. If the file is left out, the error says why.
-func (w *Workspace) SetBuffer(path, content string) error {
-	err := vet(content)
-	if w.ignores(path) {
-		err = ErrIgnored
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.buffers[path], w.leftOut[path] = nil, err; err == nil {
-		w.buffers[path] = NewFile(path, content)
-	}
-	return err
-}
-
-// IsOpen reports whether the editor has a buffer of path, even one that is left out.
-func (w *Workspace) IsOpen(path string) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	_, open := w.buffers[path]
-	return open
-}
-
-// WhyLeftOut returns nil unless path is a buffer that is left out.
-func (w *Workspace) WhyLeftOut(path string) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.leftOut[path]
-}
-
-// CloseBuffer makes the file on disk count again.
-func (w *Workspace) CloseBuffer(path string) {
-	w.Reread(path)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	delete(w.buffers, path)
-	delete(w.leftOut, path)
 }
 
 // Text returns the present text of path, if it is part of the workspace.
@@ -187,31 +159,59 @@ func (w *Workspace) Text(path string) (string, bool) {
 func (w *Workspace) onDisk(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.disk[path] != nil
+	o, omitted := w.omitted[path]
+	return w.disk[path] != nil || omitted && !o.isDir
 }
 
 // Reread brings the index up to date with one file, and reports whether that changed anything.
 func (w *Workspace) Reread(path string) bool {
-	var f *File
-	if g := w.ignorerOf(path); g != nil && !g.ignores(path, false) {
-		if content, err := Read(path); err == nil && vet(content) == nil {
-			f = NewFile(path, content)
-			f.keys()
-		}
+	rules := w.rulesOf(path)
+	if rules == nil {
+		return w.store(path, nil, omission{})
 	}
-	return w.store(path, f)
+	if path == rules.root {
+		return false
+	}
+	if exclusion := rules.Exclusion(path); exclusion != "" {
+		if !exists(path) {
+			return w.store(path, nil, omission{})
+		}
+		return w.store(path, nil, omissionFor(exclusion, false))
+	}
+	content, err := Read(path)
+	if err == nil {
+		err = vet(content)
+	}
+	if err != nil {
+		return w.store(path, nil, omissionFor(err, false))
+	}
+	f := NewFile(path, content)
+	f.keys()
+	return w.store(path, f, omission{})
 }
 
-// store sets or, for nil, removes a file of the index.
-func (w *Workspace) store(path string, f *File) (changed bool) {
+// store sets or, for nil, removes a file of the index, and records why it is left out, if it is.
+// It reports whether the text that the workspace has for the path changed.
+func (w *Workspace) store(path string, f *File, why omission) (changed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	old := w.disk[path]
-	if old == nil && f == nil || old != nil && f != nil && old.Text == f.Text {
+	sameText := old == nil && f == nil || old != nil && f != nil && old.Text == f.Text
+	if sameText && w.omitted[path] == why {
 		return false
 	}
 	if w.shared {
-		w.disk, w.newer, w.shared = maps.Clone(w.disk), maps.Clone(w.newer), false
+		w.disk = maps.Clone(w.disk)
+		w.omitted = maps.Clone(w.omitted)
+		w.newer = maps.Clone(w.newer)
+		w.shared = false
+	}
+	delete(w.omitted, path)
+	if why.reason != "" {
+		w.omitted[path] = why
+	}
+	if sameText {
+		return false
 	}
 	w.newer[path] = true
 	if old != nil {
@@ -226,11 +226,14 @@ func (w *Workspace) store(path string, f *File) (changed bool) {
 	return !open
 }
 
-// prune removes the indexed files in dir that keep refuses.
+// prune forgets the files and folders in dir that keep refuses.
 func (w *Workspace) prune(dir string, keep func(path string) bool) (changed bool) {
-	for path := range w.Snapshot().disk {
-		if within(path, dir) && !keep(path) {
-			changed = w.store(path, nil) || changed
+	s := w.Snapshot()
+	for _, paths := range []iter.Seq[string]{maps.Keys(s.disk), maps.Keys(s.omitted)} {
+		for path := range paths {
+			if within(path, dir) && !keep(path) {
+				changed = w.store(path, nil, omission{}) || changed
+			}
 		}
 	}
 	return changed
@@ -257,5 +260,13 @@ func (w *Workspace) Snapshot() *Snapshot {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.shared = true
-	return &Snapshot{disk: w.disk, buffers: maps.Clone(w.buffers), roots: w.roots, index: w.index, newer: w.newer}
+	return &Snapshot{
+		disk:    w.disk,
+		buffers: maps.Clone(w.buffers),
+		hidden:  maps.Clone(w.hidden),
+		omitted: w.omitted,
+		roots:   w.roots,
+		index:   w.index,
+		newer:   w.newer,
+	}
 }
