@@ -14,7 +14,7 @@ var Adapter = sdk.Adapter{
 	Language: sdk.Language{
 		Name:         "c",
 		Extensions:   []string{".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"},
-		Traits:       []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst},
+		Traits:       []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst, sdk.NestedPackages},
 		Self:         []string{"this"},
 		TypeKeywords: []string{"struct", "class", "union", "enum"},
 		Keywords: strings.Fields(`alignas alignof auto bool break case catch char class const constexpr continue decltype default
@@ -22,6 +22,13 @@ var Adapter = sdk.Adapter{
 			noexcept nullptr operator override private protected public register restrict return short signed sizeof static
 			struct switch template this throw true try typedef typename union unsigned using virtual void volatile while
 			NULL size_t std`),
+		Reserved: strings.Fields(`auto break case char const continue default do double else enum extern float for goto if
+			inline int long register return short signed sizeof static struct switch typedef union unsigned void volatile
+			while`),
+		Modules: sdk.Modules{
+			Manifests:        []sdk.Manifest{{File: "compile_commands.json"}, {File: "configure.ac"}},
+			PackageSeparator: "::",
+		},
 		Servers: []sdk.Server{{
 			Command: "clangd",
 			// Without a compilation database it knows only the files that are open.

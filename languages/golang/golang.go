@@ -20,6 +20,13 @@ var Adapter = sdk.Adapter{
 			interface map package range return select struct switch type var _ any bool byte comparable complex64 complex128
 			error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr true false
 			iota nil append cap clear close complex copy delete imag len make max min new panic print println real recover`),
+		Reserved: strings.Fields(`break case chan const continue default defer else fallthrough for func go goto if import
+			interface map package range return select struct switch type var`),
+		Modules: sdk.Modules{Manifests: []sdk.Manifest{{
+			File:  "go.mod",
+			Name:  `(?m)^module\s+"?([^\s"]+)`,
+			Alias: `(?m)^(?:replace)?\s*(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)`,
+		}}},
 		Servers: []sdk.Server{{
 			Command:      "gopls",
 			TakesOldText: true,

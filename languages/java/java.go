@@ -12,9 +12,11 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   grammar.Parse,
 	Language: sdk.Language{
-		Name:         "java",
-		Extensions:   []string{".java"},
-		Traits:       []sdk.Trait{sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst},
+		Name:       "java",
+		Extensions: []string{".java"},
+		Traits: []sdk.Trait{
+			sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst, sdk.LocalsCannotShadow, sdk.SeparateNamespaces,
+		},
 		Self:         []string{"this", "super"},
 		TypeKeywords: []string{"class", "interface", "@interface", "enum", "record"},
 		Keywords: strings.Fields(`abstract assert boolean break byte case catch char class const continue default do double
@@ -27,6 +29,14 @@ var Adapter = sdk.Adapter{
 			InterruptedException Iterable Long Math NullPointerException Number NumberFormatException Object Override Runnable
 			RuntimeException SafeVarargs Short String StringBuffer StringBuilder SuppressWarnings System Thread ThreadLocal
 			Throwable UnsupportedOperationException Void`),
+		Reserved: strings.Fields(`abstract assert boolean break byte case catch char class const continue default do double
+			else enum extends final finally float for goto if implements import instanceof int interface long native new
+			package private protected public return short static strictfp super switch synchronized this throw throws
+			transient try void volatile while true false null`),
+		Modules: sdk.Modules{
+			Manifests:        []sdk.Manifest{{File: "pom.xml"}, {File: "build.gradle"}, {File: "build.gradle.kts"}},
+			PackageSeparator: ".",
+		},
 		Servers: []sdk.Server{{
 			Command:      "jdt",
 			TakesOldText: true,

@@ -28,6 +28,9 @@ var Adapter = sdk.Adapter{
 			ModuleNotFoundError NameError NotImplementedError OSError OverflowError PermissionError RuntimeError RuntimeWarning
 			StopAsyncIteration StopIteration SyntaxError SystemExit TimeoutError TypeError UnicodeDecodeError
 			UnicodeEncodeError UnicodeError UserWarning ValueError Warning ZeroDivisionError`),
+		Reserved: strings.Fields(`False None True and as assert async await break class continue def del elif else except
+			finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
+		Modules: modules,
 		Servers: []sdk.Server{{
 			Command:      "pyright",
 			TakesOldText: true,
@@ -40,4 +43,25 @@ var Adapter = sdk.Adapter{
 			},
 		}},
 	},
+}
+
+var modules = sdk.Modules{
+	Suffixes: []string{".py", ".pyi", "/__init__.py", "/__init__.pyi"},
+	Manifests: []sdk.Manifest{
+		{File: "pyproject.toml", Name: `(?m)^name\s*=\s*["']([\w.-]+)`, Dependency: `(?m)(?:["']|^)([A-Za-z][\w.-]*)`},
+		{File: "setup.py", Name: `\bname\s*=\s*["']([\w.-]+)`, Dependency: `["']([A-Za-z][\w.-]*)`},
+		{File: "setup.cfg", Name: `(?m)^name\s*=\s*([\w.-]+)`, Dependency: `(?m)^\s+([A-Za-z][\w.-]*)`},
+	},
+	SourceFolders: []string{"src"},
+	FromAnyFolder: true,
+	PackageMarker: "__init__.py",
+	Libraries: strings.Fields(`abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar cmd code
+		codecs collections concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime decimal
+		difflib dis email enum errno fcntl fnmatch fractions ftplib functools gc getpass gettext glob gzip hashlib heapq
+		hmac html http importlib inspect io ipaddress itertools json keyword locale logging lzma math mimetypes mmap
+		multiprocessing numbers operator os pathlib pdb pickle pkgutil platform pprint profile queue random re resource
+		sched secrets select selectors shelve shlex shutil signal site smtplib socket socketserver sqlite3 ssl stat
+		statistics string struct subprocess sys sysconfig tarfile tempfile textwrap threading time timeit token tokenize
+		tomllib trace traceback types typing unicodedata unittest urllib uuid venv warnings weakref xml zipfile zlib
+		zoneinfo`),
 }

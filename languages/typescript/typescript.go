@@ -23,7 +23,7 @@ var Adapter = sdk.Adapter{
 	Language: sdk.Language{
 		Name:         "typescript",
 		Extensions:   extensions,
-		Traits:       []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon},
+		Traits:       []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon, sdk.ReservedMemberNames},
 		Self:         []string{"this", "super"},
 		TypeKeywords: []string{"class", "interface", "type", "enum", "namespace"},
 		Keywords: strings.Fields(`abstract any as async await boolean break case catch class const continue debugger declare
@@ -34,6 +34,10 @@ var Adapter = sdk.Adapter{
 			Pick Promise Proxy RangeError Readonly Record Reflect RegExp Required ReturnType Set String Symbol TypeError
 			Uint8Array WeakMap WeakSet clearInterval clearTimeout console document exports global globalThis isNaN module
 			parseFloat parseInt process require setImmediate setInterval setTimeout window`),
+		Reserved: strings.Fields(`await break case catch class const continue debugger default delete do else enum export
+			extends false finally for function if implements import in instanceof interface let new null package private
+			protected public return static super switch this throw true try typeof var void while with yield`),
+		Modules: modules,
 		Servers: []sdk.Server{{
 			Command:      "typescript-language-server",
 			OpenFirst:    true,
@@ -47,6 +51,31 @@ var Adapter = sdk.Adapter{
 			},
 		}},
 	},
+}
+
+// pathAlias matches an entry of compilerOptions.paths, such as "@app/*": ["src/app/*"].
+const pathAlias = `"([^"*]+?)(?:/\*)?"\s*:\s*\[\s*"([^"*]*/[^"*]*?)\*?"`
+
+var modules = sdk.Modules{
+	Suffixes: suffixes(),
+	Manifests: []sdk.Manifest{
+		{File: "package.json", Name: `"name"\s*:\s*"([^"]+)"`, Dependency: `"([^"]+)"\s*:\s*"(?:[\d^~<>=*]|latest|npm:)`},
+		{File: "tsconfig.json", Alias: pathAlias},
+		{File: "tsconfig.base.json", Alias: pathAlias},
+		{File: "jsconfig.json", Alias: pathAlias},
+	},
+	SourceFolders: []string{"src", "lib", "source"},
+	Libraries: strings.Fields(`assert async_hooks buffer child_process cluster console crypto dgram dns events fs http
+		http2 https module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url
+		util v8 vm worker_threads zlib`),
+}
+
+func suffixes() []string {
+	all := []string{".d.ts", "/index.d.ts"}
+	for _, extension := range extensions {
+		all = append(all, extension, "/index"+extension)
+	}
+	return all
 }
 
 var (

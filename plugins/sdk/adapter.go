@@ -22,6 +22,9 @@ type Language struct {
 	// TypeKeywords stand next to the name where a type is declared. They spare a search its parsing.
 	TypeKeywords []string
 	Servers      []Server
+	// Reserved are the Keywords that no variable or function can be called.
+	Reserved []string
+	Modules  Modules
 }
 
 // A Trait is a rule of a language that the host or a composition must respect.
@@ -49,6 +52,14 @@ const (
 	// TypeAfterColon says that a parameter is written "name: Type", or without a type.
 	// With neither trait it is written "name Type".
 	TypeAfterColon Trait = "type-after-colon"
+	// ReservedMemberNames says that a member may have one of the [Language.Reserved] names.
+	ReservedMemberNames Trait = "reserved-member-names"
+	// LocalsCannotShadow says that a local variable may not have the name of another local or parameter in scope.
+	LocalsCannotShadow Trait = "locals-cannot-shadow"
+	// SeparateNamespaces says that a type, a method and a variable may share a name.
+	SeparateNamespaces Trait = "separate-namespaces"
+	// NestedPackages says that the code of a package sees the names of the packages around it.
+	NestedPackages Trait = "nested-packages"
 )
 
 // Has reports whether l has a trait.

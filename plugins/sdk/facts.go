@@ -18,6 +18,14 @@ type Facts struct {
 	Imports []Import
 	Errors  int    // the number of places that did not parse
 	Package string // the package that the file says it belongs to
+
+	Links      []Link // in the order of [Link.At]
+	Exports    []Export
+	Namespaces []Namespace // an outer one precedes those within it
+	// Global says that other files see this one's top-level names without an import, as they do those of a script.
+	Global bool
+	// Standalone says that the file shares no names with the others of its package.
+	Standalone bool
 }
 
 // A TokenKind is the syntactic class of a token.
@@ -70,7 +78,12 @@ const (
 	Constructor // its Owner is what calls name
 	Type
 	Imported
+	JumpLabel // what break, continue or goto names
 )
+
+// GlobalOwner is the [Decl.Owner] of a function that is given as a [Method] of no type, so that its prototype and
+// its definition belong together as an abstract method and its implementation do.
+const GlobalOwner = "::"
 
 // A Decl introduces a name.
 type Decl struct {
@@ -90,6 +103,8 @@ type Decl struct {
 	ParamList text.Span // with its brackets; empty if it has none
 	Params    []Param
 	Shorthand bool // the name also stands for the member that it is taken from
+	// Common says that a member has a name which types of the language's library use too, such as close.
+	Common bool
 }
 
 // IsMember reports whether d is reached through a value or a type.
@@ -186,6 +201,8 @@ type Import struct {
 	Statement text.Span
 	List      text.Span // the part of Statement that holds Item and could hold more, or empty
 	Alone     string    // a statement that imports only this
+	// Bound is the module that Name stands for, where that is not Target: a for Python's `import a.b`.
+	Bound string
 }
 
 // TokenAt returns the token that holds offset.
@@ -268,7 +285,8 @@ func (f *Facts) Visible(offset int) []*Decl {
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		scope := f.Scopes[d.Scope]
-		if scope.Has(offset) && (scope.Kind <= TypeScope || d.Kind != Variable || d.Span.End <= offset) {
+		complete := scope.Kind <= TypeScope || d.Kind != Variable || d.Span.End <= offset
+		if scope.Has(offset) && complete && d.Kind != JumpLabel {
 			visible = append(visible, d)
 		}
 	}

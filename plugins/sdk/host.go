@@ -3,7 +3,6 @@ package sdk
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -64,8 +63,10 @@ func (p *Pass) File(ctx context.Context, path string, undo ...Change) (*File, er
 // FilesOf returns the files that some references are in, with their facts, by path.
 func (p *Pass) FilesOf(ctx context.Context, references []Reference) (map[string]*File, error) {
 	question := FilesQuestion{Facts: true}
+	asked := map[string]bool{}
 	for _, ref := range references {
-		if !slices.Contains(question.Paths, ref.Path) {
+		if !asked[ref.Path] {
+			asked[ref.Path] = true
 			question.Paths = append(question.Paths, ref.Path)
 		}
 	}
@@ -129,8 +130,8 @@ type Certainty int
 // The certainties, in rising order.
 const (
 	Namesake  Certainty = iota // it names something else
-	Possible                   // several things have the name, and syntax cannot tell which is meant
-	Likely                     // the project declares nothing else that it could name
+	Possible                   // syntax cannot tell, and something else in the project or a library has the name too
+	Likely                     // syntax cannot tell, but the project declares nothing else that it could name
 	Scoped                     // scopes, imports or declared types lead to the symbol
 	Confirmed                  // the server says so
 )

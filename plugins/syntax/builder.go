@@ -19,7 +19,20 @@ type Builder struct {
 	grammar *Grammar
 	names   map[binding][]int // the declarations of a name in a scope, in order
 	from    []int             // for each declaration, the offset from which it is visible
-	scopeOf []int             // for each use, its scope
+	spaces  []uint            // for each declaration, its namespaces
+	lookups []lookup          // for each use
+	// closures are the block scopes that do not see the scope of a type.
+	closures map[int]bool
+	// global are the names that a scope takes from the top of the file.
+	global map[binding]bool
+	// assigned are the links about whatever a use turns out to refer to.
+	assigned []sdk.Link
+}
+
+// A lookup is where the search for a use's declaration begins, and what it is for.
+type lookup struct {
+	scope  int
+	spaces uint
 }
 
 type binding struct {
@@ -36,18 +49,25 @@ func build(g *Grammar, path, source string, root *Node) *sdk.Facts {
 	b := &Builder{Path: path, source: source, grammar: g, names: map[binding][]int{}, Facts: &sdk.Facts{
 		Scopes: []sdk.Scope{{Span: text.Span{End: len(source)}, Parent: -1}},
 	}}
+	b.closures, b.global = map[int]bool{}, map[binding]bool{}
 	b.walk(root)
 	for i := range b.Facts.Uses {
 		if u := &b.Facts.Uses[i]; u.Form == sdk.Plain || u.Form == sdk.Shorthand {
-			u.Decl = b.resolve(u.Span, b.scopeOf[i])
+			u.Decl = b.resolve(u.Span, b.lookups[i])
 		}
 	}
 	slices.SortFunc(b.Facts.Uses, func(x, y sdk.Use) int { return x.Start - y.Start })
 	slices.SortFunc(b.Facts.Calls, func(x, y sdk.Call) int { return x.Name.Start - y.Name.Start })
+	b.finishLinks()
 	return b.Facts
 }
 
 func (b *Builder) walk(n *Node) {
+	if n.moved {
+		outer := b.Scope
+		b.Scope = n.scope
+		defer func() { b.Scope = outer }()
+	}
 	kind, isToken := b.grammar.Tokens[n.Type]
 	if isToken = isToken && n.Named; isToken && n.Find(b.grammar.Inlays...) == nil {
 		if kind == sdk.Identifier && !n.taken {
@@ -66,8 +86,7 @@ func (b *Builder) walk(n *Node) {
 	}
 	outer := b.Scope
 	if scope, opens := b.grammar.Scopes[n.Type]; opens {
-		b.Scope = len(b.Facts.Scopes)
-		b.Facts.Scopes = append(b.Facts.Scopes, sdk.Scope{Span: n.Span, Kind: scope, Parent: outer})
+		b.OpenScope(n, scope)
 	}
 	b.grammar.Visit(b, n)
 	for _, c := range n.Children {
@@ -78,32 +97,6 @@ func (b *Builder) walk(n *Node) {
 		}
 	}
 	b.Scope = outer
-}
-
-// resolve finds the declaration that a plain name in a scope refers to.
-func (b *Builder) resolve(use text.Span, scope int) int {
-	name := use.In(b.source)
-	called := strings.HasPrefix(b.source[use.End:], "(")
-	for inFunction := false; scope >= 0; scope = b.Facts.Scopes[scope].Parent {
-		s := b.Facts.Scopes[scope]
-		if s.Kind == sdk.TypeScope && inFunction && !b.grammar.SeesMembers {
-			continue
-		}
-		inFunction = inFunction || s.Kind == sdk.FunctionScope
-		found := -1
-		for _, i := range b.names[binding{scope, name}] {
-			// Where methods and variables share scopes, they do not share names.
-			apart := b.grammar.SeesMembers && b.Facts.Decls[i].Kind != sdk.Type && b.Facts.Decls[i].Kind != sdk.Imported &&
-				called != (b.Facts.Decls[i].Kind == sdk.Method)
-			if b.from[i] <= use.Start && !apart && (found < 0 || b.from[i] > b.from[found]) {
-				found = i
-			}
-		}
-		if found >= 0 {
-			return found
-		}
-	}
-	return -1
 }
 
 // Text returns the source of n.
@@ -139,6 +132,7 @@ func (b *Builder) DeclareFrom(offset int, name *Node, d sdk.Decl) {
 	}
 	name.taken = true
 	d.Name, d.NameSpan = b.Text(name), name.Span
+	d.Common = d.Common || (d.IsMember() || d.Owner != "") && b.grammar.CommonMembers[d.Name]
 	if d.Span.Empty() {
 		d.Span = name.Span
 	}
@@ -148,6 +142,7 @@ func (b *Builder) DeclareFrom(offset int, name *Node, d sdk.Decl) {
 	}
 	b.Facts.Decls = append(b.Facts.Decls, d)
 	b.from = append(b.from, offset)
+	b.spaces = append(b.spaces, b.namespaces(name))
 }
 
 // Use records the way in which name is used.
@@ -157,7 +152,7 @@ func (b *Builder) Use(name *Node, form sdk.Form, receiver *Node) {
 	}
 	name.taken = true
 	b.Facts.Uses = append(b.Facts.Uses, sdk.Use{Span: name.Span, Form: form, Decl: -1, Receiver: receiver.Where()})
-	b.scopeOf = append(b.scopeOf, b.Scope)
+	b.lookups = append(b.lookups, lookup{b.Scope, b.namespaces(name)})
 }
 
 // UseMember records that name is a member of the value of an expression.

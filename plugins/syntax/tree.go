@@ -31,6 +31,8 @@ type Node struct {
 	Children []*Node
 
 	taken bool // an adapter has said what this name is
+	moved bool // its names are looked up in scope, and not in the scope of its parent
+	scope int
 }
 
 // Is reports whether n has one of the types.
@@ -121,6 +123,13 @@ type Grammar struct {
 	Visit func(*Builder, *Node)
 	// SeesMembers says that the code in a method sees the names in the scope of its type.
 	SeesMembers bool
+	// Closures are the node types among Scopes whose code, like a function's, does not see the scope of a type.
+	Closures []string
+	// Namespaces gives the kinds of thing that a name declares or can refer to, as bits of the adapter's choosing.
+	// A use refers only to a declaration with which it shares a bit. Without it, all names are of one kind.
+	Namespaces func(name *Node) uint
+	// CommonMembers are the names for which a member is [sdk.Decl.Common].
+	CommonMembers map[string]bool
 }
 
 // Parse returns the facts of source.

@@ -43,7 +43,8 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 		return nil
 	}
 	w := &wire.Facts{
-		Errors: int32(f.Errors), Package: f.Package,
+		Errors: int32(f.Errors), Package: f.Package, Global: f.Global, Standalone: f.Standalone,
+		Exports: each(f.Exports, putExport), Namespaces: each(f.Namespaces, putNamespace),
 		Tokens: make([]int32, 0, tokenWidth*len(f.Tokens)), Uses: make([]int32, 0, useWidth*len(f.Uses)),
 		Scopes: each(f.Scopes, func(s sdk.Scope) *wire.Scope {
 			return &wire.Scope{Span: putSpan(s.Span), Kind: int32(s.Kind), Parent: int32(s.Parent)}
@@ -53,6 +54,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 				Name: d.Name, NameSpan: putSpan(d.NameSpan), Span: putSpan(d.Span), Kind: int32(d.Kind), Scope: int32(d.Scope),
 				Owner: d.Owner, Type: putSpan(d.Type), Holds: d.Holds, Doc: putSpan(d.Doc), Private: d.Private,
 				Abstract: d.Abstract, Supers: d.Supers, ParamList: putSpan(d.ParamList), Shorthand: d.Shorthand,
+				Common: d.Common,
 				Params: each(d.Params, func(p sdk.Param) *wire.Param {
 					return &wire.Param{Name: p.Name, Span: putSpan(p.Span), Type: putSpan(p.Type), Default: putSpan(p.Default), Kind: int32(p.Kind)}
 				}),
@@ -68,7 +70,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 		}),
 		Imports: each(f.Imports, func(i sdk.Import) *wire.Import {
 			return &wire.Import{
-				Name: i.Name, Symbol: i.Symbol, Module: i.Module, Target: i.Target,
+				Name: i.Name, Symbol: i.Symbol, Module: i.Module, Target: i.Target, Bound: i.Bound,
 				Item: putSpan(i.Item), Statement: putSpan(i.Statement), List: putSpan(i.List), Alone: i.Alone,
 			}
 		}),
@@ -79,6 +81,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 	for _, u := range f.Uses {
 		w.Uses = append(w.Uses, int32(u.Start), int32(u.End), int32(u.Form), int32(u.Decl), int32(u.Receiver.Start), int32(u.Receiver.End))
 	}
+	putLinks(w, f.Links)
 	return w
 }
 
@@ -105,7 +108,8 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 	r := factsReader{size: size, bad: len(w.Tokens)%tokenWidth != 0 || len(w.Uses)%useWidth != 0}
 	scopes := 0
 	f := &sdk.Facts{
-		Errors: int(w.Errors), Package: w.Package,
+		Errors: int(w.Errors), Package: w.Package, Global: w.Global, Standalone: w.Standalone,
+		Links: r.links(w), Exports: each(w.Exports, r.export), Namespaces: each(w.Namespaces, r.namespace),
 		Tokens: make([]sdk.Token, len(w.Tokens)/tokenWidth), Uses: make([]sdk.Use, len(w.Uses)/useWidth),
 		Scopes: each(w.Scopes, func(s *wire.Scope) sdk.Scope {
 			scopes++
@@ -116,6 +120,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 				Name: d.Name, NameSpan: r.span(d.NameSpan), Span: r.span(d.Span), Kind: sdk.DeclKind(d.Kind),
 				Scope: r.index(d.Scope, 0, len(w.Scopes)), Owner: d.Owner, Type: r.span(d.Type), Holds: d.Holds, Doc: r.span(d.Doc),
 				Private: d.Private, Abstract: d.Abstract, Supers: d.Supers, ParamList: r.span(d.ParamList), Shorthand: d.Shorthand,
+				Common: d.Common,
 				Params: each(d.Params, func(p *wire.Param) sdk.Param {
 					return sdk.Param{Name: p.Name, Span: r.span(p.Span), Type: r.span(p.Type), Default: r.span(p.Default), Kind: sdk.ParamKind(p.Kind)}
 				}),
@@ -131,7 +136,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 		}),
 		Imports: each(w.Imports, func(i *wire.Import) sdk.Import {
 			return sdk.Import{
-				Name: i.Name, Symbol: i.Symbol, Module: i.Module, Target: i.Target,
+				Name: i.Name, Symbol: i.Symbol, Module: i.Module, Target: i.Target, Bound: i.Bound,
 				Item: r.span(i.Item), Statement: r.span(i.Statement), List: r.span(i.List), Alone: i.Alone,
 			}
 		}),

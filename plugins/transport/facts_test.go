@@ -13,6 +13,7 @@ func FuzzFactsAreRefusedOrSafeToUse(f *testing.F) {
 	span := &wire.Span{Start: 1, End: 4}
 	seed, _ := proto.Marshal(&wire.Facts{
 		Tokens: []int32{1, 4, 0}, Uses: []int32{5, 8, 0, 0, 0, 0}, Scopes: []*wire.Scope{{Span: &wire.Span{End: 10}, Parent: -1}},
+		Links: []int32{5, 0, 0, 1, 1, 1}, Steps: []int32{14, 0, 0}, StepNames: []string{"a"},
 		Decls: []*wire.Decl{{Name: "a", NameSpan: span, Span: span}}, Calls: []*wire.Call{{Name: span, Args: []*wire.Arg{{Span: span}}}},
 	})
 	f.Add(seed)
@@ -27,6 +28,11 @@ func FuzzFactsAreRefusedOrSafeToUse(f *testing.F) {
 			token, _ := facts.TokenAt(at)
 			if use := facts.UseAt(at); !token.Fits(source) || use != nil && (!use.Fits(source) || use.Decl >= len(facts.Decls)) {
 				t.Fatalf("at %d are %v and %v", at, token, use)
+			}
+			for _, link := range facts.LinksAt(at) {
+				if link.Origin.At < 0 || link.Origin.At > len(source) {
+					t.Fatalf("at %d is %v", at, link)
+				}
 			}
 			_, _, _ = facts.Visible(at), facts.FunctionAt(at), facts.DeclAt(at)
 		}

@@ -11,6 +11,7 @@ import (
 func putLanguage(l *sdk.Language) *wire.Language {
 	return &wire.Language{
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
+		Reserved: l.Reserved, Modules: putModules(l.Modules),
 		Servers: each(l.Servers, func(s sdk.Server) *wire.Server {
 			return &wire.Server{
 				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
@@ -25,6 +26,7 @@ func putLanguage(l *sdk.Language) *wire.Language {
 func getLanguage(l *wire.Language) *sdk.Language {
 	return &sdk.Language{
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
+		Reserved: l.Reserved, Modules: getModules(l.Modules),
 		Servers: each(l.Servers, func(s *wire.Server) sdk.Server {
 			return sdk.Server{
 				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,

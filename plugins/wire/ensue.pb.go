@@ -253,6 +253,8 @@ type Language struct {
 	Keywords      []string               `protobuf:"bytes,5,rep,name=keywords,proto3" json:"keywords,omitempty"`
 	Servers       []*Server              `protobuf:"bytes,6,rep,name=servers,proto3" json:"servers,omitempty"`
 	TypeKeywords  []string               `protobuf:"bytes,7,rep,name=type_keywords,json=typeKeywords,proto3" json:"type_keywords,omitempty"`
+	Reserved      []string               `protobuf:"bytes,8,rep,name=reserved,proto3" json:"reserved,omitempty"`
+	Modules       *Modules               `protobuf:"bytes,9,opt,name=modules,proto3" json:"modules,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,6 +338,180 @@ func (x *Language) GetTypeKeywords() []string {
 	return nil
 }
 
+func (x *Language) GetReserved() []string {
+	if x != nil {
+		return x.Reserved
+	}
+	return nil
+}
+
+func (x *Language) GetModules() *Modules {
+	if x != nil {
+		return x.Modules
+	}
+	return nil
+}
+
+type Modules struct {
+	state            protoimpl.MessageState `protogen:"open.v1"`
+	Suffixes         []string               `protobuf:"bytes,1,rep,name=suffixes,proto3" json:"suffixes,omitempty"`
+	Manifests        []*Manifest            `protobuf:"bytes,2,rep,name=manifests,proto3" json:"manifests,omitempty"`
+	SourceFolders    []string               `protobuf:"bytes,3,rep,name=source_folders,json=sourceFolders,proto3" json:"source_folders,omitempty"`
+	FromAnyFolder    bool                   `protobuf:"varint,4,opt,name=from_any_folder,json=fromAnyFolder,proto3" json:"from_any_folder,omitempty"`
+	PackageMarker    string                 `protobuf:"bytes,5,opt,name=package_marker,json=packageMarker,proto3" json:"package_marker,omitempty"`
+	Libraries        []string               `protobuf:"bytes,6,rep,name=libraries,proto3" json:"libraries,omitempty"`
+	PackageSeparator string                 `protobuf:"bytes,7,opt,name=package_separator,json=packageSeparator,proto3" json:"package_separator,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *Modules) Reset() {
+	*x = Modules{}
+	mi := &file_ensue_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Modules) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Modules) ProtoMessage() {}
+
+func (x *Modules) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Modules.ProtoReflect.Descriptor instead.
+func (*Modules) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Modules) GetSuffixes() []string {
+	if x != nil {
+		return x.Suffixes
+	}
+	return nil
+}
+
+func (x *Modules) GetManifests() []*Manifest {
+	if x != nil {
+		return x.Manifests
+	}
+	return nil
+}
+
+func (x *Modules) GetSourceFolders() []string {
+	if x != nil {
+		return x.SourceFolders
+	}
+	return nil
+}
+
+func (x *Modules) GetFromAnyFolder() bool {
+	if x != nil {
+		return x.FromAnyFolder
+	}
+	return false
+}
+
+func (x *Modules) GetPackageMarker() string {
+	if x != nil {
+		return x.PackageMarker
+	}
+	return ""
+}
+
+func (x *Modules) GetLibraries() []string {
+	if x != nil {
+		return x.Libraries
+	}
+	return nil
+}
+
+func (x *Modules) GetPackageSeparator() string {
+	if x != nil {
+		return x.PackageSeparator
+	}
+	return ""
+}
+
+type Manifest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	File          string                 `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Alias         string                 `protobuf:"bytes,3,opt,name=alias,proto3" json:"alias,omitempty"`
+	Dependency    string                 `protobuf:"bytes,4,opt,name=dependency,proto3" json:"dependency,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Manifest) Reset() {
+	*x = Manifest{}
+	mi := &file_ensue_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Manifest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Manifest) ProtoMessage() {}
+
+func (x *Manifest) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
+func (*Manifest) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Manifest) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *Manifest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Manifest) GetAlias() string {
+	if x != nil {
+		return x.Alias
+	}
+	return ""
+}
+
+func (x *Manifest) GetDependency() string {
+	if x != nil {
+		return x.Dependency
+	}
+	return ""
+}
+
 type Server struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Command       string                 `protobuf:"bytes,1,opt,name=command,proto3" json:"command,omitempty"`
@@ -348,7 +524,7 @@ type Server struct {
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -360,7 +536,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -373,7 +549,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{5}
+	return file_ensue_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Server) GetCommand() string {
@@ -415,7 +591,7 @@ type DiagnosticRule struct {
 
 func (x *DiagnosticRule) Reset() {
 	*x = DiagnosticRule{}
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -427,7 +603,7 @@ func (x *DiagnosticRule) String() string {
 func (*DiagnosticRule) ProtoMessage() {}
 
 func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -440,7 +616,7 @@ func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticRule.ProtoReflect.Descriptor instead.
 func (*DiagnosticRule) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{6}
+	return file_ensue_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *DiagnosticRule) GetProblem() string {
@@ -475,7 +651,7 @@ type ParseRequest struct {
 
 func (x *ParseRequest) Reset() {
 	*x = ParseRequest{}
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -487,7 +663,7 @@ func (x *ParseRequest) String() string {
 func (*ParseRequest) ProtoMessage() {}
 
 func (x *ParseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -500,7 +676,7 @@ func (x *ParseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseRequest.ProtoReflect.Descriptor instead.
 func (*ParseRequest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{7}
+	return file_ensue_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ParseRequest) GetPath() string {
@@ -525,22 +701,31 @@ func (x *ParseRequest) GetErrorsOnly() bool {
 }
 
 type Facts struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Tokens        []int32                `protobuf:"varint,1,rep,packed,name=tokens,proto3" json:"tokens,omitempty"` // start, end and kind of each
-	Uses          []int32                `protobuf:"varint,2,rep,packed,name=uses,proto3" json:"uses,omitempty"`     // start, end, form, declaration, receiver start and receiver end of each
-	Scopes        []*Scope               `protobuf:"bytes,3,rep,name=scopes,proto3" json:"scopes,omitempty"`
-	Decls         []*Decl                `protobuf:"bytes,4,rep,name=decls,proto3" json:"decls,omitempty"`
-	Calls         []*Call                `protobuf:"bytes,5,rep,name=calls,proto3" json:"calls,omitempty"`
-	Imports       []*Import              `protobuf:"bytes,6,rep,name=imports,proto3" json:"imports,omitempty"`
-	Errors        int32                  `protobuf:"varint,7,opt,name=errors,proto3" json:"errors,omitempty"`
-	Package       string                 `protobuf:"bytes,8,opt,name=package,proto3" json:"package,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Tokens  []int32                `protobuf:"varint,1,rep,packed,name=tokens,proto3" json:"tokens,omitempty"` // start, end and kind of each
+	Uses    []int32                `protobuf:"varint,2,rep,packed,name=uses,proto3" json:"uses,omitempty"`     // start, end, form, declaration, receiver start and receiver end of each
+	Scopes  []*Scope               `protobuf:"bytes,3,rep,name=scopes,proto3" json:"scopes,omitempty"`
+	Decls   []*Decl                `protobuf:"bytes,4,rep,name=decls,proto3" json:"decls,omitempty"`
+	Calls   []*Call                `protobuf:"bytes,5,rep,name=calls,proto3" json:"calls,omitempty"`
+	Imports []*Import              `protobuf:"bytes,6,rep,name=imports,proto3" json:"imports,omitempty"`
+	Errors  int32                  `protobuf:"varint,7,opt,name=errors,proto3" json:"errors,omitempty"`
+	Package string                 `protobuf:"bytes,8,opt,name=package,proto3" json:"package,omitempty"`
+	// For each link its place, role, index, root, the root's place and the number of its steps.
+	Links []int32 `protobuf:"varint,9,rep,packed,name=links,proto3" json:"links,omitempty"`
+	// For each step of those links in turn its kind, its index, and the index of its name in step_names.
+	Steps         []int32      `protobuf:"varint,10,rep,packed,name=steps,proto3" json:"steps,omitempty"`
+	StepNames     []string     `protobuf:"bytes,11,rep,name=step_names,json=stepNames,proto3" json:"step_names,omitempty"`
+	Exports       []*Export    `protobuf:"bytes,12,rep,name=exports,proto3" json:"exports,omitempty"`
+	Namespaces    []*Namespace `protobuf:"bytes,13,rep,name=namespaces,proto3" json:"namespaces,omitempty"`
+	Global        bool         `protobuf:"varint,14,opt,name=global,proto3" json:"global,omitempty"`
+	Standalone    bool         `protobuf:"varint,15,opt,name=standalone,proto3" json:"standalone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Facts) Reset() {
 	*x = Facts{}
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -552,7 +737,7 @@ func (x *Facts) String() string {
 func (*Facts) ProtoMessage() {}
 
 func (x *Facts) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -565,7 +750,7 @@ func (x *Facts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Facts.ProtoReflect.Descriptor instead.
 func (*Facts) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{8}
+	return file_ensue_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Facts) GetTokens() []int32 {
@@ -624,6 +809,167 @@ func (x *Facts) GetPackage() string {
 	return ""
 }
 
+func (x *Facts) GetLinks() []int32 {
+	if x != nil {
+		return x.Links
+	}
+	return nil
+}
+
+func (x *Facts) GetSteps() []int32 {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Facts) GetStepNames() []string {
+	if x != nil {
+		return x.StepNames
+	}
+	return nil
+}
+
+func (x *Facts) GetExports() []*Export {
+	if x != nil {
+		return x.Exports
+	}
+	return nil
+}
+
+func (x *Facts) GetNamespaces() []*Namespace {
+	if x != nil {
+		return x.Namespaces
+	}
+	return nil
+}
+
+func (x *Facts) GetGlobal() bool {
+	if x != nil {
+		return x.Global
+	}
+	return false
+}
+
+func (x *Facts) GetStandalone() bool {
+	if x != nil {
+		return x.Standalone
+	}
+	return false
+}
+
+type Export struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	At            int32                  `protobuf:"varint,2,opt,name=at,proto3" json:"at,omitempty"`
+	Target        string                 `protobuf:"bytes,3,opt,name=target,proto3" json:"target,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Export) Reset() {
+	*x = Export{}
+	mi := &file_ensue_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Export) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Export) ProtoMessage() {}
+
+func (x *Export) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Export.ProtoReflect.Descriptor instead.
+func (*Export) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Export) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Export) GetAt() int32 {
+	if x != nil {
+		return x.At
+	}
+	return 0
+}
+
+func (x *Export) GetTarget() string {
+	if x != nil {
+		return x.Target
+	}
+	return ""
+}
+
+type Namespace struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Namespace) Reset() {
+	*x = Namespace{}
+	mi := &file_ensue_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Namespace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Namespace) ProtoMessage() {}
+
+func (x *Namespace) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Namespace.ProtoReflect.Descriptor instead.
+func (*Namespace) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Namespace) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Namespace) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
 type Scope struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
@@ -635,7 +981,7 @@ type Scope struct {
 
 func (x *Scope) Reset() {
 	*x = Scope{}
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -647,7 +993,7 @@ func (x *Scope) String() string {
 func (*Scope) ProtoMessage() {}
 
 func (x *Scope) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -660,7 +1006,7 @@ func (x *Scope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scope.ProtoReflect.Descriptor instead.
 func (*Scope) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{9}
+	return file_ensue_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Scope) GetSpan() *Span {
@@ -701,13 +1047,14 @@ type Decl struct {
 	ParamList     *Span                  `protobuf:"bytes,13,opt,name=param_list,json=paramList,proto3" json:"param_list,omitempty"`
 	Params        []*Param               `protobuf:"bytes,14,rep,name=params,proto3" json:"params,omitempty"`
 	Shorthand     bool                   `protobuf:"varint,15,opt,name=shorthand,proto3" json:"shorthand,omitempty"`
+	Common        bool                   `protobuf:"varint,16,opt,name=common,proto3" json:"common,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Decl) Reset() {
 	*x = Decl{}
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -719,7 +1066,7 @@ func (x *Decl) String() string {
 func (*Decl) ProtoMessage() {}
 
 func (x *Decl) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -732,7 +1079,7 @@ func (x *Decl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Decl.ProtoReflect.Descriptor instead.
 func (*Decl) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{10}
+	return file_ensue_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Decl) GetName() string {
@@ -840,6 +1187,13 @@ func (x *Decl) GetShorthand() bool {
 	return false
 }
 
+func (x *Decl) GetCommon() bool {
+	if x != nil {
+		return x.Common
+	}
+	return false
+}
+
 type Param struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -853,7 +1207,7 @@ type Param struct {
 
 func (x *Param) Reset() {
 	*x = Param{}
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -865,7 +1219,7 @@ func (x *Param) String() string {
 func (*Param) ProtoMessage() {}
 
 func (x *Param) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -878,7 +1232,7 @@ func (x *Param) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Param.ProtoReflect.Descriptor instead.
 func (*Param) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{11}
+	return file_ensue_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Param) GetName() string {
@@ -929,7 +1283,7 @@ type Call struct {
 
 func (x *Call) Reset() {
 	*x = Call{}
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -941,7 +1295,7 @@ func (x *Call) String() string {
 func (*Call) ProtoMessage() {}
 
 func (x *Call) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -954,7 +1308,7 @@ func (x *Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Call.ProtoReflect.Descriptor instead.
 func (*Call) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{12}
+	return file_ensue_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Call) GetName() *Span {
@@ -1004,7 +1358,7 @@ type Arg struct {
 
 func (x *Arg) Reset() {
 	*x = Arg{}
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1016,7 +1370,7 @@ func (x *Arg) String() string {
 func (*Arg) ProtoMessage() {}
 
 func (x *Arg) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1029,7 +1383,7 @@ func (x *Arg) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arg.ProtoReflect.Descriptor instead.
 func (*Arg) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{13}
+	return file_ensue_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Arg) GetSpan() *Span {
@@ -1070,13 +1424,14 @@ type Import struct {
 	Statement     *Span                  `protobuf:"bytes,6,opt,name=statement,proto3" json:"statement,omitempty"`
 	List          *Span                  `protobuf:"bytes,7,opt,name=list,proto3" json:"list,omitempty"`
 	Alone         string                 `protobuf:"bytes,8,opt,name=alone,proto3" json:"alone,omitempty"`
+	Bound         string                 `protobuf:"bytes,9,opt,name=bound,proto3" json:"bound,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Import) Reset() {
 	*x = Import{}
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1088,7 +1443,7 @@ func (x *Import) String() string {
 func (*Import) ProtoMessage() {}
 
 func (x *Import) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1101,7 +1456,7 @@ func (x *Import) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Import.ProtoReflect.Descriptor instead.
 func (*Import) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{14}
+	return file_ensue_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Import) GetName() string {
@@ -1160,6 +1515,13 @@ func (x *Import) GetAlone() string {
 	return ""
 }
 
+func (x *Import) GetBound() string {
+	if x != nil {
+		return x.Bound
+	}
+	return ""
+}
+
 type HostMessage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Types that are valid to be assigned to Message:
@@ -1173,7 +1535,7 @@ type HostMessage struct {
 
 func (x *HostMessage) Reset() {
 	*x = HostMessage{}
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1185,7 +1547,7 @@ func (x *HostMessage) String() string {
 func (*HostMessage) ProtoMessage() {}
 
 func (x *HostMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1198,7 +1560,7 @@ func (x *HostMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostMessage.ProtoReflect.Descriptor instead.
 func (*HostMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{15}
+	return file_ensue_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *HostMessage) GetMessage() isHostMessage_Message {
@@ -1255,7 +1617,7 @@ type PluginMessage struct {
 
 func (x *PluginMessage) Reset() {
 	*x = PluginMessage{}
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1267,7 +1629,7 @@ func (x *PluginMessage) String() string {
 func (*PluginMessage) ProtoMessage() {}
 
 func (x *PluginMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1280,7 +1642,7 @@ func (x *PluginMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PluginMessage.ProtoReflect.Descriptor instead.
 func (*PluginMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{16}
+	return file_ensue_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *PluginMessage) GetMessage() isPluginMessage_Message {
@@ -1336,7 +1698,7 @@ type Pass struct {
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1348,7 +1710,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1361,7 +1723,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{17}
+	return file_ensue_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Pass) GetEdits() []*Edit {
@@ -1408,7 +1770,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1420,7 +1782,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1433,7 +1795,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{18}
+	return file_ensue_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Edit) GetId() int32 {
@@ -1505,7 +1867,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1517,7 +1879,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1530,7 +1892,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{19}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Label) GetType() string {
@@ -1578,7 +1940,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1590,7 +1952,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1603,7 +1965,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{20}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Block) GetOld() *Span {
@@ -1630,7 +1992,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1642,7 +2004,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1655,7 +2017,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{21}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -1681,7 +2043,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1693,7 +2055,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1706,7 +2068,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -1735,7 +2097,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1747,7 +2109,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1760,7 +2122,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -1843,7 +2205,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1855,7 +2217,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1868,7 +2230,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -1985,7 +2347,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1997,7 +2359,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2010,7 +2372,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -2050,7 +2412,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2062,7 +2424,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2075,7 +2437,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -2098,7 +2460,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2110,7 +2472,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2123,7 +2485,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Query) GetWords() []string {
@@ -2174,7 +2536,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2186,7 +2548,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2199,7 +2561,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -2239,7 +2601,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2251,7 +2613,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2264,7 +2626,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -2290,7 +2652,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2302,7 +2664,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2315,7 +2677,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Answer) GetError() string {
@@ -2381,7 +2743,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2393,7 +2755,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2406,7 +2768,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *File) GetPath() string {
@@ -2461,7 +2823,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2473,7 +2835,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2486,7 +2848,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -2516,7 +2878,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2528,7 +2890,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2541,7 +2903,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -2589,7 +2951,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2601,7 +2963,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2614,7 +2976,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -2645,7 +3007,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2657,7 +3019,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2670,7 +3032,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Reference) GetPath() string {
@@ -2729,7 +3091,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2741,7 +3103,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2754,7 +3116,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -2810,7 +3172,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2822,7 +3184,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2835,7 +3197,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Fix) GetTitle() string {
@@ -2876,7 +3238,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd7\x01\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xa0\x02\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -2886,7 +3248,24 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04self\x18\x04 \x03(\tR\x04self\x12\x1a\n" +
 	"\bkeywords\x18\x05 \x03(\tR\bkeywords\x12*\n" +
 	"\aservers\x18\x06 \x03(\v2\x10.ensue.v1.ServerR\aservers\x12#\n" +
-	"\rtype_keywords\x18\a \x03(\tR\ftypeKeywords\"\x97\x01\n" +
+	"\rtype_keywords\x18\a \x03(\tR\ftypeKeywords\x12\x1a\n" +
+	"\breserved\x18\b \x03(\tR\breserved\x12+\n" +
+	"\amodules\x18\t \x01(\v2\x11.ensue.v1.ModulesR\amodules\"\x98\x02\n" +
+	"\aModules\x12\x1a\n" +
+	"\bsuffixes\x18\x01 \x03(\tR\bsuffixes\x120\n" +
+	"\tmanifests\x18\x02 \x03(\v2\x12.ensue.v1.ManifestR\tmanifests\x12%\n" +
+	"\x0esource_folders\x18\x03 \x03(\tR\rsourceFolders\x12&\n" +
+	"\x0ffrom_any_folder\x18\x04 \x01(\bR\rfromAnyFolder\x12%\n" +
+	"\x0epackage_marker\x18\x05 \x01(\tR\rpackageMarker\x12\x1c\n" +
+	"\tlibraries\x18\x06 \x03(\tR\tlibraries\x12+\n" +
+	"\x11package_separator\x18\a \x01(\tR\x10packageSeparator\"h\n" +
+	"\bManifest\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05alias\x18\x03 \x01(\tR\x05alias\x12\x1e\n" +
+	"\n" +
+	"dependency\x18\x04 \x01(\tR\n" +
+	"dependency\"\x97\x01\n" +
 	"\x06Server\x12\x18\n" +
 	"\acommand\x18\x01 \x01(\tR\acommand\x12\x1d\n" +
 	"\n" +
@@ -2901,7 +3280,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1f\n" +
 	"\verrors_only\x18\x03 \x01(\bR\n" +
-	"errorsOnly\"\x86\x02\n" +
+	"errorsOnly\"\xea\x03\n" +
 	"\x05Facts\x12\x16\n" +
 	"\x06tokens\x18\x01 \x03(\x05R\x06tokens\x12\x12\n" +
 	"\x04uses\x18\x02 \x03(\x05R\x04uses\x12'\n" +
@@ -2910,11 +3289,31 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05calls\x18\x05 \x03(\v2\x0e.ensue.v1.CallR\x05calls\x12*\n" +
 	"\aimports\x18\x06 \x03(\v2\x10.ensue.v1.ImportR\aimports\x12\x16\n" +
 	"\x06errors\x18\a \x01(\x05R\x06errors\x12\x18\n" +
-	"\apackage\x18\b \x01(\tR\apackage\"W\n" +
+	"\apackage\x18\b \x01(\tR\apackage\x12\x14\n" +
+	"\x05links\x18\t \x03(\x05R\x05links\x12\x14\n" +
+	"\x05steps\x18\n" +
+	" \x03(\x05R\x05steps\x12\x1d\n" +
+	"\n" +
+	"step_names\x18\v \x03(\tR\tstepNames\x12*\n" +
+	"\aexports\x18\f \x03(\v2\x10.ensue.v1.ExportR\aexports\x123\n" +
+	"\n" +
+	"namespaces\x18\r \x03(\v2\x13.ensue.v1.NamespaceR\n" +
+	"namespaces\x12\x16\n" +
+	"\x06global\x18\x0e \x01(\bR\x06global\x12\x1e\n" +
+	"\n" +
+	"standalone\x18\x0f \x01(\bR\n" +
+	"standalone\"D\n" +
+	"\x06Export\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
+	"\x02at\x18\x02 \x01(\x05R\x02at\x12\x16\n" +
+	"\x06target\x18\x03 \x01(\tR\x06target\"C\n" +
+	"\tNamespace\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"W\n" +
 	"\x05Scope\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\x05R\x04kind\x12\x16\n" +
-	"\x06parent\x18\x03 \x01(\x05R\x06parent\"\xcb\x03\n" +
+	"\x06parent\x18\x03 \x01(\x05R\x06parent\"\xe3\x03\n" +
 	"\x04Decl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\tname_span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\bnameSpan\x12\"\n" +
@@ -2932,7 +3331,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\n" +
 	"param_list\x18\r \x01(\v2\x0e.ensue.v1.SpanR\tparamList\x12'\n" +
 	"\x06params\x18\x0e \x03(\v2\x0f.ensue.v1.ParamR\x06params\x12\x1c\n" +
-	"\tshorthand\x18\x0f \x01(\bR\tshorthand\"\xa1\x01\n" +
+	"\tshorthand\x18\x0f \x01(\bR\tshorthand\x12\x16\n" +
+	"\x06common\x18\x10 \x01(\bR\x06common\"\xa1\x01\n" +
 	"\x05Param\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
@@ -2950,7 +3350,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12$\n" +
 	"\x05value\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x05value\x12\x18\n" +
 	"\akeyword\x18\x03 \x01(\tR\akeyword\x12\x16\n" +
-	"\x06spread\x18\x04 \x01(\bR\x06spread\"\xf0\x01\n" +
+	"\x06spread\x18\x04 \x01(\bR\x06spread\"\x86\x02\n" +
 	"\x06Import\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06symbol\x18\x02 \x01(\tR\x06symbol\x12\x16\n" +
@@ -2959,7 +3359,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04item\x18\x05 \x01(\v2\x0e.ensue.v1.SpanR\x04item\x12,\n" +
 	"\tstatement\x18\x06 \x01(\v2\x0e.ensue.v1.SpanR\tstatement\x12\"\n" +
 	"\x04list\x18\a \x01(\v2\x0e.ensue.v1.SpanR\x04list\x12\x14\n" +
-	"\x05alone\x18\b \x01(\tR\x05alone\"j\n" +
+	"\x05alone\x18\b \x01(\tR\x05alone\x12\x14\n" +
+	"\x05bound\x18\t \x01(\tR\x05bound\"j\n" +
 	"\vHostMessage\x12$\n" +
 	"\x04pass\x18\x01 \x01(\v2\x0e.ensue.v1.PassH\x00R\x04pass\x12*\n" +
 	"\x06answer\x18\x02 \x01(\v2\x10.ensue.v1.AnswerH\x00R\x06answerB\t\n" +
@@ -3115,123 +3516,132 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 39)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 43)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
 	(*DescribeRequest)(nil),     // 2: ensue.v1.DescribeRequest
 	(*Description)(nil),         // 3: ensue.v1.Description
 	(*Language)(nil),            // 4: ensue.v1.Language
-	(*Server)(nil),              // 5: ensue.v1.Server
-	(*DiagnosticRule)(nil),      // 6: ensue.v1.DiagnosticRule
-	(*ParseRequest)(nil),        // 7: ensue.v1.ParseRequest
-	(*Facts)(nil),               // 8: ensue.v1.Facts
-	(*Scope)(nil),               // 9: ensue.v1.Scope
-	(*Decl)(nil),                // 10: ensue.v1.Decl
-	(*Param)(nil),               // 11: ensue.v1.Param
-	(*Call)(nil),                // 12: ensue.v1.Call
-	(*Arg)(nil),                 // 13: ensue.v1.Arg
-	(*Import)(nil),              // 14: ensue.v1.Import
-	(*HostMessage)(nil),         // 15: ensue.v1.HostMessage
-	(*PluginMessage)(nil),       // 16: ensue.v1.PluginMessage
-	(*Pass)(nil),                // 17: ensue.v1.Pass
-	(*Edit)(nil),                // 18: ensue.v1.Edit
-	(*Label)(nil),               // 19: ensue.v1.Label
-	(*Block)(nil),               // 20: ensue.v1.Block
-	(*Dismissal)(nil),           // 21: ensue.v1.Dismissal
-	(*Result)(nil),              // 22: ensue.v1.Result
-	(*Suggestion)(nil),          // 23: ensue.v1.Suggestion
-	(*Question)(nil),            // 24: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 25: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 26: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 27: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 28: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 29: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 30: ensue.v1.Answer
-	(*File)(nil),                // 31: ensue.v1.File
-	(*Hits)(nil),                // 32: ensue.v1.Hits
-	(*Symbol)(nil),              // 33: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 34: ensue.v1.LeftOut
-	(*Reference)(nil),           // 35: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 36: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 37: ensue.v1.Fix
-	nil,                         // 38: ensue.v1.Suggestion.CluesEntry
+	(*Modules)(nil),             // 5: ensue.v1.Modules
+	(*Manifest)(nil),            // 6: ensue.v1.Manifest
+	(*Server)(nil),              // 7: ensue.v1.Server
+	(*DiagnosticRule)(nil),      // 8: ensue.v1.DiagnosticRule
+	(*ParseRequest)(nil),        // 9: ensue.v1.ParseRequest
+	(*Facts)(nil),               // 10: ensue.v1.Facts
+	(*Export)(nil),              // 11: ensue.v1.Export
+	(*Namespace)(nil),           // 12: ensue.v1.Namespace
+	(*Scope)(nil),               // 13: ensue.v1.Scope
+	(*Decl)(nil),                // 14: ensue.v1.Decl
+	(*Param)(nil),               // 15: ensue.v1.Param
+	(*Call)(nil),                // 16: ensue.v1.Call
+	(*Arg)(nil),                 // 17: ensue.v1.Arg
+	(*Import)(nil),              // 18: ensue.v1.Import
+	(*HostMessage)(nil),         // 19: ensue.v1.HostMessage
+	(*PluginMessage)(nil),       // 20: ensue.v1.PluginMessage
+	(*Pass)(nil),                // 21: ensue.v1.Pass
+	(*Edit)(nil),                // 22: ensue.v1.Edit
+	(*Label)(nil),               // 23: ensue.v1.Label
+	(*Block)(nil),               // 24: ensue.v1.Block
+	(*Dismissal)(nil),           // 25: ensue.v1.Dismissal
+	(*Result)(nil),              // 26: ensue.v1.Result
+	(*Suggestion)(nil),          // 27: ensue.v1.Suggestion
+	(*Question)(nil),            // 28: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 29: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 30: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 31: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 32: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 33: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 34: ensue.v1.Answer
+	(*File)(nil),                // 35: ensue.v1.File
+	(*Hits)(nil),                // 36: ensue.v1.Hits
+	(*Symbol)(nil),              // 37: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 38: ensue.v1.LeftOut
+	(*Reference)(nil),           // 39: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 40: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 41: ensue.v1.Fix
+	nil,                         // 42: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
 	4,  // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
-	5,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
-	6,  // 3: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
-	9,  // 4: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
-	10, // 5: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
-	12, // 6: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
-	14, // 7: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
-	0,  // 8: ensue.v1.Scope.span:type_name -> ensue.v1.Span
-	0,  // 9: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
-	0,  // 10: ensue.v1.Decl.span:type_name -> ensue.v1.Span
-	0,  // 11: ensue.v1.Decl.type:type_name -> ensue.v1.Span
-	0,  // 12: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
-	0,  // 13: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
-	11, // 14: ensue.v1.Decl.params:type_name -> ensue.v1.Param
-	0,  // 15: ensue.v1.Param.span:type_name -> ensue.v1.Span
-	0,  // 16: ensue.v1.Param.type:type_name -> ensue.v1.Span
-	0,  // 17: ensue.v1.Param.default:type_name -> ensue.v1.Span
-	0,  // 18: ensue.v1.Call.name:type_name -> ensue.v1.Span
-	0,  // 19: ensue.v1.Call.span:type_name -> ensue.v1.Span
-	0,  // 20: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
-	13, // 21: ensue.v1.Call.args:type_name -> ensue.v1.Arg
-	0,  // 22: ensue.v1.Arg.span:type_name -> ensue.v1.Span
-	0,  // 23: ensue.v1.Arg.value:type_name -> ensue.v1.Span
-	0,  // 24: ensue.v1.Import.item:type_name -> ensue.v1.Span
-	0,  // 25: ensue.v1.Import.statement:type_name -> ensue.v1.Span
-	0,  // 26: ensue.v1.Import.list:type_name -> ensue.v1.Span
-	17, // 27: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	30, // 28: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	24, // 29: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	22, // 30: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	18, // 31: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	21, // 32: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	0,  // 33: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	20, // 34: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	19, // 35: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 36: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 37: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 38: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	23, // 39: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 40: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	38, // 41: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	25, // 42: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	26, // 43: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	28, // 44: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	28, // 45: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	29, // 46: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	36, // 47: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 48: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	27, // 49: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 50: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	31, // 51: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	32, // 52: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	33, // 53: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	36, // 54: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	37, // 55: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 56: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	8,  // 57: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	35, // 58: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	34, // 59: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 60: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 61: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 62: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 63: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	7,  // 64: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	15, // 65: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 66: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	8,  // 67: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	16, // 68: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	66, // [66:69] is the sub-list for method output_type
-	63, // [63:66] is the sub-list for method input_type
-	63, // [63:63] is the sub-list for extension type_name
-	63, // [63:63] is the sub-list for extension extendee
-	0,  // [0:63] is the sub-list for field type_name
+	7,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
+	5,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
+	6,  // 4: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
+	8,  // 5: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
+	13, // 6: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
+	14, // 7: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
+	16, // 8: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
+	18, // 9: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
+	11, // 10: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
+	12, // 11: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
+	0,  // 12: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
+	0,  // 13: ensue.v1.Scope.span:type_name -> ensue.v1.Span
+	0,  // 14: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
+	0,  // 15: ensue.v1.Decl.span:type_name -> ensue.v1.Span
+	0,  // 16: ensue.v1.Decl.type:type_name -> ensue.v1.Span
+	0,  // 17: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
+	0,  // 18: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
+	15, // 19: ensue.v1.Decl.params:type_name -> ensue.v1.Param
+	0,  // 20: ensue.v1.Param.span:type_name -> ensue.v1.Span
+	0,  // 21: ensue.v1.Param.type:type_name -> ensue.v1.Span
+	0,  // 22: ensue.v1.Param.default:type_name -> ensue.v1.Span
+	0,  // 23: ensue.v1.Call.name:type_name -> ensue.v1.Span
+	0,  // 24: ensue.v1.Call.span:type_name -> ensue.v1.Span
+	0,  // 25: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
+	17, // 26: ensue.v1.Call.args:type_name -> ensue.v1.Arg
+	0,  // 27: ensue.v1.Arg.span:type_name -> ensue.v1.Span
+	0,  // 28: ensue.v1.Arg.value:type_name -> ensue.v1.Span
+	0,  // 29: ensue.v1.Import.item:type_name -> ensue.v1.Span
+	0,  // 30: ensue.v1.Import.statement:type_name -> ensue.v1.Span
+	0,  // 31: ensue.v1.Import.list:type_name -> ensue.v1.Span
+	21, // 32: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
+	34, // 33: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	28, // 34: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	26, // 35: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	22, // 36: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	25, // 37: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	0,  // 38: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	24, // 39: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	23, // 40: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 41: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 42: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 43: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	27, // 44: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 45: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	42, // 46: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	29, // 47: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	30, // 48: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	32, // 49: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	32, // 50: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	33, // 51: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	40, // 52: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 53: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	31, // 54: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 55: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	35, // 56: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	36, // 57: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	37, // 58: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	40, // 59: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	41, // 60: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 61: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	10, // 62: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	39, // 63: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	38, // 64: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 65: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 66: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 67: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 68: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	9,  // 69: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	19, // 70: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 71: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	10, // 72: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	20, // 73: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	71, // [71:74] is the sub-list for method output_type
+	68, // [68:71] is the sub-list for method input_type
+	68, // [68:68] is the sub-list for extension type_name
+	68, // [68:68] is the sub-list for extension extendee
+	0,  // [0:68] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3239,15 +3649,15 @@ func file_ensue_proto_init() {
 	if File_ensue_proto != nil {
 		return
 	}
-	file_ensue_proto_msgTypes[15].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[19].OneofWrappers = []any{
 		(*HostMessage_Pass)(nil),
 		(*HostMessage_Answer)(nil),
 	}
-	file_ensue_proto_msgTypes[16].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[20].OneofWrappers = []any{
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[24].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[28].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -3261,7 +3671,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   39,
+			NumMessages:   43,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
