@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,10 +19,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/endpoint"
 	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/label"
-	"github.com/ensue-lsp/ensue/core/lsp"
-	"github.com/ensue-lsp/ensue/core/patch"
 	"github.com/ensue-lsp/ensue/core/registry"
-	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -56,15 +51,15 @@ With no argument it takes the uncommitted change of the files that git tracks.`,
 			if err != nil {
 				return err
 			}
-			files, err := f.read(cmd.Context(), args, input)
+			change, err := f.read(cmd.Context(), args, input, options.Settings)
 			if err != nil {
 				return failed(err)
 			}
-			result, err := f.label(cmd.Context(), files, options)
+			result, err := f.label(cmd.Context(), change, options)
 			if err != nil {
 				return failed(err)
 			}
-			return failed(f.write(result.Filter(only, hide)))
+			return failed(f.write(result.Filter(only, hide), change))
 		},
 	}
 	flags := cmd.Flags()
@@ -110,36 +105,11 @@ func (f *labelFlags) check(args []string, settings config.Settings) (only, hide 
 	return types[:len(f.only)], types[len(f.only):], nil
 }
 
-func (f *labelFlags) read(ctx context.Context, args []string, input io.Reader) ([]patch.File, error) {
-	repo := patch.Repo(f.repo)
-	switch {
-	case len(args) > 0:
-		return repo.Revision(ctx, args[0])
-	case f.patch == "":
-		return repo.Uncommitted(ctx, f.staged)
-	}
-	name, read := f.patch, func() ([]byte, error) { return os.ReadFile(f.patch) }
-	if name == "-" {
-		name, read = "standard input", func() ([]byte, error) { return io.ReadAll(input) }
-	}
-	content, err := read()
-	if err != nil {
-		return nil, err
-	}
-	files, err := patch.Parse(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	repo.Complete(ctx, files)
-	return files, nil
-}
-
-func (f *labelFlags) label(ctx context.Context, files []patch.File, options engine.Options) (label.Result, error) {
+func (f *labelFlags) label(ctx context.Context, c labelInput, options engine.Options) (label.Result, error) {
 	plugins := registry.Discover(ctx, options.Log, options.PluginDirs)
 	defer plugins.Close()
-	here, _ := filepath.Abs(f.repo)
-	rules := workspace.NewRules(workspace.RootOf(filepath.Join(lsp.Resolve(here), "file")), options.Settings.Exclude...)
-	withheld := func(path string) bool { return rules.Exclusion(path) != "" }
+	files := c.files
+	withheld := func(path string) bool { return c.leftOut[path] }
 	parse := func(ctx context.Context, path, content string) *sdk.File {
 		file := &sdk.File{Path: path, Text: content, Language: &sdk.Language{}, Facts: &sdk.Facts{}}
 		if adapter := plugins.Adapter(path); adapter != nil && !withheld(path) {
@@ -168,14 +138,14 @@ func (f *labelFlags) label(ctx context.Context, files []patch.File, options engi
 	return model.Label(ctx, files)
 }
 
-func (f *labelFlags) write(result label.Result) error {
+func (f *labelFlags) write(result label.Result, c labelInput) error {
 	out := bufio.NewWriter(os.Stdout)
 	var err error
 	switch f.format {
 	case "json":
 		err = json.NewEncoder(out).Encode(result)
 	case "html":
-		err = result.WriteHTML(out)
+		err = result.WriteHTML(out, func(path string) bool { return c.private[path] })
 	default:
 		err = result.WriteText(out, f.unfold)
 	}

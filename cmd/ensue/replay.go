@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/term"
 
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/replay"
 )
@@ -41,7 +42,7 @@ func replayCommand(s *settings) *cobra.Command {
 		Short: "Show or score what would have been suggested for past commits",
 		Long: `Replay makes commits again, hunk by hunk, in a temporary copy. Your files are not touched.
 
-One commit is shown step by step. For a range or a list it prints figures.`,
+One commit is shown step by step, and summed up in a sentence. For a range or a list it prints figures.`,
 		Example:               "  ensue replay HEAD\n  ensue replay HEAD -- gopls\n  ensue replay --html report.html HEAD~50..HEAD",
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, revisions []string) (err error) {
@@ -103,12 +104,9 @@ func (f *replayFlags) commits(ctx context.Context, revisions []string) (commits 
 	if f.list != "" {
 		commits, err = replay.ReadList(ctx, f.list, f.repo, f.clones)
 	} else {
-		var repo replay.Repo
-		repo, err = replay.OpenRepo(ctx, f.repo)
-		for i := 0; err == nil && i < len(revisions); i++ {
-			var named []replay.Commit
-			named, err = repo.Resolve(ctx, revisions[i])
-			commits = append(commits, named...)
+		var repo git.Repo
+		if repo, err = git.Open(ctx, f.repo); err == nil {
+			commits, err = replay.Resolve(ctx, repo, revisions)
 		}
 	}
 	commits = slices.DeleteFunc(commits, func(c replay.Commit) bool { return f.language != "" && !strings.EqualFold(c.Language, f.language) })
@@ -161,13 +159,17 @@ func (f *replayFlags) run(ctx context.Context, revisions []string) error {
 		return err
 	}
 	if len(commits) == 1 && results[0].Skipped != "" {
-		return fmt.Errorf("cannot replay %.10s: %w", phrase.Printable(commits[0].ID), results[0].Skipped)
+		problem := fmt.Errorf("cannot replay %.10s: %w", phrase.Printable(commits[0].ID), results[0].Skipped)
+		if advice := results[0].Advice(); advice != "" {
+			return fmt.Errorf("%w. %s", problem, advice)
+		}
+		return problem
 	}
 	var reports []replay.Report
 	for i, mode := range modes {
 		reports = append(reports, replay.Summarise(mode, results[i*len(commits):(i+1)*len(commits)]))
 	}
-	problems := []error{f.print(reports, len(commits) == 1), f.writeHTML(reports)}
+	problems := []error{f.print(reports, len(commits) == 1, f.wantsFigures(revisions, commits)), f.writeHTML(reports)}
 	for _, r := range results {
 		if r.Failure != "" {
 			problems = append(problems, fmt.Errorf("%s: %s", r.Title(), phrase.Printable(r.Failure)))
@@ -198,7 +200,13 @@ func (f *replayFlags) replayAll(ctx context.Context, commits []replay.Commit, mo
 	return results, errors.Join(jobs.Wait(), steps.Close())
 }
 
-func (f *replayFlags) print(reports []replay.Report, single bool) error {
+// wantsFigures reports whether the text has tables. One who names a single commit and no mode gets a sentence.
+func (f *replayFlags) wantsFigures(revisions []string, commits []replay.Commit) bool {
+	isRange := func(revision string) bool { return strings.Contains(revision, "..") }
+	return len(commits) > 1 || f.list != "" || f.mode != "" || f.misses || slices.ContainsFunc(revisions, isRange)
+}
+
+func (f *replayFlags) print(reports []replay.Report, single, figures bool) error {
 	if f.format == "json" {
 		out := json.NewEncoder(os.Stdout)
 		out.SetIndent("", "  ")
@@ -211,7 +219,11 @@ func (f *replayFlags) print(reports []replay.Report, single bool) error {
 		} else if single {
 			errs = append(errs, replay.PrintSteps(os.Stdout, report.Results[0]))
 		}
-		errs = append(errs, replay.PrintFigures(os.Stdout, report))
+		if figures {
+			errs = append(errs, replay.PrintFigures(os.Stdout, report))
+		} else {
+			errs = append(errs, replay.PrintConclusion(os.Stdout, report, len(f.options.Server) > 0))
+		}
 	}
 	return errors.Join(errs...)
 }

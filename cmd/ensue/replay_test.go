@@ -63,11 +63,51 @@ func TestReplayShowsOneCommitAndTouchesNothing(t *testing.T) {
 	status := r.git("status", "--porcelain")
 	out, stderr, code := run(t, r.dir, "replay", "rename")
 	contains(t, out+stderr, "1/3 the author edits", "3/3 the author edits", ": right", "+ func Sum() int", "ensue is silent", "1 file.")
+	if !strings.HasSuffix(out, "\nensue would have made 2 of your 3 edits.\n") || strings.Contains(out, "accept1") {
+		t.Errorf("it ends in no sentence:\n%s", out)
+	}
 	if work, _ := os.ReadFile(filepath.Join(r.dir, "a.go")); code != 0 || r.git("status", "--porcelain") != status || string(work) != "unsaved work" {
 		t.Errorf("status %d, and the work tree is now\n%s", code, r.git("status"))
 	}
 	if strings.Contains(out, "\x1b") {
 		t.Error("a control character of the commit reaches the terminal")
+	}
+}
+
+func TestReplaySaysWhatToTry(t *testing.T) {
+	r := newRepository(t)
+	out, _, _ := run(t, r.dir, "replay", "plain")
+	contains(t, out, "none of your 2 edits: it had nothing to suggest", "Try a commit that renames")
+
+	_, stderr, _ := run(t, r.dir, "replay", "main")
+	_, advice, _ := strings.Cut(stderr, "Try the commits that it brought in: ensue ")
+	out, _, _ = run(t, r.dir, strings.Fields(advice)...)
+	contains(t, out, "accept1", "it is a merge")
+}
+
+func TestReplayReachesWhatGitTrackedAndKeepsSecretsFromItsPage(t *testing.T) {
+	t.Parallel()
+	r := repository{t, t.TempDir()}
+	r.git("init", "-b", "main")
+	version := func(name string) map[string]string {
+		return map[string]string{
+			"a.py":            "def " + name + "():\n    return 1\n",
+			"build/b.py":      "from a import " + name + "\n",
+			"plans [1]/c.py":  "from a import " + name + " # hunter2\n",
+			"Credentials.YML": name + ": hunter2\n",
+		}
+	}
+	r.commit("first", "Begin", version("total"))
+	r.commit("ignore", "Ignore", map[string]string{".gitignore": "build/\n"})
+	r.commit("rename", "Rename", version("summed"))
+	testbed.Write(t, r.dir, map[string]string{".ensue.toml": `exclude = ["plans*/"]`})
+	page := filepath.Join(t.TempDir(), "report.html")
+	out, stderr, _ := run(t, r.dir, "replay", "--mode", "paper", "--html", page, "rename")
+	html, err := os.ReadFile(page)
+	must(t, err)
+	contains(t, string(html), "Credentials.YML", "Its lines are withheld", "ensue suggests <b>build/b.py:1</b>")
+	if strings.Contains(string(html), "hunter2") {
+		t.Errorf("the page holds a secret:\n%s%s", out, stderr)
 	}
 }
 

@@ -24,6 +24,9 @@ import (
 // ProjectFile is the name of a project's settings, in its root.
 const ProjectFile = workspace.SettingsFile
 
+// endpointSource is the name under which disable switches off the endpoint.
+const endpointSource = "endpoint"
+
 // Settings are what a user can choose. The zero value of each stands for its default.
 type Settings struct {
 	Paused    bool
@@ -52,31 +55,66 @@ func UserFile() string {
 
 // User returns the settings in the user's file, which need not exist, and what is wrong with it.
 func User(path string) (Settings, []error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil { // settings are often kept elsewhere and linked
-		path = target
-	}
 	return Settings{}.read(path, false)
 }
 
-// WithProject returns s as a project's file narrows it.
+// WithProject returns s as a project's file narrows it. The endpoint is also switched off where it is not
+// certain that the project may be sent to it.
 func (s Settings) WithProject(root string) (Settings, []error) {
-	return s.read(filepath.Join(root, ProjectFile), true)
+	s, problems := s.read(filepath.Join(root, ProjectFile), true)
+	if s.Endpoint.URL == "" || s.Disables(endpointSource) {
+		return s, problems
+	}
+	refusal := CheckSending(root)
+	if exclusion := workspace.ExclusionOfRoot(root); exclusion != "" {
+		refusal = exclusion
+	}
+	if refusal != nil {
+		s.Disable = append(slices.Clip(s.Disable), endpointSource)
+		problems = append(problems, fmt.Errorf("nothing of %s is sent to the endpoint, because %w", root, refusal))
+	}
+	return s, problems
+}
+
+// CheckSending fails if the project's settings, in a folder or above it, disable the endpoint or have
+// exclusions that cannot be read.
+func CheckSending(dir string) error {
+	top := workspace.RootOf(filepath.Join(dir, ProjectFile))
+	for ; ; dir = filepath.Dir(dir) {
+		path := filepath.Join(dir, ProjectFile)
+		project, problems := Settings{}.read(path, true)
+		if lost, found := errors.AsType[lostExclusions](errors.Join(problems...)); found {
+			return fmt.Errorf("it is not known what the project excludes: %w", lost)
+		}
+		if project.Disables(endpointSource) {
+			return fmt.Errorf("%s disables it", path)
+		}
+		if dir == top || dir == filepath.Dir(dir) {
+			return nil
+		}
+	}
+}
+
+// lostExclusions is a problem for which the key exclude, or what was meant to be it, is left out.
+type lostExclusions struct{ error }
+
+// meansExclude reports whether a key is exclude, or a likely mistake for it.
+func meansExclude(key string) bool {
+	name := strings.ToLower(key[strings.LastIndexByte(key, '.')+1:])
+	return strings.Contains(name, "ignore") || strings.Contains(name, "exclu") ||
+		levenshtein.ComputeDistance(name, "exclude") <= 2
 }
 
 func (s Settings) read(path string, project bool) (Settings, []error) {
-	content, err := workspace.Read(path)
+	content, err := workspace.ReadSettings(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	} else if err != nil {
-		return s, []error{fmt.Errorf("%s is not read: %w", path, err)}
+		return s, []error{lostExclusions{fmt.Errorf("%s is not read: %w", path, err)}}
 	}
 	var document map[string]any
 	if err := toml.Unmarshal([]byte(content), &document); err != nil {
-		if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := wrong.Position()
-			path = fmt.Sprintf("%s:%d", path, line)
-		}
-		return s, []error{fmt.Errorf("%s: %s; the whole file is left out", path, strings.TrimPrefix(err.Error(), "toml: "))}
+		return s, []error{lostExclusions{syntaxError(path, content, err)}}
 	}
 	values, lines := map[string]any{}, linesOfKeys([]byte(content))
 	flatten("", document, values)
@@ -88,7 +126,11 @@ func (s Settings) read(path string, project bool) (Settings, []error) {
 	var problems []error
 	for _, key := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return 2*(lineOf(a)-lineOf(b)) + strings.Compare(a, b) }) {
 		if err := s.set(key, values[key], project); err != nil {
-			problems = append(problems, fmt.Errorf("%s:%d: %w", path, lineOf(key), err))
+			err = fmt.Errorf("%s:%d: %w", path, lineOf(key), err)
+			if meansExclude(key) {
+				err = lostExclusions{err}
+			}
+			problems = append(problems, err)
 		}
 	}
 	return s, problems

@@ -58,6 +58,54 @@ func TestAWrongEntryIsNamedAndTheOthersHold(t *testing.T) {
 	}
 }
 
+func TestACharacterThatCannotBeSeenIsNamed(t *testing.T) {
+	for entry, want := range map[string]string{
+		"threshold\u00a0= 0.5":        "config.toml:2: column 10 has the no-break space (U+00A0): type a plain space",
+		"threshold =\u00a00.5":        "column 12 has the no-break space",
+		"threshold = 0.5\u00a0":       "column 16 has the no-break space",
+		"paused = true\u202f":         "narrow no-break space",
+		"\u00a0\u00a0paused = true":   "column 1 has the no-break space",
+		"\u200bpaused = true":         "zero width space (U+200B): it is invisible",
+		"\ufeffpaused = true":         "(U+FEFF): it is invisible",
+		"exclude = ['é',\u3000'b']":   "column 16 has the ideographic space",
+		"[endpoint]\u00a0":            "no-break space",
+		"settle = “1s”":               `left double quotation mark (U+201C): type a plain "`,
+		"settle = \"1s”":              `right double quotation mark (U+201D): type a plain "`,
+		"threshold ＝ 0.5":             "fullwidth equals sign",
+		"exclude = ['caf\xe9']":       "it is not UTF-8",
+		"paused = true\rsettle = 1\r": "CR alone",
+	} {
+		if _, problems := user(t, "manual = true\n"+entry+"\n"); !strings.Contains(problems, want) {
+			t.Errorf("%q gave %s", entry, problems)
+		}
+	}
+}
+
+func TestTheEndpointIsOffWhereItIsNotKnownWhatMayBeSent(t *testing.T) {
+	named := Settings{Endpoint: endpoint.Options{URL: "http://localhost:1/v1"}}
+	for _, c := range []struct {
+		name, content string
+		off           bool
+	}{
+		{"app/.ensue.toml", "exclude = [\"plans/\"]\ntreshold = 0.5", false},
+		{"app/.ensue.toml", `exclude = [“plans/”]`, true},
+		{"app/.ensue.toml", `exclude = "plans/"`, true},
+		{"app/.ensue.toml", `excludes = ["plans/"]`, true},
+		{"app/.ensue.toml", "[endpoint]\nexclude = [\"plans/\"]", true},
+		{".ensue.toml", `exclude = [plans/]`, true},
+		{".ensue.toml", `disable = ["endpoint"]`, true},
+		{".gitignore", "app/", true},
+	} {
+		top := t.TempDir()
+		testbed.Git(t, top, "init", "-q")
+		testbed.Write(t, top, map[string]string{"app/a.go": "", c.name: c.content})
+		got, problems := named.WithProject(filepath.Join(top, "app"))
+		if got.Disables("endpoint") != c.off || len(problems) == 0 {
+			t.Errorf("%s with %q: %v, %v", c.name, c.content, got.Disable, problems)
+		}
+	}
+}
+
 func TestAProjectCanOnlyNarrow(t *testing.T) {
 	root := t.TempDir()
 	testbed.Write(t, root, map[string]string{ProjectFile: "manual = false\nseverity = \"error\"\ndisable = [\"clone\"]\nthreshold = 0.8\n" +

@@ -30,8 +30,8 @@ var environment = []string{
 	"LC_ALL=C",
 }
 
-// Command returns a git command.
-func Command(ctx context.Context, args ...string) *exec.Cmd {
+// command returns a git command.
+func command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(runNothing, args)...)
 	cmd.Env = slices.Concat(os.Environ(), environment)
 	return cmd
@@ -41,7 +41,7 @@ func Command(ctx context.Context, args ...string) *exec.Cmd {
 // that git started for another repository.
 func commandIn(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	inherited := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"}
-	cmd := Command(ctx, slices.Concat([]string{"-C", dir}, args)...)
+	cmd := command(ctx, slices.Concat([]string{"-C", dir}, args)...)
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(inherited, name)
@@ -49,8 +49,8 @@ func commandIn(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Output runs a command. Its error is the first line of what git said.
-func Output(cmd *exec.Cmd) (string, error) {
+// output runs a command. Its error is the first line of what git said.
+func output(cmd *exec.Cmd) (string, error) {
 	out, err := cmd.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed && len(exit.Stderr) > 0 {
 		cause, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")

@@ -43,6 +43,8 @@ func TopOf(dir string) (top string, found bool) {
 // no answer: in a folder that is no repository yet, in one that another user owns, and without git.
 type Checkout struct {
 	Top string
+	// Exists is false for a folder that is no work tree.
+	Exists bool
 
 	foldCase bool
 	// The patterns of core.excludesFile, and then those of info/exclude, which take precedence.
@@ -64,7 +66,7 @@ func stampOf(path string) stamp {
 
 // OpenCheckout reads the rules of the work tree at top. A folder that is none gets the user's global rules.
 func OpenCheckout(top string) *Checkout {
-	c := &Checkout{Top: top, sources: map[string]stamp{}}
+	c := &Checkout{Top: top, Exists: IsCheckout(top), sources: map[string]stamp{}}
 	ownDir, commonDir := gitDirs(top)
 	home, _ := os.UserHomeDir()
 	userDir := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
@@ -84,8 +86,10 @@ func OpenCheckout(top string) *Checkout {
 		c.dependOn(path)
 		c.patterns = append(c.patterns, c.ReadPatterns(path)...)
 	}
-	c.tracked = c.query("ls-files", "-z", "--cached")
-	slices.Sort(c.tracked)
+	if c.Exists {
+		c.tracked = c.query("ls-files", "-z", "--cached")
+		slices.Sort(c.tracked)
+	}
 	return c
 }
 
@@ -122,9 +126,12 @@ func (c *Checkout) dependOn(paths ...string) {
 
 // query returns nothing if git fails, as it does for a setting that is not set.
 func (c *Checkout) query(args ...string) []string {
+	if _, err := os.Stat(c.Top); err != nil { // an editor can have a buffer in a folder that is yet to be made
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), queryTimeout)
 	defer cancel()
-	out, err := Output(commandIn(ctx, c.Top, args...))
+	out, err := output(commandIn(ctx, c.Top, args...))
 	if err != nil {
 		return nil
 	}
@@ -138,7 +145,7 @@ func (c *Checkout) Outdated() bool {
 			return true
 		}
 	}
-	return false
+	return c.Exists != IsCheckout(c.Top)
 }
 
 // Changes compares c with an earlier state of the same work tree. It reports whether the rules differ,

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/fault"
-	"github.com/ensue-lsp/ensue/core/patch"
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -26,7 +26,7 @@ type change struct {
 
 // A sheet is a file before and after; or one hunk, if the patch has no more of its file.
 type sheet struct {
-	file     *patch.File
+	file     *git.FileDiff
 	old, now *side
 	hunks    []*hunk
 }
@@ -64,10 +64,10 @@ type line struct {
 
 func (l *line) key() string { return strings.Join(l.words, " ") }
 
-func read(ctx context.Context, files []patch.File, parse Parser) *change {
+func read(ctx context.Context, files []git.FileDiff, parse Parser) *change {
 	c := &change{renames: map[swap][]renaming{}, votes: map[swap]int{}, pure: map[swap]int{}}
 	var jobs []func()
-	add := func(f *patch.File, before, after string, hunks []patch.Hunk) {
+	add := func(f *git.FileDiff, before, after string, hunks []git.Hunk) {
 		s := &sheet{file: f}
 		for range hunks {
 			s.hunks = append(s.hunks, &hunk{index: len(c.hunks), sheet: s})
@@ -89,7 +89,7 @@ func read(ctx context.Context, files []patch.File, parse Parser) *change {
 			continue
 		}
 		for _, h := range f.Hunks { // its context is left aside, so that the labels do not depend on how much there is
-			add(f, mended(h.Old), mended(h.New), []patch.Hunk{{Old: h.Old, New: h.New}})
+			add(f, mended(h.Old), mended(h.New), []git.Hunk{{Old: h.Old, New: h.New}})
 		}
 	}
 	fault.Each(len(jobs), runtime.NumCPU(), func(i int) { jobs[i]() })

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/endpoint"
-	"github.com/ensue-lsp/ensue/core/patch"
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -108,7 +108,7 @@ func (all marks) has(hunk int, t Type) bool {
 	return slices.ContainsFunc(all[hunk], func(m *mark) bool { return m.Type == t })
 }
 
-func resultOf(files []patch.File, all marks) Result {
+func resultOf(files []git.FileDiff, all marks) Result {
 	r := Result{Hunks: []Hunk{}, Labels: []Label{}}
 	for _, f := range files {
 		if f.Note != "" {
@@ -116,7 +116,15 @@ func resultOf(files []patch.File, all marks) Result {
 		}
 		for _, h := range f.Hunks {
 			r.Hunks = append(r.Hunks, Hunk{
-				len(r.Hunks) + 1, f.Path, f.OldPath, h.OldStart + min(len(h.Old), 1), len(h.Old), h.NewStart + min(len(h.New), 1), len(h.New), h.Old, h.New,
+				ID:       len(r.Hunks) + 1,
+				Path:     f.Path,
+				OldPath:  f.OldPath,
+				OldStart: h.OldStart + min(len(h.Old), 1),
+				OldLines: len(h.Old),
+				NewStart: h.NewStart + min(len(h.New), 1),
+				NewLines: len(h.New),
+				Old:      h.Old,
+				New:      h.New,
 			})
 		}
 	}
@@ -136,11 +144,11 @@ func resultOf(files []patch.File, all marks) Result {
 }
 
 // BySyntax labels a change from the adapters' facts.
-func BySyntax(ctx context.Context, files []patch.File, parse Parser) Result {
+func BySyntax(ctx context.Context, files []git.FileDiff, parse Parser) Result {
 	return resultOf(files, bySyntax(ctx, files, parse))
 }
 
-func bySyntax(ctx context.Context, files []patch.File, parse Parser) marks {
+func bySyntax(ctx context.Context, files []git.FileDiff, parse Parser) marks {
 	c := read(ctx, files, parse)
 	c.markDeclarations(c.match())
 	c.markUses()

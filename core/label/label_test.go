@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/ensue-lsp/ensue/core/patch"
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
@@ -69,7 +69,7 @@ func TestChanges(t *testing.T) {
 			for name := range sides["old"] {
 				_ = os.Remove(filepath.Join(dir, name))
 			}
-			files, err := patch.Repo(dir).Revision(t.Context(), testbed.Commit(t, dir, sides["new"]))
+			files, err := diffOf(t, dir, testbed.Commit(t, dir, sides["new"]))
 			if got := describe(BySyntax(t.Context(), files, parse)); err != nil || got != string(archive.Comment) {
 				t.Errorf("%s: %v\n%s", path, err, got)
 			}
@@ -98,16 +98,16 @@ func TestAnEditIsLabelledInItsFile(t *testing.T) {
 // BenchmarkHunks renames a function throughout files of 20 hunks, a quarter of which change logic too.
 func BenchmarkHunks(b *testing.B) {
 	for _, hunks := range []int{1000, 3000, 10000} {
-		var files []patch.File
+		var files []git.FileDiff
 		for n := range hunks / 20 {
-			f := patch.File{Path: fmt.Sprint("f", n, ".go"), Whole: true, Before: "package p\n", After: "package p\n"}
+			f := git.FileDiff{Path: fmt.Sprint("f", n, ".go"), Whole: true, Before: "package p\n", After: "package p\n"}
 			for i := range 20 {
 				head := fmt.Sprintf("\nfunc f%d_%d(a int) int {\n", n, i)
 				old, now := fmt.Sprintf("\treturn total(a) + %d\n", 20*n+i), fmt.Sprintf("\treturn sum(a) + %d\n", 20*n+i+i%4/3)
 				if n+i == 0 {
 					head, old, now = "\n\n", "func total(a int) int { return a\n", "func sum(a int) int { return a\n"
 				}
-				f.Hunks = append(f.Hunks, patch.Hunk{OldStart: 3 + 4*i, NewStart: 3 + 4*i, Old: []string{old}, New: []string{now}})
+				f.Hunks = append(f.Hunks, git.Hunk{OldStart: 3 + 4*i, NewStart: 3 + 4*i, Old: []string{old}, New: []string{now}})
 				f.OldPath, f.Before, f.After = f.Path, f.Before+head+old+"}\n", f.After+head+now+"}\n"
 			}
 			files = append(files, f)
@@ -121,4 +121,12 @@ func BenchmarkHunks(b *testing.B) {
 			}
 		})
 	}
+}
+
+func diffOf(t *testing.T, dir, commit string) ([]git.FileDiff, error) {
+	repo, err := git.Open(t.Context(), dir)
+	if err != nil {
+		return nil, err
+	}
+	return repo.Diff(t.Context(), commit+"^", commit)
 }

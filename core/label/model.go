@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/endpoint"
-	"github.com/ensue-lsp/ensue/core/patch"
+	"github.com/ensue-lsp/ensue/core/git"
 )
 
 // Modes say how many hunks the labeller is shown at once.
@@ -25,7 +25,7 @@ type Model struct {
 	*endpoint.Client
 	Mode string
 	Own  map[string]string // the user's types, and what each means
-	// Withheld says of which files the model may see only the name.
+	// Withheld says of which files the model sees nothing. It gives them no label.
 	Withheld func(path string) bool
 	// Syntax, if set, finds the renames, retypes and moves, and the refiner is not asked.
 	Syntax Parser
@@ -38,14 +38,14 @@ type Model struct {
 // An excerpt is a hunk as a model is shown it.
 type excerpt struct {
 	index int
-	file  *patch.File
+	file  *git.FileDiff
 	text  string
 }
 
 // Label returns the labels of a change, and what they cost.
-func (m Model) Label(ctx context.Context, files []patch.File) (Result, error) {
-	all := excerpts(files, m.Withheld)
-	found := make(marks, len(all))
+func (m Model) Label(ctx context.Context, files []git.FileDiff) (Result, error) {
+	all, hunks := excerpts(files, m.Withheld)
+	found := make(marks, hunks)
 	for rest := all; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && (m.Mode == "patch" || m.Mode == "file" && rest[n].file == rest[0].file) {
@@ -55,7 +55,7 @@ func (m Model) Label(ctx context.Context, files []patch.File) (Result, error) {
 			return Result{}, fmt.Errorf("label %s: %w", rest[0].file.Path, err)
 		}
 		if rest = rest[n:]; m.Progress != nil {
-			m.Progress(len(all) - len(rest))
+			m.Progress(hunks - len(rest))
 		}
 	}
 	if m.Syntax != nil {
@@ -166,7 +166,7 @@ func (m *Model) refine(ctx context.Context, all []excerpt, found marks) error {
 			case f.Type == Rename:
 				f.Name = ""
 			}
-			if added := found.add(h.index, mark{Type: f.Type, Attributes: f.Attributes}); f.Parent-1 != h.index && f.Parent > 0 && f.Parent <= len(all) {
+			if added := found.add(h.index, mark{Type: f.Type, Attributes: f.Attributes}); f.Parent-1 != h.index && f.Parent > 0 && f.Parent <= len(found) {
 				parents[added] = f.Parent - 1
 			}
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ensue-lsp/ensue/core/endpoint"
-	"github.com/ensue-lsp/ensue/core/patch"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/core/workspace"
 )
@@ -28,7 +27,7 @@ func ofModel(t *testing.T, m Model, replies ...string) (r Result, asked []string
 	defer server.Close()
 	dir, code := t.TempDir(), "package p\n\nfunc %s() {}\n\n// 1\n\n// 2\n// 3\n// 4\n// 5\n// 6\nvar f = %[1]s\n"
 	testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "total"), "z/.env": "KEY=first-secret\n"})
-	files, err := patch.Repo(dir).Revision(t.Context(), testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "sum"), "z/.env": "KEY=second-secret\n"}))
+	files, err := diffOf(t, dir, testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "sum"), "z/.env": "KEY=second-secret\n"}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,21 +39,21 @@ func ofModel(t *testing.T, m Model, replies ...string) (r Result, asked []string
 }
 
 const (
-	sorted = `{"1": ["logic_change"], "2": ["logic_change"], "3": ["setting"]}`
+	sorted = `{"1": ["logic_change"], "2": ["logic_change", "setting"]}`
 	linked = `{"1": [{"type": "rename", "kind": "METHOD", "old": "total", "new": "sum"}], "2": [{"type": "rename", "kind": "METHOD", "old": "total", "new": "sum", "parent": 1}]}`
-	wanted = "a.go:3 rename METHOD total sum\na.go:12 rename METHOD total sum < a.go:3\nz/.env:1 setting\n"
+	wanted = "a.go:3 rename METHOD total sum\na.go:12 setting; rename METHOD total sum < a.go:3\nz/.env:1\n"
 )
 
 var own = map[string]string{"setting": "a value of the configuration"}
 
 func TestEachModeAsksAsOftenAsItShouldAndTheRefinerCorrects(t *testing.T) {
-	for mode, questions := range map[string]int{"hunk": 3, "file": 2, "patch": 1} {
+	for mode, questions := range map[string]int{"hunk": 2, "file": 1, "patch": 1} {
 		replies := []string{sorted, sorted, sorted, linked}[3-questions:]
 		r, asked, err := ofModel(t, Model{Mode: mode, Own: own}, replies...)
 		if err != nil || describe(r) != wanted || *r.Tokens != (endpoint.Tokens{Input: 10 * (questions + 1), Output: questions + 1}) {
 			t.Fatalf("%s: %v, for %v:\n%s", mode, err, r.Tokens, describe(r))
 		}
-		if all := strings.Join(asked, ""); strings.Contains(all, "-secret") || !strings.Contains(all, own["setting"]) {
+		if all := strings.Join(asked, ""); strings.Contains(all, "-secret") || strings.Contains(all, ".env") || !strings.Contains(all, own["setting"]) {
 			t.Errorf("%s asked %s", mode, all)
 		}
 		if mode == "hunk" && (!strings.Contains(asked[0], "// 5") || strings.Contains(asked[0], "// 6")) {
@@ -70,7 +69,7 @@ func TestTheHybridTakesRenamesFromSyntax(t *testing.T) {
 }
 
 func TestAWrongReplyIsSentBackButNotForever(t *testing.T) {
-	r, asked, err := ofModel(t, Model{Mode: "patch", Own: own}, `{"1": ["magic"], "2": [], "3": []}`, `{"1": []}`, "Here:\n```json\n"+sorted+"\n```", linked)
+	r, asked, err := ofModel(t, Model{Mode: "patch", Own: own}, `{"1": ["magic"], "2": []}`, `{"1": []}`, "Here:\n```json\n"+sorted+"\n```", linked)
 	if err != nil || describe(r) != wanted || !strings.Contains(asked[1], "none of the types") || !strings.Contains(asked[2], "hunk 2 is missing") {
 		t.Errorf("%v after %q", err, asked)
 	}

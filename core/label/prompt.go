@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/endpoint"
-	"github.com/ensue-lsp/ensue/core/patch"
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -64,9 +64,14 @@ A field that does not apply is "", or 0 for parent. Answer with one JSON object 
 {"1": [{"type": "rename", "kind": "METHOD", "name": "", "old": "total", "new": "sum", "parent": 0}], "2": [{"type": "rename", "kind": "METHOD", "name": "", "old": "total", "new": "sum", "parent": 1}], "3": []}`
 
 // excerpts gives each hunk its file's name, the line that opens its scope, and five lines that are not blank on each side.
-func excerpts(files []patch.File, withheld func(string) bool) (all []excerpt) {
+// The hunks of a withheld file get none, and are counted all the same.
+func excerpts(files []git.FileDiff, withheld func(string) bool) (all []excerpt, hunks int) {
 	for i := range files {
 		f := &files[i]
+		if withheld(f.Path) {
+			hunks += len(f.Hunks)
+			continue
+		}
 		lines := text.SplitLines(f.After)
 		for _, h := range f.Hunks {
 			if f.Whole {
@@ -84,14 +89,12 @@ func excerpts(files []patch.File, withheld func(string) bool) (all []excerpt) {
 			show(&diff, "-", h.Old)
 			show(&diff, "+", h.New)
 			show(&diff, " ", below[:min(len(below), contextLines)])
-			shown := endpoint.Fenced(diff.String())
-			if withheld(f.Path) || withheld(f.OldPath) {
-				shown = "(its lines are withheld)\n"
-			}
-			all = append(all, excerpt{len(all), f, fmt.Sprintf("Hunk %d, in %q:\n%s\n", len(all)+1, endpoint.Inert(f.Path), shown)})
+			title := fmt.Sprintf("Hunk %d, in %q:\n", hunks+1, endpoint.Inert(f.Path))
+			all = append(all, excerpt{hunks, f, title + endpoint.Fenced(diff.String()) + "\n"})
+			hunks++
 		}
 	}
-	return all
+	return all, hunks
 }
 
 func show(b *strings.Builder, sign string, lines []string) {

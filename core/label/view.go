@@ -168,7 +168,8 @@ var page string
 var pageTemplate = template.Must(template.New("page").Funcs(template.FuncMap{"printable": phrase.Lines}).Parse(page))
 
 // WriteHTML writes one page that needs no other file, and no script.
-func (r Result) WriteHTML(w io.Writer) error {
+// Pages are passed on, so it has no line of a file that private names.
+func (r Result) WriteHTML(w io.Writer, private func(path string) bool) error {
 	counts, hunkOf := map[Type]int{}, map[int]int{}
 	for _, l := range r.Labels {
 		hunkOf[l.ID] = l.Hunk
@@ -184,7 +185,9 @@ func (r Result) WriteHTML(w io.Writer) error {
 			counts["no_label"]++
 		}
 	}
-	return pageTemplate.Execute(w, map[string]any{"Result": r, "Sections": r.sections(), "Counts": counts, "HunkOf": hunkOf})
+	return pageTemplate.Execute(w, map[string]any{
+		"Result": r, "Sections": r.sections(), "Counts": counts, "HunkOf": hunkOf, "Private": private,
+	})
 }
 
 // reshapes reports whether a hunk does more than put words for words.

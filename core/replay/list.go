@@ -3,69 +3,106 @@ package replay
 import (
 	"context"
 	"encoding/csv"
+	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ensue-lsp/ensue/core/git"
 )
 
 // ReadList returns the commits of a table with tabs. Its first row names the
 // columns: commit, and optionally language and repo. The clone of a repo is
 // under clones; without that column all are commits of the repository at dir.
 func ReadList(ctx context.Context, path, dir, clones string) ([]Commit, error) {
-	content, err := os.ReadFile(path)
+	rows, err := readTable(path)
 	if err != nil {
 		return nil, err
 	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(string(content), "\ufeff")))
-	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = '\t', true, -1
-	rows, err := reader.ReadAll()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	cell := func(row []string, column string) string {
-		if i := slices.IndexFunc(rows[0], func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), column) }); 0 <= i && i < len(row) {
-			return strings.TrimSpace(row[i])
-		}
-		return ""
-	}
-	if len(rows) == 0 || cell(rows[0], "commit") == "" {
-		return nil, fmt.Errorf("%s must be UTF-8 text with tabs between its columns, and name one of them \"commit\" in its first row", path)
-	}
-	repos := map[string]Repo{}
+	repos := map[string]git.Repo{}
 	var commits []Commit
-	for _, row := range rows[1:] {
-		if strings.TrimSpace(strings.Join(row, "")) == "" {
-			continue
-		}
-		if cell(row, "commit") == "" {
-			return nil, fmt.Errorf("%s: the row %q has no commit", path, strings.Join(row, " "))
-		}
-		name := cell(row, "repo")
-		if _, opened := repos[name]; !opened {
-			if repos[name], err = OpenClone(ctx, dir, clones, name); err != nil {
-				return nil, err
+	for _, row := range rows {
+		if _, opened := repos[row.repo]; !opened {
+			if repos[row.repo], err = openRepo(ctx, dir, clones, row.repo); err != nil {
+				return nil, fmt.Errorf("%s:%d: %w", path, row.line, err)
 			}
 		}
-		commits = append(commits, Commit{Repo: repos[name], ID: cell(row, "commit"), Language: strings.ToLower(cell(row, "language"))})
+		commits = append(commits, Commit{Repo: repos[row.repo], ID: row.commit, Language: strings.ToLower(row.language)})
 	}
 	return commits, nil
 }
 
-// OpenClone returns the repository of a name under clones, or without a name the one at dir.
-func OpenClone(ctx context.Context, dir, clones, name string) (Repo, error) {
-	if name == "" {
-		return OpenRepo(ctx, dir)
+func openRepo(ctx context.Context, dir, clones, name string) (git.Repo, error) {
+	switch {
+	case name == "":
+		return git.Open(ctx, dir)
+	case clones == "":
+		return git.Repo{}, fmt.Errorf("the list names the repository %s: say with --clones which folder holds it", name)
 	}
-	if clones == "" {
-		return Repo{}, fmt.Errorf("the list names the repository %s: say with --clones which folder holds it", name)
+	return git.OpenClone(clones, name)
+}
+
+type listRow struct {
+	line                   int
+	commit, repo, language string
+}
+
+func readTable(path string) ([]listRow, error) {
+	stored, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
 	}
-	flat := strings.ReplaceAll(name, "/", "+")
-	for _, place := range []string{name + "/.git", name + ".git", name, flat + "/repo", flat + "/.git", flat} {
-		if _, err := os.Stat(filepath.Join(clones, place, "objects")); err == nil {
-			return Repo{Name: name, Dir: filepath.Join(clones, place)}, nil
+	// A spreadsheet saves text with tabs as UTF-16, and on a Mac with CR line ends.
+	content, _, err := transform.String(xunicode.BOMOverride(transform.Nop), string(stored))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	reader := csv.NewReader(strings.NewReader(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)))
+	reader.Comma = '\t'
+	reader.LazyQuotes = true
+	reader.FieldsPerRecord = -1
+
+	var header []string
+	var rows []listRow
+	for {
+		cells, err := reader.Read()
+		switch {
+		case errors.Is(err, io.EOF) && header == nil:
+			return nil, fmt.Errorf(`%s must have tabs between its columns, and name one of them "commit" in its first row`, path)
+		case errors.Is(err, io.EOF):
+			return rows, nil
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		line, _ := reader.FieldPos(0)
+		row := listRow{line, cell(header, cells, "commit"), cell(header, cells, "repo"), cell(header, cells, "language")}
+		switch {
+		case cell(cells, cells, "commit") != "": // the header, which two joined tables have twice
+			header = cells
+		case header == nil || trimCell(strings.Join(cells, "")) == "": // a title above the header, or an empty row
+		case row.commit == "" || strings.ContainsFunc(row.commit, unicode.IsSpace):
+			return nil, fmt.Errorf("%s:%d: the row %q has no commit", path, line, strings.Join(cells, " "))
+		default:
+			rows = append(rows, row)
 		}
 	}
-	return Repo{}, fmt.Errorf("%s has no clone of %s", clones, name)
+}
+
+func cell(header, row []string, column string) string {
+	i := slices.IndexFunc(header, func(name string) bool { return strings.EqualFold(trimCell(name), column) })
+	if i < 0 || i >= len(row) {
+		return ""
+	}
+	return trimCell(row[i])
+}
+
+// trimCell also removes what has no width, such as the byte order mark of a second table.
+func trimCell(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 }

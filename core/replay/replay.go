@@ -19,9 +19,11 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/editor"
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/server"
+	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -58,6 +60,8 @@ type Step struct {
 	Withheld []Guess `json:"withheld,omitempty"`
 	Next     *Hunk   `json:"next"` // what is made next; nil after the last
 	Millis   float64 `json:"ms"`
+	// Private says that the file of Made is secret or excluded, so that no page may show its lines.
+	Private bool `json:"-"`
 }
 
 // A Result is the replay of one commit in one mode.
@@ -85,6 +89,9 @@ func Run(ctx context.Context, c Commit, mode Mode, o Options) Result {
 	if err == nil {
 		err = r.replay(ctx, c, read, o)
 	}
+	if errors.Is(err, git.ErrMissing) {
+		err = SkipBlob
+	}
 	if err != nil && !errors.As(err, &r.Skipped) {
 		r.Failure = err.Error()
 	}
@@ -110,9 +117,11 @@ func (r *Result) replay(ctx context.Context, c Commit, read change, o Options) e
 	defer func() { _ = os.RemoveAll(scratch) }()
 	// Some servers keep their state by the name of the folder.
 	root := filepath.Join(lsp.Resolve(scratch), filepath.Base(scratch))
-	if err := c.Repo.checkOut(ctx, read.parent, root); err != nil {
+	o.Relay.Settings.Exclude, err = checkOut(ctx, c.Repo, read.parent, root, o.Relay.Settings.Exclude)
+	if err != nil {
 		return err
 	}
+	rules := workspace.NewRules(root, o.Relay.Settings.Exclude...)
 	remaining := read.hunks
 	if r.Mode == Live { // people do not edit in the order of a diff
 		key := func(h Hunk) string {
@@ -138,6 +147,7 @@ func (r *Result) replay(ctx context.Context, c Commit, read change, o Options) e
 		if err != nil || r.Mode == Paper && len(remaining) == 0 {
 			return err
 		}
+		step.Private = rules.Private(hunk.Path)
 		if o.Asking != nil {
 			o.Asking(root, remaining)
 		}

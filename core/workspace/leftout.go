@@ -115,9 +115,9 @@ func (q *leftOutSearch) searchFolder(dir, reason string) {
 			q.unsearched = append(q.unsearched, LeftOut{Path: path, Reason: unreadable, Unsearched: true})
 		case !q.spend(path, reason, 0):
 			return filepath.SkipAll
-		case entry.IsDir() && rules.exclusion(path, true, nil).foreign():
+		case entry.IsDir() && rules.exclusion(path, true).foreign():
 			return filepath.SkipDir
-		case !entry.IsDir() && q.keep(path) && !rules.exclusion(path, false, nil).foreign():
+		case !entry.IsDir() && q.keep(path) && !rules.exclusion(path, false).foreign():
 			q.searchFile(path, reason)
 		}
 		return nil

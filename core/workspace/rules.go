@@ -22,6 +22,9 @@ const searchIgnoreFile = ".ignore"
 // A change to one of these changes the rules of its folder.
 var ruleFiles = []string{git.IgnoreFile, searchIgnoreFile, SettingsFile, ".git"}
 
+// ListsExclusions reports whether a file of this name can leave out files that git tracks.
+func ListsExclusions(name string) bool { return name == searchIgnoreFile || name == SettingsFile }
+
 // An Exclusion says why a file is left out for its path. It completes "a.go, which ...". The empty one is none.
 type Exclusion string
 
@@ -73,21 +76,24 @@ type folder struct {
 	ignored bool
 	// exclusion holds for all in it.
 	exclusion Exclusion
+	// private says that an ignore file or the project's settings name it or a folder above it.
+	private bool
 }
 
-// RootOf returns the top of the git repository that holds a file. Outside of one it returns the nearest
-// folder that has settings or an ignore file, or else the file's folder.
+// RootOf returns the top of the git repository that holds a file. Outside of one it returns the highest
+// folder below the user's home that has settings or an ignore file, or else the file's folder.
 func RootOf(path string) string {
-	if top, found := git.TopOf(filepath.Dir(path)); found {
+	root := filepath.Dir(path)
+	if top, found := git.TopOf(root); found {
 		return top
 	}
 	home, _ := os.UserHomeDir()
-	for dir := filepath.Dir(path); dir != filepath.Dir(dir) && dir != home; dir = filepath.Dir(dir) {
+	for dir := root; dir != filepath.Dir(dir) && dir != home; dir = filepath.Dir(dir) {
 		if slices.ContainsFunc(ruleFiles, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
-			return dir
+			root = dir
 		}
 	}
-	return filepath.Dir(path)
+	return root
 }
 
 func exists(path string) bool {
@@ -141,35 +147,57 @@ func exclusions(patterns []string) git.Patterns {
 
 // Exclusion says why a file is left out, or is "". A relative path starts at the root. The file need not exist.
 func (r *Rules) Exclusion(path string) Exclusion {
+	r, path = r.locate(path)
+	return r.exclusion(path, false)
+}
+
+// Private reports whether a file is left out for a reason that also keeps its lines from a page that is passed on.
+// That is every reason but being a dependency's, as a lock file is.
+func (r *Rules) Private(path string) bool {
+	r, path = r.locate(path)
+	return path != r.root && (r.parentOf(path).keepsPrivate(path, false) || r.ownExclusion(path, false) != "")
+}
+
+// locate returns a path as an absolute one, and the rules that hold it. A patch can name a file outside the root.
+func (r *Rules) locate(path string) (*Rules, string) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.root, path)
 	}
 	path = filepath.Clean(path)
-	if path == r.root || !within(path, r.root) { // as a patch may name it
-		return NewRules(RootOf(path)).exclusion(path, false, r.user)
+	if within(path, r.root) {
+		return r, path
 	}
-	return r.exclusion(path, false, r.user)
+	other := NewRules(RootOf(path))
+	other.user = r.user
+	return other, path
 }
 
 // exclusion decides on a file or a folder that lies in the root.
-func (r *Rules) exclusion(path string, isDir bool, user git.Patterns) Exclusion {
+func (r *Rules) exclusion(path string, isDir bool) Exclusion {
 	if path == r.root {
 		return ""
 	}
-	r.mu.Lock()
-	parent := r.folderAt(filepath.Dir(path))
-	r.mu.Unlock()
-
-	found := parent.exclusionOf(path, isDir)
-	switch {
-	case found != "":
+	if found := r.parentOf(path).exclusionOf(path, isDir); found != "" {
 		return found
+	}
+	return r.ownExclusion(path, isDir)
+}
+
+// ownExclusion applies the rules that no file of the project can change.
+func (r *Rules) ownExclusion(path string, isDir bool) Exclusion {
+	switch {
 	case !isDir && isSecret(filepath.ToSlash(path), relative(filepath.Dir(r.top), path)):
 		return Secret
-	case user.Covers(relative(r.root, path), isDir):
+	case r.user.Covers(relative(r.root, path), isDir):
 		return ByUser
 	}
 	return ""
+}
+
+func (r *Rules) parentOf(path string) *folder {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.folderAt(filepath.Dir(path))
 }
 
 // relative returns a path from a folder that holds it, with slashes.
@@ -188,6 +216,7 @@ func (r *Rules) folderAt(dir string) *folder {
 		f.checkout = f.parent.checkout
 		f.ignored = f.parent.gitIgnores(dir, true)
 		f.exclusion = f.parent.exclusionOf(dir, true)
+		f.private = f.parent.keepsPrivate(dir, true)
 	}
 	if f.parent == nil || git.IsCheckout(dir) {
 		if r.checkouts[dir] == nil {
@@ -204,10 +233,18 @@ func (r *Rules) folderAt(dir string) *folder {
 	return f
 }
 
+// ReadSettings returns the text of a file of settings. Those are often kept elsewhere and linked.
+func ReadSettings(path string) (string, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return Read(path)
+}
+
 // excludedBySettings reads only the key exclude. Package config reports what is wrong with the file.
 func excludedBySettings(dir string) git.Patterns {
 	var settings struct{ Exclude []string }
-	content, err := Read(filepath.Join(dir, SettingsFile))
+	content, err := ReadSettings(filepath.Join(dir, SettingsFile))
 	if err != nil || toml.Unmarshal([]byte(content), &settings) != nil {
 		return nil
 	}
@@ -229,12 +266,23 @@ func (f *folder) exclusionOf(path string, isDir bool) Exclusion {
 		return f.exclusion
 	case vendor:
 		return Vendored
+	}
+	return f.listing(path, isDir)
+}
+
+// listing says which of the project's own lists, other than git's, names a path.
+func (f *folder) listing(path string, isDir bool) Exclusion {
+	switch {
 	case f.matches(path, isDir, nil, func(f *folder) git.Patterns { return f.settings }):
 		return ByProject
 	case f.matches(path, isDir, nil, func(f *folder) git.Patterns { return f.ignore }):
 		return ByIgnoreFile
 	}
 	return ""
+}
+
+func (f *folder) keepsPrivate(path string, isDir bool) bool {
+	return f.private || f.listing(path, isDir) != "" || f.gitIgnores(path, isDir) && !f.checkout.Tracks(path, isDir)
 }
 
 // filledByTool tells a vendor folder of Go or Composer from one that may hold the project's own code.
@@ -257,14 +305,15 @@ func (f *folder) matches(path string, isDir bool, only *git.Checkout, patternsOf
 	return false
 }
 
-// checkoutOf returns the top of the innermost checkout that holds a file, or else the top of the rules.
+// checkoutOf returns the top of the innermost checkout that holds a file, or "".
 func (r *Rules) checkoutOf(path string) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	if path == r.top {
-		return r.top
+		return ""
 	}
-	return r.folderAt(filepath.Dir(path)).checkout.Top
+	if checkout := r.parentOf(path).checkout; checkout.Exists {
+		return checkout.Top
+	}
+	return ""
 }
 
 // forget makes the rules of a folder, and of those in it, be read again.

@@ -48,7 +48,7 @@ func (s *Snapshot) projectOf(path string) string {
 	}
 	top := rules.checkoutOf(path)
 	for _, outer := range s.roots {
-		if top != outer.root && within(top, outer.root) {
+		if top != "" && top != outer.root && within(top, outer.root) {
 			return top
 		}
 	}

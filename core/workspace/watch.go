@@ -212,7 +212,7 @@ func (t *watcher) enter(dir string) error {
 	if rules == nil { // its root has just been removed
 		return filepath.SkipDir
 	}
-	if exclusion := rules.exclusion(dir, true, rules.user); exclusion != "" {
+	if exclusion := rules.exclusion(dir, true); exclusion != "" {
 		t.w.store(dir, nil, omissionFor(exclusion, true))
 		return filepath.SkipDir
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/replay"
 )
 
@@ -31,7 +31,7 @@ var (
 
 // A source is a repository of the corpus.
 type source struct {
-	replay.Repo
+	git.Repo
 	language, head string
 }
 
@@ -40,7 +40,7 @@ func (s source) holdsCode(name string) bool {
 }
 
 // readCorpus returns the repositories of one split, with the languages in turn.
-func readCorpus(ctx context.Context, list, split, clones string) ([]source, error) {
+func readCorpus(list, split, clones string) ([]source, error) {
 	file, err := os.Open(list)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func readCorpus(ctx context.Context, list, split, clones string) ([]source, erro
 		if row[0] != split {
 			continue
 		}
-		repo, err := replay.OpenClone(ctx, "", clones, row[2])
+		repo, err := git.OpenClone(clones, row[2])
 		if err != nil {
 			return nil, err
 		}
@@ -85,23 +85,21 @@ type commit struct {
 
 // log returns the commits that may be mined, newest first.
 func (s source) log(ctx context.Context) ([]commit, error) {
-	out, err := s.Git(ctx, "log", "--no-merges", "--no-renames", "--name-status", "-z", "--format=%x01%H %P%x02%B%x02", fmt.Sprint("-n", searchedCommits), "--end-of-options", s.head, "--").Output()
+	history, err := s.Log(ctx, s.head, searchedCommits)
 	if err != nil {
-		return nil, fmt.Errorf("read the history of %s: %w", s.Name, err)
+		return nil, err
 	}
 	var commits []commit
 	singles := 0
-	for entry := range strings.SplitSeq(string(out), "\x01") {
-		parts := strings.Split(entry, "\x02")
-		id, parent, _ := strings.Cut(parts[0], " ")
-		if len(parts) != 3 || parent == "" {
+	for _, c := range history {
+		if len(c.Parents) == 0 {
 			continue
 		}
 		code, other := 0, 0
-		for file := range slices.Chunk(strings.Split(strings.Trim(parts[2], "\x00\n"), "\x00"), 2) {
-			if name := file[len(file)-1]; s.holdsCode(name) && file[0] == "M" {
+		for _, file := range c.Files {
+			if s.holdsCode(file.Path) && file.Status == "M" {
 				code++
-			} else if !slices.Contains(prose, path.Ext(name)) {
+			} else if !slices.Contains(prose, path.Ext(file.Path)) {
 				other++
 			}
 		}
@@ -109,7 +107,8 @@ func (s source) log(ctx context.Context) ([]commit, error) {
 			singles++
 		}
 		if other <= maxOthers && code > 0 && code <= maxFiles {
-			commits = append(commits, commit{id: id, parent: parent, message: strings.TrimSpace(parts[1]), spare: other > 0 || code == 1 && singles%3 != 0})
+			spare := other > 0 || code == 1 && singles%3 != 0
+			commits = append(commits, commit{id: c.ID, parent: c.Parents[0], message: c.Message, spare: spare})
 		}
 	}
 	return commits, nil
@@ -143,7 +142,7 @@ func runs(commits []commit, forRanker, spares bool) []commit {
 
 // readHunks completes a commit, and reports whether it is one that a person wrote hunk by hunk.
 func (s source) readHunks(ctx context.Context, c *commit) bool {
-	hunks, _, err := s.Diff(ctx, c.parent, c.id)
+	hunks, _, err := replay.HunksBetween(ctx, s.Repo, c.parent, c.id)
 	c.hunks = slices.DeleteFunc(hunks, func(h replay.Hunk) bool { return !s.holdsCode(h.Path) })
 	return err == nil && len(c.hunks) > 0 && len(c.hunks) <= maxHunks &&
 		!slices.ContainsFunc(c.hunks, func(h replay.Hunk) bool { return max(h.End-h.Start, len(h.New)) > maxHunkLines })

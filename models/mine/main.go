@@ -79,7 +79,7 @@ func main() {
 
 func (m *miner) run(ctx context.Context) error {
 	m.engine.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true}).Level(zerolog.InfoLevel).With().Timestamp().Logger()
-	corpus, err := readCorpus(ctx, m.list, m.split, m.clones)
+	corpus, err := readCorpus(m.list, m.split, m.clones)
 	if err != nil {
 		return err
 	}

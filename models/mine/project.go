@@ -42,18 +42,17 @@ func hunksIn(path string, hunks []replay.Hunk) []replay.Hunk {
 // checkOut makes the project that of a commit, with no edits.
 func (p *project) checkOut(ctx context.Context, id string) error {
 	p.Forget()
-	listing, err := p.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", id).Output()
+	entries, err := p.Tree(ctx, id)
 	if err != nil {
 		return fmt.Errorf("list %s of %s: %w", id, p.Name, err)
 	}
 	var names, ids []string
 	gone := maps.Clone(p.blobs)
-	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "100") && p.holdsCode(name) {
-			blob := about[strings.LastIndexByte(about, ' ')+1:]
-			if delete(gone, name); p.blobs[name] != blob {
-				names, ids = append(names, name), append(ids, blob)
-			}
+	for _, e := range entries {
+		delete(gone, e.Path)
+		if p.holdsCode(e.Path) && p.blobs[e.Path] != e.Blob {
+			names = append(names, e.Path)
+			ids = append(ids, e.Blob)
 		}
 	}
 	for name := range gone {

@@ -18,7 +18,7 @@ func TestAVariantWithoutTemplatesGetsNoneFromTheFirstCommitOn(t *testing.T) {
 		})
 	}
 	testbed.Write(t, clones, map[string]string{"repos.tsv": "split\tlanguage\trepo\thead\ndev\tgo\tshop/cart\tHEAD\n"})
-	corpus, err := readCorpus(t.Context(), filepath.Join(clones, "repos.tsv"), "dev", clones)
+	corpus, err := readCorpus(filepath.Join(clones, "repos.tsv"), "dev", clones)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/core/label"
-	"github.com/ensue-lsp/ensue/core/replay"
 )
 
 // The columns of the table.
@@ -118,7 +118,7 @@ func (s *scorer) run(ctx context.Context, table string, command []string) error 
 
 // score counts the hunks of a commit on which the command fails as having no label.
 func (s *scorer) score(ctx context.Context, rows [][]string, command []string) error {
-	clone, err := replay.OpenClone(ctx, "", s.clones, rows[0][repo])
+	clone, err := git.OpenClone(s.clones, rows[0][repo])
 	if err != nil {
 		return err
 	}
