@@ -11,10 +11,11 @@ import (
 
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/models/draft"
+	"github.com/ensue-lsp/ensue/models/onnx"
 )
 
 func load(t *testing.T, o Options) (Set, error) {
-	t.Setenv(LibraryVariable, testbed.NeedLibrary(t))
+	t.Setenv(onnx.LibraryVariable, testbed.NeedLibrary(t))
 	return Load(o)
 }
 
@@ -34,12 +35,12 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 		return rows
 	}
 	outputs := map[string][]float32{}
-	for i, m := range []*Model{set.Invoker, set.Locator, set.Ranker} {
-		if outputs[Names[i]], err = m.Run(probe(2*m.width, 32)); err != nil {
+	for i, m := range []*onnx.Network{set.Invoker, set.Locator, set.Ranker} {
+		if outputs[Names[i]], err = m.Run(probe(2*m.Width, 32)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := set.Generator.With(probe(draft.Layout["generator"], 5), func(decode draft.Decoder) (err error) {
+	if err := set.Generator.With(probe(draft.Layout["generator"], 5), func(decode func([]byte) ([]float32, error)) (err error) {
 		outputs["generator"], err = decode(probe(2*draft.StepWidth, 5))
 		return err
 	}); err != nil {
@@ -81,5 +82,22 @@ func TestABadModelIsNamedAndLeavesNone(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "ranker.onnx") || len(set.InUse()) > 0 {
 			t.Errorf("a ranker that is %s gave %v and %v", fault, set.InUse(), err)
 		}
+	}
+}
+
+func TestAModelOfAnotherLayoutIsRefused(t *testing.T) {
+	for name, hash := range LayoutHashes() {
+		content, _ := fs.ReadFile(weights, "weights/"+name+".onnx")
+		if !strings.Contains(string(content), hash) {
+			t.Errorf("the %s does not carry the hash of its layout", name)
+		}
+	}
+	ranker, _ := fs.ReadFile(weights, "weights/ranker.onnx")
+	other := strings.Replace(string(ranker), LayoutHashes()["ranker"], "0123456789abcdef", 1)
+	dir := t.TempDir()
+	testbed.Write(t, dir, map[string]string{"ranker.onnx": other})
+	_, err := load(t, Options{Dir: dir, Without: []string{"invoker", "locator", "generator"}})
+	if err == nil || !strings.Contains(err.Error(), "other features") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,7 +3,7 @@
 WORK ?= $(TOOLS)/models
 
 runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
-mine    = GOGC=400 $(runtime) go run ./models/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
+mine    = GOGC=400 $(runtime) go run ./models/tools/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
 train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
 # A first ranker chooses the places that the generator reads, so that the second can learn what its opinion is worth.
 second  = --models "$(WORK)/first" --without invoker
@@ -37,7 +37,7 @@ score-generator: corpus build $(python)
 	$(train) generator $(few) --out "$(WORK)/tenth"
 	$(train) generator $(few) --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
 	$(mine) trials --commits 8 --split dev --out "$(WORK)/trials" $(foreach r,pre-trained tenth tenth-pre-trained,--rival "$(WORK)/$(r)")
-	go run ./models/score "$(WORK)/trials"
+	go run ./models/tools/score "$(WORK)/trials"
 
 # After make models: two locators from the same few windows, with six labels and with three.
 rival-locators: corpus build $(python)

@@ -18,39 +18,39 @@ import (
 )
 
 // configured starts ensue with some settings of the user's.
-func configured(t *testing.T, settings string, args ...string) session {
+func configured(t *testing.T, settings string, args ...string) editorSession {
 	dir := t.TempDir()
 	testbed.Write(t, dir, map[string]string{"config.toml": settings})
 	return start(t, testbed.Ensue(t), append([]string{"--config", filepath.Join(dir, "config.toml")}, args...)...)
 }
 
-func (s session) path(name string) string { return filepath.Join(s.Root, name) }
+func (s editorSession) path(name string) string { return filepath.Join(s.Root, name) }
 
 // ours returns our diagnostics in the file with the use.
-func (s session) ours() []gjson.Result {
+func (s editorSession) ours() []gjson.Result {
 	return slices.DeleteFunc(slices.Clone(s.Diagnostics()[s.path("b.go")]), func(d gjson.Result) bool { return d.Get("source").Str != "ensue" })
 }
 
-func (s session) await(what string, holds func() bool) {
+func (s editorSession) await(what string, holds func() bool) {
 	s.t.Helper()
 	if err := s.Await(s.ctx, holds); err != nil {
 		s.t.Fatalf("it never came about that %s: %v; the messages are %v", what, err, s.Received(protocol.ServerWindowShowMessage))
 	}
 }
 
-func (s session) awaitShown() {
+func (s editorSession) awaitShown() {
 	s.t.Helper()
 	s.await("the use is shown", func() bool { return len(s.ours()) == 1 })
 }
 
-func (s session) told(words string) {
+func (s editorSession) told(words string) {
 	s.t.Helper()
 	s.await("the user is told "+words, func() bool {
 		return slices.ContainsFunc(s.Received(protocol.ServerWindowShowMessage), func(m jsonrpc.Message) bool { return strings.Contains(m.Get("params.message").Str, words) })
 	})
 }
 
-func (s session) why(words string) {
+func (s editorSession) why(words string) {
 	s.t.Helper()
 	s.command("ensue.why")
 	s.told(words)
@@ -168,7 +168,7 @@ func TestOfTwoOnOneBufferOnlyTheOneWithItsServerSuggests(t *testing.T) {
 	if mine, theirs := alone.sources(), wrapped.sources(); len(mine) > 0 || !slices.Contains(theirs, "rename") {
 		t.Errorf("they suggest by %q and %q", mine, theirs)
 	}
-	standing := func(s session) int64 {
+	standing := func(s editorSession) int64 {
 		answer, err := s.Request(s.ctx, protocol.MethodWorkspaceExecuteCommand, protocol.ExecuteCommandParams{Command: "ensue.standing", Arguments: []any{s.At(s.path("a.go"), 0)}})
 		must(t, err)
 		return answer.Int()

@@ -23,7 +23,7 @@ import (
 )
 
 // watched starts ensue with a temporary folder of its own. end closes the editor, finds nothing left behind, and returns the log.
-func watched(t *testing.T, args ...string) (s session, end func() string) {
+func watched(t *testing.T, args ...string) (s editorSession, end func() string) {
 	t.Parallel()
 	testbed.Need(t, "ps")
 	temporary, err := os.MkdirTemp("", "e")
@@ -54,7 +54,7 @@ func awaitEnd(t *testing.T, processes map[string]int) {
 }
 
 // forwards checks that a request reaches the echo server, and its answer the editor.
-func (s session) forwards() {
+func (s editorSession) forwards() {
 	s.t.Helper()
 	if result, err := s.Request(s.ctx, "echo", []int{42}); err != nil || result.Raw != "[42]" {
 		s.t.Errorf("the server's answer is %s, %v", result.Raw, err)
@@ -177,7 +177,7 @@ func TestALongTemporaryFolderStillHoldsThePlugins(t *testing.T) {
 
 // A wire is ensue around the echo server, with no editor between the test and its pipes.
 type wire struct {
-	session
+	editorSession
 	in  io.WriteCloser
 	out io.ReadCloser
 	r   *bufio.Reader
@@ -186,7 +186,7 @@ type wire struct {
 func newWire(t *testing.T) wire {
 	t.Parallel()
 	testbed.Need(t, "ps")
-	w := wire{session: session{t: t, cmd: exec.CommandContext(t.Context(), testbed.Ensue(t), "--", testbed.Echo(t))}}
+	w := wire{editorSession: editorSession{t: t, cmd: exec.CommandContext(t.Context(), testbed.Ensue(t), "--", testbed.Echo(t))}}
 	w.in, _ = w.cmd.StdinPipe()
 	w.out, _ = w.cmd.StdoutPipe()
 	w.r = bufio.NewReader(w.out)

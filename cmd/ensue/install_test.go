@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/testbed"
-	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/onnx"
 )
 
 // TestEachWayToInstallRunsTheMainJob builds the last commit three times, so only `make test-install` runs it.
 func TestEachWayToInstallRunsTheMainJob(t *testing.T) {
-	t.Setenv(models.LibraryVariable, "")
+	t.Setenv(onnx.LibraryVariable, "")
 	dir := t.TempDir()
 	sh := exec.Command("sh", "-ec", `git clone -q "file://$1" clone && cd clone
 		make install dist PREFIX="$2/my prefix"

@@ -17,9 +17,9 @@ import (
 
 	"github.com/ensue-lsp/ensue/core/config"
 	"github.com/ensue-lsp/ensue/core/endpoint"
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/label"
 	"github.com/ensue-lsp/ensue/core/registry"
+	"github.com/ensue-lsp/ensue/core/session"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -105,7 +105,7 @@ func (f *labelFlags) check(args []string, settings config.Settings) (only, hide 
 	return types[:len(f.only)], types[len(f.only):], nil
 }
 
-func (f *labelFlags) label(ctx context.Context, c labelInput, options engine.Options) (label.Result, error) {
+func (f *labelFlags) label(ctx context.Context, c labelInput, options session.Options) (label.Result, error) {
 	plugins := registry.Discover(ctx, options.Log, options.PluginDirs)
 	defer plugins.Close()
 	files := c.files

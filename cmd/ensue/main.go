@@ -21,11 +21,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ensue-lsp/ensue/core/config"
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/server"
+	"github.com/ensue-lsp/ensue/core/session"
 	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -147,7 +147,7 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 		},
 	}
 	root.Flags().Bool("stdio", false, "speak LSP on standard input and output, even on a terminal")
-	root.Flags().DurationVar(&settle, "settle", engine.DefaultSettle, "the pause after which an edit counts as made")
+	root.Flags().DurationVar(&settle, "settle", session.DefaultSettle, "the pause after which an edit counts as made")
 	root.Flags().StringVar(&s.intent, "intent", "", "say in `words` what you are doing, as in a commit message")
 	shared := root.PersistentFlags()
 	shared.StringArrayVar(&s.pluginDirs, "plugin-dir", nil, "look for plugins in this `folder` first")

@@ -14,23 +14,23 @@ import (
 	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/relay"
 	"github.com/ensue-lsp/ensue/core/testbed"
-	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/onnx"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-func (s session) status(field string) string {
+func (s editorSession) status(field string) string {
 	status, err := s.Request(s.ctx, relay.MethodStatus, nil)
 	must(s.t, err)
 	return status.Get(field).String()
 }
 
-func (s session) command(name string, arguments ...any) {
+func (s editorSession) command(name string, arguments ...any) {
 	_, err := s.Request(s.ctx, protocol.MethodWorkspaceExecuteCommand, protocol.ExecuteCommandParams{Command: name, Arguments: arguments})
 	must(s.t, err)
 }
 
 // editAlone adds a file to the project, and makes one change in it.
-func (s session) editAlone(content, was, is string) {
+func (s editorSession) editAlone(content, was, is string) {
 	path := filepath.Join(s.Root, "shop.go")
 	testbed.Write(s.t, s.Root, map[string]string{"shop.go": content})
 	must(s.t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
@@ -39,7 +39,7 @@ func (s session) editAlone(content, was, is string) {
 	s.Change(path, text.Change{Span: text.Span{Start: at, End: at + len(was)}, Text: is})
 }
 
-func (s session) guesses() []relay.Suggestion {
+func (s editorSession) guesses() []relay.Suggestion {
 	answer, err := s.Suggest(s.ctx, relay.SuggestParams{MinConfidence: new(0.0), Limit: new(50)})
 	must(s.t, err)
 	return answer.Suggestions
@@ -59,7 +59,7 @@ func TestWithoutItsModelsEnsueSaysSoOnceAndGoesOnByRules(t *testing.T) {
 	corrupt := t.TempDir()
 	testbed.Write(t, corrupt, map[string]string{"invoker.onnx": "no network"})
 	for cause, library := range map[string]string{"ONNX Runtime": filepath.Join(corrupt, "missing"), "invoker.onnx": testbed.NeedLibrary(t)} {
-		t.Setenv(models.LibraryVariable, library)
+		t.Setenv(onnx.LibraryVariable, library)
 		s := start(t, testbed.Ensue(t), "--models", corrupt)
 		s.rename()
 		for range 2 {

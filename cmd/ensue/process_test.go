@@ -50,8 +50,8 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// A session is an editor on a process of ensue, in a project with one function and one use.
-type session struct {
+// An editorSession is an editor on a process of ensue, in a project with one function and one use.
+type editorSession struct {
 	*editor.Editor
 	t      *testing.T
 	ctx    context.Context
@@ -59,7 +59,7 @@ type session struct {
 	stderr *strings.Builder
 }
 
-func start(t *testing.T, program string, args ...string) session {
+func start(t *testing.T, program string, args ...string) editorSession {
 	root := lsp.Resolve(t.TempDir())
 	testbed.Write(t, root, map[string]string{
 		"go.mod": "module p\n", "a.go": "package p\n\nfunc Total() int { return 1 }\n", "b.go": "package p\n\nvar due = Total()\n",
@@ -67,9 +67,9 @@ func start(t *testing.T, program string, args ...string) session {
 	return startIn(t, root, program, args...)
 }
 
-func startIn(t *testing.T, root, program string, args ...string) session {
+func startIn(t *testing.T, root, program string, args ...string) editorSession {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	s := session{t: t, ctx: ctx, cmd: exec.CommandContext(ctx, program, args...), stderr: &strings.Builder{}}
+	s := editorSession{t: t, ctx: ctx, cmd: exec.CommandContext(ctx, program, args...), stderr: &strings.Builder{}}
 	s.cmd.Dir, s.cmd.Stderr = root, s.stderr
 	to, _ := s.cmd.StdinPipe()
 	from, _ := s.cmd.StdoutPipe()
@@ -83,17 +83,17 @@ func startIn(t *testing.T, root, program string, args ...string) session {
 	return s
 }
 
-func (s session) rename() {
+func (s editorSession) rename() {
 	must(s.t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
 	s.renameIn(s.path("a.go"))
 }
 
-func (s session) renameIn(path string) {
+func (s editorSession) renameIn(path string) {
 	must(s.t, s.Prepare(s.ctx, path))
 	s.Type(path, text.Change{Span: text.Find(s.Text(path), "Total")[0], Text: "Sum"})
 }
 
-func (s session) sources() (sources []string) {
+func (s editorSession) sources() (sources []string) {
 	answer, err := s.Suggest(s.ctx, relay.SuggestParams{WaitMs: new(0.0)})
 	must(s.t, err)
 	for _, suggestion := range answer.Suggestions {
@@ -169,7 +169,7 @@ func TestEnsueAroundEnsue(t *testing.T) {
 }
 
 // children returns the processes that ensue has started, by name.
-func (s session) children() map[string]int {
+func (s editorSession) children() map[string]int {
 	listing, err := exec.Command("ps", "-A", "-o", "ppid=,pid=,args=").Output()
 	must(s.t, err)
 	children := map[string]int{}
@@ -182,7 +182,7 @@ func (s session) children() map[string]int {
 }
 
 // child waits for one of ensue's processes. Its id is never 0, which as a signal's target means the test's own group.
-func (s session) child(name string) (pid int) {
+func (s editorSession) child(name string) (pid int) {
 	s.t.Helper()
 	eventually(s.t, name+" runs", func() bool {
 		pid = s.children()[name]

@@ -14,9 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/policy"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -50,7 +52,7 @@ Without --instruction, a comment directly above the lines is the instruction.`,
 			if err != nil {
 				return err
 			}
-			request := engine.RewriteRequest{Intent: instruction, Comment: instruction == "", Endpoint: true}
+			request := session.RewriteRequest{Intent: instruction, Comment: instruction == "", Endpoint: true}
 			return failed(rewrite(cmd.Context(), options, parts[1], first, last, request, anyway))
 		},
 	}
@@ -59,7 +61,7 @@ Without --instruction, a comment directly above the lines is the instruction.`,
 	return cmd
 }
 
-func rewrite(ctx context.Context, options engine.Options, name string, first, last int, request engine.RewriteRequest, anyway bool) error {
+func rewrite(ctx context.Context, options session.Options, name string, first, last int, request session.RewriteRequest, anyway bool) error {
 	stored, err := os.ReadFile(name)
 	if err != nil {
 		return err
@@ -69,8 +71,7 @@ func rewrite(ctx context.Context, options engine.Options, name string, first, la
 	path, _ := filepath.Abs(name) // it was just read
 	path = lsp.Resolve(path)
 
-	options.Show = func(*engine.Board) {}
-	e := engine.New(options)
+	e := session.New(options)
 	defer e.Stop()
 	if err := e.OpenAlone(path, content); err != nil {
 		return fmt.Errorf("%s is left out, because %w", name, err)
@@ -78,7 +79,7 @@ func rewrite(ctx context.Context, options engine.Options, name string, first, la
 	if last > len(lines) {
 		return fmt.Errorf("line %d lies outside %s, which has %s", last, name, phrase.Count(len(lines), "line"))
 	}
-	request.Place = engine.Place{Path: path, Span: text.Span{Start: len(strings.Join(lines[:first-1], "")), End: len(strings.Join(lines[:last], ""))}}
+	request.Place = suggest.Place{Path: path, Span: text.Span{Start: len(strings.Join(lines[:first-1], "")), End: len(strings.Join(lines[:last], ""))}}
 	answer, err := e.Rewrite(request)(ctx)
 	if err != nil {
 		return err
@@ -86,7 +87,7 @@ func rewrite(ctx context.Context, options engine.Options, name string, first, la
 	if answer.Trouble != "" {
 		fmt.Fprintln(os.Stderr, "ensue:", answer.Trouble)
 	}
-	if len(answer.Candidates) == 0 || answer.Candidates[0].Confidence < engine.Good && !anyway {
+	if len(answer.Candidates) == 0 || answer.Candidates[0].Confidence < policy.Default().GoodRewrite && !anyway {
 		fmt.Fprintln(os.Stderr, "ensue: there is no good rewrite for these lines; --instruction may help, and --any prints the best guess")
 		return nil
 	}

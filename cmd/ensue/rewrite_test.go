@@ -22,7 +22,7 @@ import (
 )
 
 // lines returns the params for a range from the third line on.
-func (s session) lines(name string, end uint32) map[string]any {
+func (s editorSession) lines(name string, end uint32) map[string]any {
 	return map[string]any{
 		"textDocument": map[string]string{"uri": lsp.URI(s.path(name))}, "context": map[string]any{"diagnostics": []any{}},
 		"range": protocol.Range{Start: protocol.Position{Line: 2}, End: protocol.Position{Line: end}},

@@ -39,7 +39,7 @@ func listener(t *testing.T) (url string, heard func() string) {
 	}
 }
 
-func (s session) rewriteByEndpoint(name string) error {
+func (s editorSession) rewriteByEndpoint(name string) error {
 	params := s.lines(name, 3)
 	_, err := s.Request(s.ctx, "workspace/executeCommand", map[string]any{
 		"command": "ensue.rewrite", "arguments": []any{params["textDocument"].(map[string]string)["uri"], params["range"], true},

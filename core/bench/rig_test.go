@@ -34,20 +34,20 @@ func output(t testing.TB, command ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-// A session is an editor on a process.
-type session struct {
+// An editorSession is an editor on a process.
+type editorSession struct {
 	*editor.Editor
 	t   testing.TB
 	pid int
 }
 
-func start(t testing.TB, root string, command ...string) session {
+func start(t testing.TB, root string, command ...string) editorSession {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = root
 	to, _ := cmd.StdinPipe()
 	from, _ := cmd.StdoutPipe()
 	must(t, cmd.Start())
-	s := session{editor.Attach(to, from, root), t, cmd.Process.Pid}
+	s := editorSession{editor.Attach(to, from, root), t, cmd.Process.Pid}
 	t.Cleanup(func() {
 		s.Quit()
 		_ = cmd.Wait()
@@ -109,7 +109,7 @@ func renamings(t testing.TB, paths []string, n int) (some []renaming) {
 }
 
 // try makes the renaming, measures something, and takes it back.
-func (s session) try(r renaming, measure func()) {
+func (s editorSession) try(r renaming, measure func()) {
 	must(s.t, s.Prepare(s.t.Context(), r.path))
 	end := text.Span{Start: r.name.End, End: r.name.End}
 	s.Change(r.path, text.Change{Span: end, Text: "Anew"})
@@ -136,7 +136,7 @@ type usage struct{ megabytes, ticks, descriptors int }
 
 var proportionalSize = regexp.MustCompile(`Pss: +(\d+)`)
 
-func (s session) usage() (u usage) {
+func (s editorSession) usage() (u usage) {
 	kilobytes := 0
 	for pid := range strings.FieldsSeq(output(s.t, "pgrep", "-P", strconv.Itoa(s.pid), "^ensue-") + fmt.Sprint(" ", s.pid)) {
 		memory, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/relay"
+	"github.com/ensue-lsp/ensue/core/session"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -29,11 +29,11 @@ func BenchmarkRelay(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			root, _ := goProject(b, 10_000)
 			path := filepath.Join(root, "go", "ast", "ast.go")
-			ways := []session{start(b, root, "sh", "-c", `cat | "$0" | cat`, server), start(b, root, testbed.Ensue(b), "--", server)}
+			ways := []editorSession{start(b, root, "sh", "-c", `cat | "$0" | cat`, server), start(b, root, testbed.Ensue(b), "--", server)}
 			must(b, ways[0].Open(path))
 			must(b, ways[1].Prepare(b.Context(), path))
 			var keys, bulk [2]timings
-			ask := func(s session, method string, params any) func() {
+			ask := func(s editorSession, method string, params any) func() {
 				return func() {
 					_, err := s.Request(b.Context(), method, params)
 					must(b, err)
@@ -118,7 +118,7 @@ func BenchmarkFirstSuggestion(b *testing.B) {
 				s.try(r, func() {
 					ctx, cancel := context.WithTimeout(b.Context(), 3*time.Second)
 					defer cancel()
-					began := time.Now().Add(engine.DefaultSettle)
+					began := time.Now().Add(session.DefaultSettle)
 					_ = s.Await(ctx, func() bool { // a silence counts with its whole wait
 						return slices.ContainsFunc(s.Diagnostics()[r.path], func(d gjson.Result) bool { return d.Get("source").Str == "ensue" })
 					})

@@ -32,5 +32,5 @@ done
 for way in 'model --mode hunk' 'model --mode file' 'model --mode patch' 'hybrid'; do
   echo "== label --engine $way"
   # shellcheck disable=SC2086
-  go run ./core/label/score --clones "$clones" --every "${EVERY:-30}" testdata/commits/labels.tsv -- "$ensue" --config "$work/config.toml" label --engine $way | sed -n 1,4p
+  go run ./models/tools/labelscore --clones "$clones" --every "${EVERY:-30}" testdata/commits/labels.tsv -- "$ensue" --config "$work/config.toml" label --engine $way | sed -n 1,4p
 done

@@ -9,9 +9,9 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -68,7 +68,7 @@ func (r *relay) actions(asked request) []any {
 	within := func(s text.Span) bool {
 		return text.WholeLines(doc.text, s).Overlaps(lines) || s.Start == lines.Start
 	}
-	here := slices.DeleteFunc(slices.Clone(b.All), func(s engine.Suggestion) bool { return s.Path != doc.path || !within(s.Span) })
+	here := slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool { return s.Path != doc.path || !within(s.Span) })
 	here = here[:min(len(here), maxChoices)]
 	atLastEdit := b.LastEdit.Path == doc.path && within(b.LastEdit.Span)
 	if len(here) == 0 && !atLastEdit {
@@ -108,7 +108,7 @@ type menu struct {
 	items []any
 }
 
-func (m *menu) offer(s engine.Suggestion) {
+func (m *menu) offer(s suggest.Suggestion) {
 	if s.Jump {
 		return
 	}
@@ -117,12 +117,12 @@ func (m *menu) offer(s engine.Suggestion) {
 		fixes := m.diagnosticOf(s, m.atlas)
 		choice := s
 		choice.Text = t
-		m.add("Apply "+phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change), []engine.Suggestion{choice}, &fixes, commandApply, s.ID, i)
+		m.add("Apply "+phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change), []suggest.Suggestion{choice}, &fixes, commandApply, s.ID, i)
 	}
 }
 
 // offerGroups offers the group of each leader. Away from its place, a group of one is offered too.
-func (m *menu) offerGroups(b *engine.Board, leaders []engine.Suggestion, away bool) {
+func (m *menu) offerGroups(b *suggest.Set, leaders []suggest.Suggestion, away bool) {
 	offered := map[int]bool{}
 	for _, s := range leaders {
 		group := b.GroupOf(s)
@@ -139,7 +139,7 @@ func (m *menu) offerGroups(b *engine.Board, leaders []engine.Suggestion, away bo
 }
 
 // add lists an action. Its changes go inline where the editor allows, and the command then only reports them.
-func (m *menu) add(title string, changes []engine.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any) {
+func (m *menu) add(title string, changes []suggest.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any) {
 	title = "ensue: " + title
 	command := &protocol.Command{Title: title, Command: m.commandID(name), Arguments: arguments}
 	if !m.editor.Get("textDocument.codeAction.codeActionLiteralSupport").IsObject() {
@@ -158,9 +158,9 @@ func (m *menu) add(title string, changes []engine.Suggestion, fixes *protocol.Di
 }
 
 // editOf returns the edit that applies some suggestions, as one undo step in each file.
-func (r *relay) editOf(suggestions []engine.Suggestion, a atlas) *protocol.WorkspaceEdit {
+func (r *relay) editOf(suggestions []suggest.Suggestion, a atlas) *protocol.WorkspaceEdit {
 	byPath := map[string][]protocol.TextEdit{}
-	ordered := slices.SortedFunc(slices.Values(suggestions), func(a, b engine.Suggestion) int { return a.Start + a.End - b.Start - b.End })
+	ordered := slices.SortedFunc(slices.Values(suggestions), func(a, b suggest.Suggestion) int { return a.Start + a.End - b.Start - b.End })
 	for _, s := range ordered {
 		byPath[s.Path] = append(byPath[s.Path], protocol.TextEdit{Range: a.of(s.Path).Range(s.Span), NewText: s.Text})
 	}
@@ -182,17 +182,17 @@ func (r *relay) editOf(suggestions []engine.Suggestion, a atlas) *protocol.Works
 }
 
 // following returns the suggestion after one in the order of files and lines, or the best if there is no such one.
-func following(b *engine.Board, id int) (engine.Suggestion, bool) {
+func following(b *suggest.Set, id int) (suggest.Suggestion, bool) {
 	if len(b.All) == 0 {
-		return engine.Suggestion{}, false
+		return suggest.Suggestion{}, false
 	}
-	ordered := slices.SortedFunc(slices.Values(b.All), func(a, b engine.Suggestion) int {
+	ordered := slices.SortedFunc(slices.Values(b.All), func(a, b suggest.Suggestion) int {
 		if a.Path != b.Path {
 			return strings.Compare(a.Path, b.Path)
 		}
 		return a.Start - b.Start
 	})
-	if i := slices.IndexFunc(ordered, func(s engine.Suggestion) bool { return s.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(ordered, func(s suggest.Suggestion) bool { return s.ID == id }); i >= 0 {
 		return ordered[(i+1)%len(ordered)], true
 	}
 	return b.All[0], true

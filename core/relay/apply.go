@@ -6,9 +6,9 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 // maxOffers is how many inline edits are remembered until the editor says which it has made.
@@ -21,7 +21,7 @@ type receipt struct {
 	Offer   string `json:"offer,omitempty"`
 }
 
-func receiptOf(applied []engine.Suggestion) receipt {
+func receiptOf(applied []suggest.Suggestion) receipt {
 	rec := receipt{IDs: idsOf(applied)}
 	if len(applied) > 1 {
 		rec.Message = fmt.Sprintf("made %s in %s", phrase.Count(len(applied), "edit"), allFilesOf(applied))
@@ -30,7 +30,7 @@ func receiptOf(applied []engine.Suggestion) receipt {
 }
 
 // offer returns the receipt for an edit that the editor is given inline.
-func (r *relay) offer(changes []engine.Suggestion, a atlas) receipt {
+func (r *relay) offer(changes []suggest.Suggestion, a atlas) receipt {
 	if r.offered == nil || len(r.offered) == maxOffers {
 		r.offered = map[string]batch{}
 	}
@@ -41,7 +41,7 @@ func (r *relay) offer(changes []engine.Suggestion, a atlas) receipt {
 	return rec
 }
 
-func idsOf(suggestions []engine.Suggestion) []int {
+func idsOf(suggestions []suggest.Suggestion) []int {
 	var ids []int
 	for _, s := range suggestions {
 		ids = append(ids, s.ID)
@@ -50,21 +50,21 @@ func idsOf(suggestions []engine.Suggestion) []int {
 }
 
 func (r *relay) applied(rec receipt) {
-	r.engine.Applied(rec.IDs...)
+	r.session.Applied(rec.IDs...)
 	if rec.Message != "" {
 		r.tell(protocol.MessageTypeInfo, rec.Message)
 	}
 }
 
 // apply has the editor make some suggestions, and then answers the command.
-func (r *relay) apply(id string, chosen []engine.Suggestion, a atlas) {
+func (r *relay) apply(id string, chosen []suggest.Suggestion, a atlas) {
 	r.send(id, chosen, a, func() {
 		r.reverts = batchOf(chosen, a)
 		r.enqueue(func() { r.applied(receiptOf(chosen)) })
 	})
 }
 
-func (r *relay) send(id string, changes []engine.Suggestion, a atlas, made func()) {
+func (r *relay) send(id string, changes []suggest.Suggestion, a atlas, made func()) {
 	params := protocol.ApplyWorkspaceEditParams{Label: new("ensue"), Edit: *r.editOf(changes, a)}
 	r.ask(r.toEditor, protocol.ServerWorkspaceApplyEdit, params, func(reply jsonrpc.Message) {
 		if !reply.Get("result.applied").Bool() {

@@ -8,11 +8,12 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -74,14 +75,14 @@ func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
 	case commandSuggest, commandStep:
 		r.step(m.ID, name, r.cursorOf(arguments.Get("0"), encoding))
 	case commandStanding:
-		r.toEditor.Send(jsonrpc.Reply(m.ID, r.engine.Standing(lsp.Path(arguments.Get("0.textDocument.uri").Str))))
+		r.toEditor.Send(jsonrpc.Reply(m.ID, r.session.Standing(lsp.Path(arguments.Get("0.textDocument.uri").Str))))
 	case commandWhy:
 		var path string
 		r.locked(func() { path = r.lastChanged })
-		why := r.engine.Why(path)
+		why := r.session.Why(path)
 		r.locked(func() { r.inform(m.ID, why) })
 	case commandPause, commandResume:
-		r.engine.Pause(name == commandPause)
+		r.session.Pause(name == commandPause)
 		r.locked(func() {
 			r.inform(m.ID, "suggestions are "+map[string]string{commandPause: "paused", commandResume: "on"}[name])
 		})
@@ -126,15 +127,15 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 		for _, argument := range arguments.Array() {
 			words = append(words, argument.String())
 		}
-		return func() { r.engine.SetIntent(strings.Join(words, " ")) }
+		return func() { r.session.SetIntent(strings.Join(words, " ")) }
 	case name == commandDismissAll:
-		return func() { r.engine.Dismiss(idsOf(b.All)...) }
+		return func() { r.session.Dismiss(idsOf(b.All)...) }
 	case !found && wanted == 0:
 		r.tell(protocol.MessageTypeInfo, nothingToSuggest)
 	case !found:
 		r.tell(protocol.MessageTypeInfo, "that suggestion no longer holds")
 	case name == commandDismiss:
-		return func() { r.engine.Dismiss(s.ID) }
+		return func() { r.session.Dismiss(s.ID) }
 	case name == commandNext || s.Jump:
 		r.goTo(b, s, atlas)
 	case name == commandPreview:
@@ -145,7 +146,7 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 			if n := int(arguments.Get("1").Int()); n > 0 && n <= len(s.Alternatives) {
 				s.Text = s.Alternatives[n-1]
 			}
-			chosen = []engine.Suggestion{s}
+			chosen = []suggest.Suggestion{s}
 		}
 		r.apply(id, chosen, atlas)
 		return nil
@@ -155,7 +156,7 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 
 // step is the one key. It goes to a suggestion and says what it would change; pressed again, it applies it.
 // If nothing is on show, as in manual mode, it asks first.
-func (r *relay) step(id, name string, cursor engine.Place) {
+func (r *relay) step(id, name string, cursor suggest.Place) {
 	act := func() {
 		b, atlas := r.current()
 		s, visited := b.Find(r.visited.ID)
@@ -168,7 +169,7 @@ func (r *relay) step(id, name string, cursor engine.Place) {
 		case name == commandSuggest:
 			r.inform(id, summaryOf(b))
 		case visited && !s.Jump:
-			r.apply(id, []engine.Suggestion{s}, atlas)
+			r.apply(id, []suggest.Suggestion{s}, atlas)
 		default:
 			if r.visited = b.All[0]; visited {
 				r.visited, _ = following(b, s.ID)
@@ -186,7 +187,7 @@ func (r *relay) step(id, name string, cursor engine.Place) {
 		r.locked(act)
 		return
 	}
-	wait := r.engine.Suggest(engine.Request{Cursor: cursor, Limit: defaultLimit, Wait: engine.DefaultWait})
+	wait := r.session.Suggest(session.Request{Cursor: cursor, Limit: defaultLimit, Wait: session.DefaultWait})
 	go func() {
 		defer r.locked(act)
 		defer fault.Contain(r.log, "making suggestions")
@@ -194,7 +195,7 @@ func (r *relay) step(id, name string, cursor engine.Place) {
 	}()
 }
 
-func (r *relay) goTo(b *engine.Board, s engine.Suggestion, a atlas) {
+func (r *relay) goTo(b *suggest.Set, s suggest.Suggestion, a atlas) {
 	if !r.showsDocuments() {
 		r.tell(protocol.MessageTypeInfo, "the next is at "+placeOf(b, s))
 		return

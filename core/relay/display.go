@@ -10,9 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -39,7 +39,7 @@ func newDisplay() display {
 }
 
 // show takes a new board from the engine.
-func (r *relay) show(b *engine.Board) {
+func (r *relay) show(b *suggest.Set) {
 	r.board.Store(b)
 	r.refresh()
 }
@@ -63,16 +63,16 @@ func (r *relay) present() {
 }
 
 // current returns the board, less the suggestions for a text that the editor no longer has.
-func (r *relay) current() (*engine.Board, atlas) {
+func (r *relay) current() (*suggest.Set, atlas) {
 	b := *r.board.Load()
-	b.All = slices.DeleteFunc(slices.Clone(b.All), func(s engine.Suggestion) bool { return !r.has(s.Path, b.Texts[s.Path]) })
+	b.All = slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool { return !r.has(s.Path, b.Texts[s.Path]) })
 	if !r.has(b.LastEdit.Path, b.Texts[b.LastEdit.Path]) {
-		b.LastEdit = engine.Place{}
+		b.LastEdit = suggest.Place{}
 	}
 	return &b, r.atlasOf(&b)
 }
 
-func (r *relay) atlasOf(b *engine.Board) atlas {
+func (r *relay) atlasOf(b *suggest.Set) atlas {
 	return newAtlas(r.encoding, func(path string) (string, bool) {
 		content, known := b.Texts[path]
 		return content, known
@@ -162,7 +162,7 @@ func (r *relay) diagnostic(code string, where protocol.Range, message string) pr
 	}
 }
 
-func (r *relay) diagnosticOf(s engine.Suggestion, a atlas) protocol.Diagnostic {
+func (r *relay) diagnosticOf(s suggest.Suggestion, a atlas) protocol.Diagnostic {
 	mapper := a.of(s.Path)
 	span := s.Span
 	if s.Jump && !span.Empty() {

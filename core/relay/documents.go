@@ -92,7 +92,7 @@ func (r *relay) sync(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 	case m.Method == protocol.MethodTextDocumentDidOpen:
 		if path := lsp.Path(uri); path != "" {
 			doc = r.store(document{uri: uri, path: path, version: version, text: item.Get("text").Str})
-			r.report(doc.path, func() { r.engine.Open(doc.path, doc.shown()) })
+			r.report(doc.path, func() { r.session.Open(doc.path, doc.shown()) })
 		}
 	case doc == nil:
 	case m.Method == protocol.MethodTextDocumentDidChange:
@@ -104,14 +104,14 @@ func (r *relay) sync(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 			m = m.With("params.contentChanges", jsonrpc.Encode(wholeText(next.text)))
 		}
 		doc, r.lastChanged = r.store(next), doc.path
-		r.report(doc.path, func() { r.engine.Change(doc.path, doc.shown()) })
+		r.report(doc.path, func() { r.session.Change(doc.path, doc.shown()) })
 	case m.Method == protocol.MethodTextDocumentDidSave:
-		r.enqueue(func() { r.engine.Save(doc.path) })
+		r.enqueue(func() { r.session.Save(doc.path) })
 	default:
 		delete(r.open, doc.uri)
 		delete(r.byPath, doc.path)
 		delete(r.pulled, doc.path)
-		r.report(doc.path, func() { r.engine.Close(doc.path) })
+		r.report(doc.path, func() { r.session.Close(doc.path) })
 	}
 	if converts {
 		pass(m)
@@ -148,13 +148,13 @@ func (r *relay) changeRoots(added, removed []gjson.Result) {
 	for _, uri := range removed {
 		path := lsp.Path(uri.Str)
 		r.roots = slices.DeleteFunc(r.roots, func(o root) bool { return o.path == path })
-		r.enqueue(func() { r.engine.RemoveRoot(path) })
+		r.enqueue(func() { r.session.RemoveRoot(path) })
 	}
 	for _, uri := range added {
 		path := lsp.Path(uri.Str)
 		if path != "" && !slices.ContainsFunc(r.roots, func(o root) bool { return o.path == path }) {
 			r.roots = append(r.roots, root{uri.Str, path})
-			r.enqueue(func() { r.engine.AddRoot(path) })
+			r.enqueue(func() { r.session.AddRoot(path) })
 		}
 	}
 }
@@ -164,7 +164,7 @@ func (r *relay) reread(uris []gjson.Result) {
 	r.enqueue(func() {
 		for _, uri := range uris {
 			if path := lsp.Path(uri.Str); path != "" {
-				r.engine.Reread(path)
+				r.session.Reread(path)
 			}
 		}
 	})

@@ -7,9 +7,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
@@ -17,7 +17,7 @@ func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
 	var runs atomic.Int32
 	r := newRig(t, "scripted", func(o *Options) {
 		o.Log = zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.WarnLevel)
-		o.Observe = func(*engine.Observation) {
+		o.Trace = func(suggest.Trace) {
 			if runs.Add(1) <= 2 {
 				panic(fault.Drill("on purpose"))
 			}

@@ -11,9 +11,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -35,7 +35,7 @@ type groups struct {
 	previews string           // a temporary folder
 }
 
-func batchOf(suggestions []engine.Suggestion, a atlas) batch {
+func batchOf(suggestions []suggest.Suggestion, a atlas) batch {
 	b := batch{}
 	for _, s := range suggestions {
 		b[s.Path] = revision{a.of(s.Path).Text, append(b[s.Path].changes, s.Change.Change)}
@@ -44,7 +44,7 @@ func batchOf(suggestions []engine.Suggestion, a atlas) batch {
 	return b
 }
 
-func (r *relay) preview(group []engine.Suggestion, a atlas) {
+func (r *relay) preview(group []suggest.Suggestion, a atlas) {
 	var diff strings.Builder
 	files := batchOf(group, a)
 	for _, path := range slices.Sorted(maps.Keys(files)) {
@@ -81,17 +81,17 @@ func (r *relay) preview(group []engine.Suggestion, a atlas) {
 func (r *relay) revert(id string) {
 	var last batch
 	r.locked(func() { last = r.reverts })
-	present := &engine.Board{Texts: map[string]string{}}
+	present := &suggest.Set{Texts: map[string]string{}}
 	refusal := "nothing has been applied that could be reverted"
 	for path, f := range last {
-		content, _ := r.engine.Text(path)
+		content, _ := r.session.Text(path)
 		since := text.DiffLines(text.Apply(f.before, f.changes...), content)
 		for _, back := range text.Invert(f.before, f.changes) {
 			var intact bool
 			if back.Span, intact = text.Move(back.Span, since...); !intact || !back.Fits(content) || content == f.before {
 				refusal, last = "nothing is reverted, since "+phrase.Clip(filepath.Base(path))+" has changed at one of the places", nil
 			}
-			present.All = append(present.All, engine.Suggestion{Change: sdk.Change{Path: path, Change: back}})
+			present.All = append(present.All, suggest.Suggestion{Change: sdk.Change{Path: path, Change: back}})
 		}
 		present.Texts[path] = content
 	}

@@ -6,9 +6,10 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -16,8 +17,8 @@ import (
 // at once and misplace one for another file, so there is at most one, in the file asked about.
 func (r *relay) inlineEdit(ctx context.Context, m jsonrpc.Message, encoding lsp.Encoding) {
 	uri := m.Get("params.textDocument.uri").Str
-	request := engine.Request{Limit: 20, Wait: engine.DefaultWait, Cursor: r.cursorOf(m.Get("params"), encoding)}
-	wait := r.engine.Suggest(request)
+	request := session.Request{Limit: 20, Wait: session.DefaultWait, Cursor: r.cursorOf(m.Get("params"), encoding)}
+	wait := r.session.Suggest(request)
 	r.answerLater(ctx, m.ID, func() jsonrpc.Message {
 		edits := []any{}
 		b, err := wait(ctx)
@@ -37,12 +38,12 @@ func (r *relay) inlineEdit(ctx context.Context, m jsonrpc.Message, encoding lsp.
 }
 
 // cursorOf returns the position in the params of a request, which has no path if its file is not part of the project.
-func (r *relay) cursorOf(params gjson.Result, encoding lsp.Encoding) engine.Place {
+func (r *relay) cursorOf(params gjson.Result, encoding lsp.Encoding) suggest.Place {
 	path := lsp.Path(params.Get("textDocument.uri").Str)
-	content, known := r.engine.Text(path)
+	content, known := r.session.Text(path)
 	if !known {
-		return engine.Place{}
+		return suggest.Place{}
 	}
 	offset := encoding.Map(content).Offset(params.Get("position"))
-	return engine.Place{Path: path, Span: text.Span{Start: offset, End: offset}}
+	return suggest.Place{Path: path, Span: text.Span{Start: offset, End: offset}}
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 // This file puts our own questions to the server without the editor noticing.
@@ -66,7 +66,7 @@ func (r *relay) busy() bool {
 type call func(method string, params any) (gjson.Result, error)
 
 // borrow runs do once the server is free, with the texts of lend in place, and again whenever it had to yield.
-func (r *relay) borrow(ctx context.Context, lend []string, textOf engine.TextOf, do func(call) error) error {
+func (r *relay) borrow(ctx context.Context, lend []string, textOf suggest.TextOf, do func(call) error) error {
 	select {
 	case r.turn <- struct{}{}:
 		defer func() { <-r.turn }()
@@ -94,7 +94,7 @@ func (r *relay) borrow(ctx context.Context, lend []string, textOf engine.TextOf,
 }
 
 // begin opens a loan, or returns what to wait for.
-func (r *relay) begin(ctx context.Context, lend []string, textOf engine.TextOf) (*loan, <-chan struct{}, error) {
+func (r *relay) begin(ctx context.Context, lend []string, textOf suggest.TextOf) (*loan, <-chan struct{}, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {

@@ -4,10 +4,10 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 // This file carries what the relay sees to the engine, in order and on a goroutine of its own.
@@ -76,9 +76,9 @@ func (r *relay) catchUp() {
 	r.missed = map[string]bool{}
 	for path := range missed {
 		if doc := r.byPath[path]; doc != nil {
-			r.report(path, func() { r.engine.Open(path, doc.shown()) })
+			r.report(path, func() { r.session.Open(path, doc.shown()) })
 		} else {
-			r.report(path, func() { r.engine.Close(path) })
+			r.report(path, func() { r.session.Close(path) })
 		}
 	}
 }
@@ -120,9 +120,9 @@ func (r *relay) expectIn(uri string, edits gjson.Result, formatting bool) {
 	encoding := r.encoding
 	r.enqueue(func() {
 		path := lsp.Path(uri)
-		if content, known := r.engine.Text(path); known {
+		if content, known := r.session.Text(path); known {
 			if changes, valid := encoding.Map(content).Changes(edits); valid {
-				r.engine.Expect(path, content, changes, formatting)
+				r.session.Expect(path, content, changes, formatting)
 			}
 		}
 	})
@@ -136,24 +136,24 @@ func (r *relay) diagnose(uri string) {
 	}
 	r.enqueue(func() {
 		path := lsp.Path(uri)
-		content, known := r.engine.Text(path)
+		content, known := r.session.Text(path)
 		if !known {
 			return
 		}
 		mapper := encoding.Map(content)
-		var found []engine.Diagnostic
+		var found []suggest.Diagnostic
 		for _, list := range lists {
 			for _, d := range list.Array() {
 				severity := protocol.DiagnosticSeverity(d.Get("severity").Int())
 				unneeded := d.Get("tags.#(==1)").Exists() // some servers give an unused import as a mere hint
 				if severity <= protocol.DiagnosticSeverityWarning || unneeded {
-					found = append(found, engine.Diagnostic{
+					found = append(found, suggest.Diagnostic{
 						Span: mapper.Span(d.Get("range")), Code: d.Get("code").String(), Message: d.Get("message").Str,
 						Error: severity <= protocol.DiagnosticSeverityError, Raw: d.Raw,
 					})
 				}
 			}
 		}
-		r.engine.Diagnose(path, content, found)
+		r.session.Diagnose(path, content, found)
 	})
 }

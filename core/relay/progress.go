@@ -22,7 +22,7 @@ func (r *relay) reportIndexing() {
 			return
 		}
 		var files int
-		if ready, files = r.engine.Indexed(); ready && kind == "begin" {
+		if ready, files = r.session.Indexed(); ready && kind == "begin" {
 			return
 		} else if ready {
 			kind = "end"

@@ -9,31 +9,31 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
-// This file makes the relay the engine's [engine.Server].
+// This file makes the relay the engine's [suggest.Server].
 
 // maxResolved is how many quick fixes are resolved. A server may keep few, and the user's must not be pushed out.
 const maxResolved = 2
 
-var lookups = map[engine.Lookup]struct{ method, capability string }{
-	engine.FindReferences:      {protocol.MethodTextDocumentReferences, "referencesProvider"},
-	engine.FindDefinition:      {protocol.MethodTextDocumentDefinition, "definitionProvider"},
-	engine.FindImplementations: {protocol.MethodTextDocumentImplementation, "implementationProvider"},
+var lookups = map[suggest.Lookup]struct{ method, capability string }{
+	suggest.FindReferences:      {protocol.MethodTextDocumentReferences, "referencesProvider"},
+	suggest.FindDefinition:      {protocol.MethodTextDocumentDefinition, "definitionProvider"},
+	suggest.FindImplementations: {protocol.MethodTextDocumentImplementation, "implementationProvider"},
 }
 
 // An atlas maps the files that one question is about.
 type atlas struct {
 	encoding lsp.Encoding
-	textOf   engine.TextOf
+	textOf   suggest.TextOf
 	mappers  map[string]*lsp.Mapper
 }
 
-func newAtlas(encoding lsp.Encoding, textOf engine.TextOf) atlas {
+func newAtlas(encoding lsp.Encoding, textOf suggest.TextOf) atlas {
 	return atlas{encoding, textOf, map[string]*lsp.Mapper{}}
 }
 
@@ -46,13 +46,13 @@ func (a atlas) of(path string) *lsp.Mapper {
 }
 
 // about returns what is needed to ask about a file.
-func (r *relay) about(path string, textOf engine.TextOf) (uri string, a atlas, capabilities gjson.Result) {
+func (r *relay) about(path string, textOf suggest.TextOf) (uri string, a atlas, capabilities gjson.Result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.uriOf(path), newAtlas(r.encoding, textOf), r.server
 }
 
-func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place, error) {
+func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Place, error) {
 	uri, atlas, capabilities := r.about(q.Path, q.TextOf)
 	at := protocol.TextDocumentPositionParams{TextDocument: identify(uri), Position: atlas.of(q.Path).Position(q.Offset)}
 	results := make([]gjson.Result, len(q.Lookups))
@@ -69,7 +69,7 @@ func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place
 		}
 		for i, lookup := range q.Lookups {
 			var params any = at
-			if lookup == engine.FindReferences {
+			if lookup == suggest.FindReferences {
 				params = protocol.ReferenceParams{TextDocumentPositionParams: at, Context: protocol.ReferenceContext{IncludeDeclaration: true}}
 			}
 			// The first is asked in any case, since a server may have registered it later.
@@ -84,10 +84,10 @@ func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place
 	if err != nil {
 		return nil, err
 	}
-	answers := make([][]engine.Place, len(results))
+	answers := make([][]suggest.Place, len(results))
 	for i, result := range results {
 		for _, location := range result.Array() {
-			place := engine.Place{Path: lsp.Path(cmp.Or(location.Get("uri").Str, location.Get("targetUri").Str))}
+			place := suggest.Place{Path: lsp.Path(cmp.Or(location.Get("uri").Str, location.Get("targetUri").Str))}
 			if mapper := atlas.of(place.Path); mapper != nil {
 				place.Span = mapper.Span(gjson.Parse(cmp.Or(location.Get("range").Raw, location.Get("targetSelectionRange").Raw)))
 			}
@@ -97,7 +97,7 @@ func (r *relay) Locate(ctx context.Context, q engine.Question) ([][]engine.Place
 	return answers, nil
 }
 
-func (r *relay) QuickFixes(ctx context.Context, path string, d engine.Diagnostic, textOf engine.TextOf) ([]sdk.Fix, error) {
+func (r *relay) QuickFixes(ctx context.Context, path string, d suggest.Diagnostic, textOf suggest.TextOf) ([]sdk.Fix, error) {
 	uri, atlas, capabilities := r.about(path, textOf)
 	if !granted(capabilities.Get("codeActionProvider")) {
 		return nil, nil

@@ -16,11 +16,12 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/config"
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/server"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 const (
@@ -31,20 +32,20 @@ const (
 )
 
 // Options say how to run a relay. It sets Server and Show itself.
-type Options = engine.Options
+type Options = session.Options
 
 // A relay is one conversation.
 type relay struct {
 	log      zerolog.Logger
 	command  []string
 	settings config.Settings // the user's own
-	engine   *engine.Engine
+	session  *session.Session
 	life     context.Context
 	toEditor *jsonrpc.Outbox
 	toServer *jsonrpc.Outbox
 	jobs     chan func()
 	greeted  chan struct{} // closed by the editor's initialize
-	board    atomic.Pointer[engine.Board]
+	board    atomic.Pointer[suggest.Set]
 	newBoard chan struct{}
 	turn     chan struct{} // holds a token while one of our questions is with the server
 
@@ -55,7 +56,7 @@ type relay struct {
 	display
 	loans
 	groups
-	visited  engine.Suggestion                // where the one key has last gone
+	visited  suggest.Suggestion               // where the one key has last gone
 	asked    map[string]request               // the editor's requests that the server has yet to answer
 	serving  map[string]context.CancelFunc    // those that we have yet to answer
 	awaited  map[string]func(jsonrpc.Message) // our own requests, to either side
@@ -81,7 +82,7 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 		terms: newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
 		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
 	}
-	r.board.Store(&engine.Board{})
+	r.board.Store(&suggest.Set{})
 	for _, problem := range o.Problems {
 		r.warn(problem.Error())
 	}
@@ -89,8 +90,8 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	if o.Show = r.show; s.Command != nil {
 		o.Server = r
 	}
-	r.engine = engine.New(o)
-	defer r.engine.Stop()
+	r.session = session.New(o)
+	defer r.session.Stop()
 	defer end()
 	defer r.locked(func() { _ = os.RemoveAll(r.previews) })
 	go r.work()

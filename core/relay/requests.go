@@ -9,10 +9,11 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 // The requests that ensue adds to the protocol.
@@ -66,7 +67,7 @@ func (r *relay) serve(m jsonrpc.Message) bool {
 	case MethodStatus:
 		agreed := r.agreed
 		job = func() {
-			status := r.engine.Status()
+			status := r.session.Status()
 			status.Ready = status.Ready && agreed
 			r.toEditor.Send(jsonrpc.Reply(m.ID, status))
 		}
@@ -121,7 +122,7 @@ func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 		r.locked(func() { r.finish(jsonrpc.Failure(m.ID, jsonrpc.InvalidParams, MethodSuggest+": "+err.Error())) })
 		return
 	}
-	wait := r.engine.Suggest(request)
+	wait := r.session.Suggest(request)
 	r.answerLater(ctx, m.ID, func() (reply jsonrpc.Message) {
 		b, err := wait(ctx)
 		if err != nil {
@@ -146,14 +147,14 @@ func (r *relay) answerLater(ctx context.Context, id string, answer func() jsonrp
 	}()
 }
 
-func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Request, error) {
+func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (session.Request, error) {
 	p := SuggestParams{}
 	if params := m.Get("params"); params.Exists() {
 		if err := json.Unmarshal([]byte(params.Raw), &p); err != nil {
-			return engine.Request{}, err
+			return session.Request{}, err
 		}
 	}
-	request := engine.Request{Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain, Wait: engine.DefaultWait}
+	request := session.Request{Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain, Wait: session.DefaultWait}
 	if p.Limit != nil {
 		request.Limit = *p.Limit
 	}
@@ -173,7 +174,7 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (engine.Requ
 	return request, nil
 }
 
-func (r *relay) list(b *engine.Board, suggestions []engine.Suggestion, explain bool) []Suggestion {
+func (r *relay) list(b *suggest.Set, suggestions []suggest.Suggestion, explain bool) []Suggestion {
 	atlas := r.atlasOf(b)
 	list := []Suggestion{}
 	for _, s := range suggestions {

@@ -9,11 +9,13 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/policy"
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -21,11 +23,11 @@ import (
 // This file offers the generator for lines that the user chooses: as a request, and as a code action.
 
 // linesAt returns the whole lines that a range of a document reaches, or the gap that it is, and the document's text.
-func (r *relay) linesAt(uri string, where gjson.Result, encoding lsp.Encoding) (engine.Place, string, error) {
+func (r *relay) linesAt(uri string, where gjson.Result, encoding lsp.Encoding) (suggest.Place, string, error) {
 	path := lsp.Path(uri)
-	content, known := r.engine.Text(path)
+	content, known := r.session.Text(path)
 	if !known {
-		return engine.Place{}, "", fmt.Errorf("%q is not part of the project, or is left out", uri)
+		return suggest.Place{}, "", fmt.Errorf("%q is not part of the project, or is left out", uri)
 	}
 	start, end := where.Get("start.line"), where.Get("end.line")
 	mapper := encoding.Map(content)
@@ -35,23 +37,23 @@ func (r *relay) linesAt(uri string, where gjson.Result, encoding lsp.Encoding) (
 	}
 	switch {
 	case start.Type != gjson.Number || end.Type != gjson.Number:
-		return engine.Place{}, "", errors.New("it needs a range")
+		return suggest.Place{}, "", errors.New("it needs a range")
 	case start.Int() < 0 || end.Int() > lines:
-		return engine.Place{}, "", fmt.Errorf("the range lies outside the file, which has %s", phrase.Count(int(lines), "line"))
+		return suggest.Place{}, "", fmt.Errorf("the range lies outside the file, which has %s", phrase.Count(int(lines), "line"))
 	case mapper.Offset(where.Get("end")) < mapper.Offset(where.Get("start")):
-		return engine.Place{}, "", errors.New("the range ends before it starts")
+		return suggest.Place{}, "", errors.New("the range ends before it starts")
 	}
 	span := mapper.Span(where)
 	if !span.Empty() || where.Get("start.character").Int() > 0 {
 		span = text.WholeLines(content, span)
 	}
-	return engine.Place{Path: path, Span: span}, content, nil
+	return suggest.Place{Path: path, Span: span}, content, nil
 }
 
 func (r *relay) rewrite(ctx context.Context, m jsonrpc.Message, encoding lsp.Encoding) {
 	params := m.Get("params")
 	place, _, err := r.linesAt(params.Get("textDocument.uri").Str, params.Get("range"), encoding)
-	limit := engine.MaxRewrites
+	limit := suggest.MaxRewrites
 	if n := params.Get("limit"); n.Type == gjson.Number {
 		limit = int(n.Int())
 	}
@@ -62,7 +64,7 @@ func (r *relay) rewrite(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 		r.locked(func() { r.finish(jsonrpc.Failure(m.ID, jsonrpc.InvalidParams, MethodRewrite+": "+err.Error())) })
 		return
 	}
-	wait := r.engine.Rewrite(engine.RewriteRequest{Place: place, Intent: params.Get("intent").Str, Endpoint: params.Get("endpoint").Bool()})
+	wait := r.session.Rewrite(session.RewriteRequest{Place: place, Intent: params.Get("intent").Str, Endpoint: params.Get("endpoint").Bool()})
 	r.answerLater(ctx, m.ID, func() jsonrpc.Message {
 		answer, err := wait(ctx)
 		if err != nil {
@@ -95,12 +97,12 @@ func (r *relay) rewriteNow(id string, arguments gjson.Result, encoding lsp.Encod
 		r.locked(func() { r.inform(id, err.Error()) })
 		return
 	}
-	wait := r.engine.Rewrite(engine.RewriteRequest{Place: place, Comment: true, Endpoint: arguments.Get("2").Bool()})
+	wait := r.session.Rewrite(session.RewriteRequest{Place: place, Comment: true, Endpoint: arguments.Get("2").Bool()})
 	go func() {
-		var answer engine.Rewrites
+		var answer suggest.Rewrites
 		err := errors.New("it met a bug: see its log")
 		defer r.locked(func() {
-			good := len(answer.Candidates) > 0 && answer.Candidates[0].Confidence >= engine.Good
+			good := len(answer.Candidates) > 0 && answer.Candidates[0].Confidence >= policy.Default().GoodRewrite
 			switch {
 			case err != nil:
 				r.inform(id, err.Error())
@@ -113,8 +115,8 @@ func (r *relay) rewriteNow(id string, arguments gjson.Result, encoding lsp.Encod
 					r.tell(protocol.MessageTypeWarning, answer.Trouble)
 				}
 				change := text.Narrow(content, text.Change{Span: place.Span, Text: answer.Candidates[0].Text})
-				b := &engine.Board{Texts: map[string]string{place.Path: content}}
-				r.apply(id, []engine.Suggestion{{Change: sdk.Change{Path: place.Path, Change: change}}}, r.atlasOf(b))
+				b := &suggest.Set{Texts: map[string]string{place.Path: content}}
+				r.apply(id, []suggest.Suggestion{{Change: sdk.Change{Path: place.Path, Change: change}}}, r.atlasOf(b))
 			}
 		})
 		defer fault.Contain(r.log, "rewriting")

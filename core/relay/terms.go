@@ -96,7 +96,7 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 		roots = append(roots, gjson.Result{Str: lsp.URI(path)})
 	}
 	process := cmp.Or(initialize.Get("params.processId").Int(), int64(os.Getppid()))
-	r.enqueue(func() { r.engine.Share(strconv.FormatInt(process, 10)) })
+	r.enqueue(func() { r.session.Share(strconv.FormatInt(process, 10)) })
 	r.changeRoots(roots, nil)
 	r.agreed = true
 	return reply

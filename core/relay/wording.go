@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ensue-lsp/ensue/core/engine"
 	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -16,7 +16,7 @@ import (
 const maxFiles = 4
 
 // messageOf returns what to do at a place, and why.
-func messageOf(content string, s engine.Suggestion) string {
+func messageOf(content string, s suggest.Suggestion) string {
 	if s.Jump {
 		return "Edit here: " + phrase.Printable(s.Reason)
 	}
@@ -24,17 +24,17 @@ func messageOf(content string, s engine.Suggestion) string {
 }
 
 // placeOf returns where a suggestion is, as in "cart.go:42".
-func placeOf(b *engine.Board, s engine.Suggestion) string {
+func placeOf(b *suggest.Set, s suggest.Suggestion) string {
 	return fmt.Sprintf("%s:%d", phrase.Clip(filepath.Base(s.Path)), text.LineNumber(b.Texts[s.Path], s.Start))
 }
 
 // summaryOf says how many more edits there are, and in which files.
-func summaryOf(b *engine.Board) string {
+func summaryOf(b *suggest.Set) string {
 	return phrase.Count(len(b.All), "more edit") + " in " + filesOf(b.All)
 }
 
 // filesOf names the first few files of some suggestions, and counts the rest.
-func filesOf(suggestions []engine.Suggestion) string {
+func filesOf(suggestions []suggest.Suggestion) string {
 	names := fileNames(suggestions)
 	if len(names) > maxFiles+1 {
 		return strings.Join(names[:maxFiles], ", ") + " and " + phrase.Count(len(names)-maxFiles, "other file")
@@ -43,12 +43,12 @@ func filesOf(suggestions []engine.Suggestion) string {
 }
 
 // allFilesOf names every file of some suggestions.
-func allFilesOf(suggestions []engine.Suggestion) string {
+func allFilesOf(suggestions []suggest.Suggestion) string {
 	return strings.Join(fileNames(suggestions), ", ")
 }
 
 // fileNames gives a file its folder too where another has its name.
-func fileNames(suggestions []engine.Suggestion) []string {
+func fileNames(suggestions []suggest.Suggestion) []string {
 	var paths []string
 	for _, s := range suggestions {
 		paths = append(paths, s.Path)

@@ -8,6 +8,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -66,9 +67,10 @@ func TestRowsHaveTheirWidthsAndIgnoreLineEnds(t *testing.T) {
 		s := NewSurvey(scene)
 		far := scene.Snapshot.File("/p/far.go").Text
 		use := text.Find(far, "retryTimeout")[0]
-		c := Candidate{Source: "clone", Lines: text.WholeLines(far, use)}
+		c := suggest.Scored{Candidate: suggest.Candidate{Source: "clone", Lines: text.WholeLines(far, use)}}
 		c.Change = sdk.Change{Path: "/p/far.go", Change: text.Change{Span: use, Text: "retryPause"}}
-		all := bytes.Join([][]byte{s.Rows(s.Windows), s.RankerRows([]Candidate{c}, 0), InvokerRow(scene, func(string) *sdk.Facts { return &sdk.Facts{} })}, nil)
+		noFacts := func(string) *sdk.Facts { return &sdk.Facts{} }
+		all := bytes.Join([][]byte{s.Rows(s.Windows), s.RankerRows([]suggest.Scored{c}, 0), invokerRow(scene, noFacts)}, nil)
 		if want := len(s.Windows)*WindowWidth + RankerWidth + InvokerWidth; len(all) != want {
 			t.Fatalf("%d bytes, not %d", len(all), want)
 		}

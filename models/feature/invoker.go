@@ -20,8 +20,8 @@ const (
 	maxSwaps     = 3
 )
 
-// InvokerRow describes the newest edits by their form, their syntax, and what the index still has of their words.
-func InvokerRow(scene Scene, factsOf func(path string) *sdk.Facts) []byte {
+// invokerRow describes the newest edits by their form, their syntax, and what the index still has of their words.
+func invokerRow(scene Scene, factsOf func(path string) *sdk.Facts) []byte {
 	r := make(row, 0, InvokerWidth)
 	for _, e := range scene.read(invokerEdits) {
 		facts := factsOf(e.Path)

@@ -6,18 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// The sources of the models' own candidates.
-const (
-	Locator   = "locator"
-	Generator = "generator"
-)
-
 // The ranker knows the clues of these sources. It judges any other by its confidence, its change and its place.
-var knownSources = []string{Locator, "rename", "defuse", "clone", "diagnostics", Generator}
+var knownSources = []string{
+	suggest.SourceLocator, "rename", "defuse", "clone", "diagnostics", suggest.SourceGenerator,
+}
 
 // RankerWidth is that of the ranker's input.
 const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures
@@ -39,26 +35,7 @@ const (
 	RankerOutputs
 )
 
-// A Candidate is a hunk that the ranker is asked about.
-type Candidate struct {
-	sdk.Suggestion
-	Source  string
-	Lines   text.Span // the whole lines that it changes, as offsets; empty if it inserts whole lines
-	Passes  int       // how often the user has edited something else instead
-	Parts   int       // how many more changes were merged into it
-	Backers int       // how many other sources propose the same
-	Rival   bool      // its place has a text that its source thinks likelier
-	Opinion *Opinion  // nil unless the generator has read its place
-}
-
-// An Opinion is what the generator makes of a place and of one candidate there.
-type Opinion struct {
-	Stays, Within float64 // the chances of those verdicts
-	Own, Best     float64 // those of the candidate's text, and of the likeliest, if the hunks are within
-	Found         float64 // what the ranker gave the place before
-}
-
-func (o *Opinion) describe() []float64 {
+func describeOpinion(o *suggest.Opinion) []float64 {
 	if o == nil {
 		return nil
 	}
@@ -66,7 +43,7 @@ func (o *Opinion) describe() []float64 {
 }
 
 // RankerRows describes each candidate from one on, among all.
-func (s *Survey) RankerRows(candidates []Candidate, from int) []byte {
+func (s *Survey) RankerRows(candidates []suggest.Scored, from int) []byte {
 	r := make(row, 0, len(candidates)*RankerWidth)
 	field := fieldOf(candidates)
 	for _, c := range candidates[from:] {
@@ -80,7 +57,7 @@ func (s *Survey) RankerRows(candidates []Candidate, from int) []byte {
 		k := s.liken(&h.lines[lines.Start])
 		r.measures(sourceMeasures, describeSource(c)...)
 		r.measures(claimMeasures, field.describe(c)...)
-		r.measures(opinionMeasures, c.Opinion.describe()...)
+		r.measures(opinionMeasures, describeOpinion(c.Opinion)...)
 		r.measures(changeMeasures, s.describeChange(h, c, cause)...)
 		r.measures(locatorMeasures, s.describeLabels(c.Path, lines)...)
 		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
@@ -90,7 +67,7 @@ func (s *Survey) RankerRows(candidates []Candidate, from int) []byte {
 	return r
 }
 
-func describeSource(c Candidate) []float64 {
+func describeSource(c suggest.Scored) []float64 {
 	values := make([]float64, sourceMeasures)
 	source := slices.Index(knownSources, c.Source)
 	if source < 0 {
@@ -101,31 +78,31 @@ func describeSource(c Candidate) []float64 {
 		slot := &values[sourceMeasures-clueSlots+int(hash(c.Source+name)%clueSlots)]
 		*slot = max(*slot, value)
 	}
-	for name, value := range c.Clues {
+	for name, value := range c.Features {
 		family, clue, _ := strings.Cut(name, ".")
 		set(family, 1)
 		set(clue, value)
 	}
-	if len(c.Clues) == 0 && c.Source != Locator && c.Source != Generator { // a deduction has one confidence for each kind of case
-		set(strconv.Itoa(int(math.Round(50*c.Confidence))), 1)
+	if len(c.Features) == 0 && !c.FromModel { // a deduction has one confidence for each kind of case
+		set(strconv.Itoa(int(math.Round(50*c.Prior))), 1)
 	}
 	return values
 }
 
 // A field is all the candidates of a run.
 type field struct {
-	likeliest []Candidate // with a text, and not too many to compare
-	texts     []float64   // their confidences, rising
+	likeliest []suggest.Scored // with a text, and not too many to compare
+	texts     []float64        // their confidences, rising
 	places    []float64
 	groups    map[[2]string]int
 }
 
-func fieldOf(candidates []Candidate) field {
+func fieldOf(candidates []suggest.Scored) field {
 	f := field{groups: map[[2]string]int{}}
 	for _, c := range candidates {
-		if f.groups[[2]string{c.Source, c.Group}]++; c.Source == Locator {
-			f.places = append(f.places, c.Confidence)
-		} else if f.texts = append(f.texts, c.Confidence); len(f.likeliest) < 200 {
+		if f.groups[[2]string{c.Source, c.Group}]++; c.Source == suggest.SourceLocator {
+			f.places = append(f.places, c.Prior)
+		} else if f.texts = append(f.texts, c.Prior); len(f.likeliest) < 200 {
 			f.likeliest = append(f.likeliest, c)
 		}
 	}
@@ -135,12 +112,12 @@ func fieldOf(candidates []Candidate) field {
 }
 
 // describe says what a candidate's source claims for it, and how it stands among the others.
-func (f field) describe(c Candidate) []float64 {
+func (f field) describe(c suggest.Scored) []float64 {
 	peers := f.texts
-	if c.Source == Locator {
+	if c.Source == suggest.SourceLocator {
 		peers = f.places
 	}
-	behind, _ := slices.BinarySearch(peers, c.Confidence*1.001)
+	behind, _ := slices.BinarySearch(peers, c.Prior*1.001)
 	shown, _ := slices.BinarySearch(f.texts, 0.3)
 	var here, beside, inFile, passed float64
 	var twins, twinsInFile int
@@ -156,27 +133,28 @@ func (f field) describe(c Candidate) []float64 {
 		twinsInFile += int(yes(twin))
 		switch {
 		case o.Lines.Overlaps(c.Lines) || o.Lines == c.Lines:
-			here = max(here, o.Confidence)
+			here = max(here, o.Prior)
 		case o.Lines.Touches(c.Lines):
-			beside = max(beside, o.Confidence)
+			beside = max(beside, o.Prior)
 		default:
-			inFile = max(inFile, o.Confidence)
+			inFile = max(inFile, o.Prior)
 		}
 	}
 	best := func(chances []float64) float64 {
 		return odds(slices.Max(append([]float64{0}, chances[max(0, len(chances)-1):]...)))
 	}
 	return []float64{
-		odds(c.Confidence), c.Confidence, yes(c.Kind == sdk.Jump), yes(c.Confirmed), yes(c.Passes > 0), count(c.Passes), count(c.Parts), count(c.Backers), yes(c.Rival),
+		odds(c.Prior), c.Prior, yes(!c.HasText()), yes(c.Confirmed), yes(c.Passes > 0), count(c.Passes),
+		count(c.Merged), count(c.Agreeing), yes(c.IsAlternative),
 		yes(c.Group != "") * count(f.groups[[2]string{c.Source, c.Group}]), count(len(peers) - behind), count(len(f.texts)), count(len(f.texts) - shown),
 		best(f.texts), best(f.places), odds(here), odds(beside), odds(inFile), count(twins), count(twinsInFile), count(int(passed)),
 	}
 }
 
-func (s *Survey) describeChange(h *sheet, c Candidate, cause *edit) []float64 {
+func (s *Survey) describeChange(h *sheet, c suggest.Scored, cause *edit) []float64 {
 	before := c.Lines.In(h.Text)
 	values := []float64{yes(c.Lines.Empty()), count(strings.Count(before, "\n")), yes(cause.Path == c.Path), yes(cause.ID == c.Cause)}
-	if c.Kind == sdk.Jump || !c.Lines.Contains(c.Span) {
+	if !c.HasText() || !c.Lines.Contains(c.Span) {
 		return values
 	}
 	after := text.Apply(before, text.Change{Span: c.Shift(-c.Lines.Start), Text: c.Text})

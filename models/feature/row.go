@@ -23,6 +23,15 @@ var Layout = map[string]int{
 	"invoker":         InvokerWidth, "locator": WindowWidth, "ranker": RankerWidth,
 }
 
+// LayoutOf returns the named entries of [Layout], with those that every row depends on.
+func LayoutOf(names ...string) map[string]int {
+	part := map[string]int{}
+	for _, name := range append(names, "vocabulary", "edit_measures", "edit_tokens") {
+		part[name] = Layout[name]
+	}
+	return part
+}
+
 type row []byte
 
 // measures appends values from 0 to 8, and fills up to width.

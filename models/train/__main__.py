@@ -14,7 +14,7 @@ from .invoker import Invoker
 from .locator import Locator
 from .network import Network
 from .ranker import Ranker
-from .samples import Ragged, Records, read_layout, read_records
+from .samples import Ragged, Records, read_layout, read_layout_hash, read_records
 
 NETWORKS = {network.name: network for network in (Invoker, Locator, Ranker, Generator)}
 TUNING_RECORDS = 30_000
@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     checkpoint = options.out / f"{network.name}.pt"
     seconds = fit(network, train, options.epochs or network.epochs, checkpoint, options.seed, options.share)
-    export(network.cpu(), options.out)
+    export(network.cpu(), options.out, read_layout_hash(options.train[0], network.name))
     if isinstance(dev, Ragged):  # the generator is slow to measure on a CPU
         network, dev = network.to(best_device()), dev.to(best_device())
     figures = {

@@ -4,6 +4,7 @@ import json
 import warnings
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -30,7 +31,7 @@ class Encoder(nn.Module):
         return self.generator.encode(rows)
 
 
-def write(module: nn.Module, inputs: dict[str, Tensor], output: str, file: Path) -> None:
+def write(module: nn.Module, inputs: dict[str, Tensor], output: str, file: Path, layout_hash: str) -> None:
     with warnings.catch_warnings(action="ignore"):  # the newer exporter needs another package, and stores source paths
         torch.onnx.export(
             module.eval(),
@@ -42,15 +43,23 @@ def write(module: nn.Module, inputs: dict[str, Tensor], output: str, file: Path)
             opset_version=18,
             dynamo=False,
         )
+    stamp(file, layout_hash)
+
+
+def stamp(file: Path, layout_hash: str) -> None:
+    """Write into a model the hash of the feature layout that it was trained on, which ensue checks when it loads."""
+    model = onnx.load(file)
+    onnx.helper.set_model_props(model, {"layout": layout_hash})
+    onnx.save(model, file)
 
 
 @torch.no_grad()
-def export(network: Network, folder: Path) -> None:
+def export(network: Network, folder: Path, layout_hash: str) -> None:
     inputs = {"rows": probe(network.width)}
     if isinstance(network, Generator):
         source = inputs["rows"][:1] % 5  # the high byte of a word id is below 6
-        write(Encoder(network), {"rows": source}, "memory", folder / "generator-encoder.onnx")
+        write(Encoder(network), {"rows": source}, "memory", folder / "generator-encoder.onnx", layout_hash)
         inputs = {"memory": network.encode(source), "rows": probe(sum(network.step_parts)) % 5}
-    write(network, inputs, "chances", folder / f"{network.name}.onnx")
+    write(network, inputs, "chances", folder / f"{network.name}.onnx", layout_hash)
     chances = [float(f"{chance:.6g}") for chance in network(*inputs.values()).flatten().tolist()]
     (folder / f"{network.name}.probe.json").write_text(json.dumps(chances) + "\n")

@@ -61,6 +61,11 @@ def read_layout(folder: Path) -> Layout:
     return layout
 
 
+def read_layout_hash(folder: Path, model: str) -> str:
+    hashes: dict[str, str] = json.loads((folder / "layout-hashes.json").read_text())
+    return hashes[model]
+
+
 def read_records(folders: list[Path], model: str, width: int) -> Tensor:
     files = [file for folder in folders for file in sorted(folder.glob(f"*.{model}"))]
     if not files:

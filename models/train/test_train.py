@@ -65,8 +65,10 @@ def test_the_command_exports_and_reports(name, tmp_path, capsys):
         stored = torch.cat([records.heads, records.lengths.short().view(torch.uint8).view(-1, 2)], 1)
     stored.numpy().tofile(tmp_path / f"some.{name}")
     (tmp_path / "layout.json").write_text(json.dumps(LAYOUT))
+    (tmp_path / "layout-hashes.json").write_text(json.dumps({name: "0123"}))
     main([name, "--train", str(tmp_path), "--dev", str(tmp_path), "--out", str(tmp_path), "--epochs", "1"])
     onnx.checker.check_model(tmp_path / f"{name}.onnx", full_check=True)
+    assert [(entry.key, entry.value) for entry in onnx.load(tmp_path / f"{name}.onnx").metadata_props] == [("layout", "0123")]
     assert json.loads(capsys.readouterr().out)["train_samples"] == len(records)
 
 

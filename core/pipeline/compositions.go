@@ -1,0 +1,84 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ensue-lsp/ensue/core/fault"
+	"github.com/ensue-lsp/ensue/core/host"
+	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+const (
+	maxServerWait = time.Minute
+	// A composition has hangGrace beyond the wait for the server, and at least minHangLimit. Then it is taken to hang.
+	hangGrace    = 3 * time.Second
+	minHangLimit = 5 * time.Second
+	// A quick run leaves a composition that takes longer than this to the next run.
+	quickLimit = time.Second
+)
+
+// runCompositions runs side by side the compositions that the edits call for. Those with a suggestion on show run
+// too, or it would vanish when the invoker changes its mind.
+func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
+	triggers := r.invoke(ctx)
+
+	serverWait := min(r.budget.ServerWait, maxServerWait)
+	serverCtx, stopAskingServer := context.WithTimeout(ctx, serverWait)
+	defer stopAskingServer()
+	answerer := host.New(serverCtx, host.Options{
+		Log:              r.Log,
+		Input:            r.in,
+		Parser:           r.Parser,
+		Cache:            r.serverCache,
+		AwaitDiagnostics: r.budget.Explicit,
+	})
+	pass := &sdk.Pass{
+		Host:      answerer,
+		Edits:     r.trace.Edits,
+		Dismissed: r.in.Feedback.Dismissals(),
+		Intent:    r.in.Intent,
+		Wanted:    r.in.Files,
+	}
+
+	// The deadline gets a composition restarted, and a plain cancellation does not.
+	passCtx, stop := context.WithTimeout(ctx, max(serverWait+hangGrace, minHangLimit))
+	defer stop()
+	cutShort := func() bool { return false }
+	if r.budget.Quick {
+		timer := time.AfterFunc(quickLimit, stop)
+		cutShort = func() bool { return !timer.Stop() }
+	}
+
+	compositions := r.Compositions()
+	answers := make([][]suggest.Scored, len(compositions))
+	var running sync.WaitGroup
+	for i, composition := range compositions {
+		calledFor := slices.ContainsFunc(composition.Triggers, func(t sdk.Trigger) bool { return triggers[t] })
+		if r.in.Disables(composition.Name) || !calledFor && !r.in.Shown.HasFrom(composition.Name) {
+			continue
+		}
+		running.Go(func() {
+			defer fault.Contain(r.Log, "answering a composition")
+			answers[i] = r.runComposition(passCtx, composition, pass)
+		})
+	}
+	running.Wait()
+	r.timedOut = cutShort() || answerer.TimedOut()
+	return slices.Concat(answers...)
+}
+
+func (r *run) runComposition(ctx context.Context, composition sdk.Composition, pass *sdk.Pass) []suggest.Scored {
+	var candidates []suggest.Scored
+	r.stage(composition.Name, func(stage *suggest.Stage) {
+		suggestions, err := composition.Run(ctx, pass)
+		candidates = r.validate(origin{source: composition.Name}, suggestions)
+		stage.Composition = true
+		stage.Candidates = candidates
+		stage.Err = err
+	})
+	return candidates
+}

@@ -1,0 +1,80 @@
+package session
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file keeps the suggestions on show true of the text between one run and the next.
+
+// withEarlier returns a set with those suggestions of an earlier one for whose places it has none.
+func withEarlier(set, earlier *suggest.Set) *suggest.Set {
+	next := set.Filter(func(suggest.Suggestion) bool { return true })
+	groups := 0
+	for _, s := range set.All {
+		groups = max(groups, s.Group)
+	}
+	for _, s := range earlier.All {
+		samePlace := func(other suggest.Suggestion) bool { return other.Path == s.Path && other.Touches(s.Span) }
+		if slices.ContainsFunc(set.All, samePlace) {
+			continue
+		}
+		if s.Group != 0 {
+			s.Group += groups
+		}
+		next.All = append(next.All, s)
+		next.Texts[s.Path] = earlier.Texts[s.Path]
+		next.Texts[s.Cause.Path] = earlier.Texts[s.Cause.Path]
+	}
+	return next
+}
+
+// A revision is some changes to one file.
+type revision struct {
+	path          string
+	before, after string
+	changes       []text.Change
+}
+
+// moveSet returns a set after a revision. A suggestion is withdrawn if the revision reaches its lines, or the edit
+// that it follows from.
+func moveSet(set *suggest.Set, r revision) *suggest.Set {
+	next := &suggest.Set{Texts: maps.Clone(set.Texts), LastEdit: r.move(set.LastEdit)}
+	next.Texts[r.path] = r.after
+	for _, s := range set.All {
+		if s.Cause.Path == r.path && r.reaches(s.Cause.Span) || s.Path == r.path && r.reaches(s.Span) {
+			continue
+		}
+		s.Cause = r.move(s.Cause)
+		s.Span = r.move(suggest.Place{Path: s.Path, Span: s.Span}).Span
+		next.All = append(next.All, s)
+	}
+	return next
+}
+
+// move returns where a place lies after r.
+func (r revision) move(place suggest.Place) suggest.Place {
+	if place.Path == r.path {
+		place.Span, _ = text.Move(place.Span, r.changes...)
+	}
+	return place
+}
+
+// reaches reports whether r alters the lines of a span, or the gap between lines that the span is.
+func (r revision) reaches(span text.Span) bool {
+	isGap := span.Empty() && text.LineStart(r.before, span.Start) == span.Start
+	lines := text.WholeLines(r.before, span)
+	return slices.ContainsFunc(r.changes, func(c text.Change) bool {
+		if isGap {
+			return c.Touches(span)
+		}
+		if c.Empty() && c.Start == lines.Start {
+			return c.Text[len(c.Text)-1] != '\n' // whole lines above leave it alone
+		}
+		appends := c.Start == len(r.before) && lines.End == len(r.before)
+		return c.Overlaps(lines) || appends
+	})
+}

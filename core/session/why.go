@@ -1,0 +1,93 @@
+package session
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// An outcome is what the command `why` needs of the last run for the display. It holds none of that run's texts.
+type outcome struct {
+	expired bool
+	// edit describes the newest edit, as "rename at price.go:12" does.
+	edit string
+	// withheldAt is the place of the best guess that was too weak, or "".
+	withheldAt string
+	// failed names a composition that gave no answer, or is "".
+	failed string
+}
+
+func outcomeOf(trace suggest.Trace) outcome {
+	var o outcome
+	where := func(path string, offset int) string {
+		return (&sdk.File{Path: path, Text: trace.Input.Text(path)}).Where(offset)
+	}
+	if len(trace.Edits) > 0 {
+		edit := trace.Edits[0]
+		o.edit = edit.Noun() + " at " + where(edit.Path, edit.Span.Start)
+	}
+	if best := trace.BestWithheld; best != nil {
+		o.withheldAt = where(best.Path, best.Start)
+	}
+	for _, stage := range trace.Stages {
+		if stage.Composition && stage.Err != nil {
+			o.failed = stage.Name
+		}
+	}
+	return o
+}
+
+// Why says in one line what ensue has made of the last edit, which the editor made in path, and what the user can do.
+func (s *Session) Why(path string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if reason := s.whyNoRun(path); reason != "" {
+		return reason
+	}
+	last := s.lastOutcome
+	indexed, _ := s.workspace.Ready()
+	switch {
+	case last.failed != "":
+		return fmt.Sprintf("the plugin %s failed after the %s: see the log", last.failed, last.edit)
+	case len(s.shown.All) > 0:
+		return fmt.Sprintf("%s after the %s: ensue.step goes to the first", phrase.Count(len(s.shown.All), "suggestion"), last.edit)
+	case !indexed:
+		return "the project is still being indexed: suggestions will follow"
+	case last.withheldAt != "":
+		return fmt.Sprintf("saw the %s; the best guess, at %s, is too uncertain to show", last.edit, last.withheldAt)
+	}
+	return fmt.Sprintf("saw the %s, and found nothing that follows from it", last.edit)
+}
+
+// whyNoRun says what keeps the pipeline from following the user's edits, or returns "".
+func (s *Session) whyNoRun(path string) string {
+	name := filepath.Base(path)
+	leftOut := s.workspace.WhyLeftOut(path)
+	hasEdits := len(s.history.Edits()) > 0
+	switch {
+	case s.settings.Paused:
+		return "suggestions are paused: the command ensue.resume brings them back"
+	case leftOut != nil:
+		return fmt.Sprintf("%s is left out, because %s", name, leftOut)
+	case s.yields(path):
+		return "another ensue in this editor makes the suggestions for " + name
+	case s.starting == 0 && len(s.plugins().Compositions()) == 0:
+		return "no composition plugin was found: run `ensue doctor`"
+	case s.settings.Manual && s.changed:
+		return "the mode is manual: the command ensue.suggest asks for suggestions"
+	case s.changed:
+		return "you are still typing: suggestions follow a pause"
+	case s.history.Quiet():
+		return "the last change was an undo, from which nothing follows"
+	case !hasEdits && s.lastOutcome.expired:
+		return "the suggestions have expired, since nothing was edited for long"
+	case !hasEdits:
+		return "there is no edit of yours to follow: formatting, reloads and the server's own edits do not count"
+	case s.lastOutcome.edit == "":
+		return "the suggestions for your edit are being made"
+	}
+	return ""
+}

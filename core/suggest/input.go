@@ -1,0 +1,80 @@
+// Package suggest holds the types and interfaces that the session, the pipeline, the policy and the models share.
+//
+// They follow a suggestion through its life: an [Input] describes the user's edits, a source answers with a
+// [Candidate], the ranker and the policy make it [Scored], and the chosen ones reach the editor as a [Set].
+package suggest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// A Place is a span of a file. The span is empty in a file outside the project.
+type Place struct {
+	Path string
+	Span text.Span
+}
+
+// An Input is all that one run of the pipeline may depend on. It does not change during the run.
+type Input struct {
+	Snapshot *workspace.Snapshot
+	// Edits are the finished edits, newest first.
+	Edits []sdk.Edit
+	// Cursor has no path if the editor has not told where it is.
+	Cursor Place
+	// Intent is what the user says they are doing, or "".
+	Intent string
+	// Files, unless nil, are the only files in which suggestions are wanted.
+	Files    []string
+	Feedback Feedback
+	// Shown is what the editor shows as the run begins.
+	Shown *Set
+	// Disabled names the sources that the user has switched off.
+	Disabled []string
+
+	// Server is nil if ensue wraps none.
+	Server Server
+	// Diagnostics returns the server's diagnostics that are new since the edits began. It first waits until the
+	// server has reported on the awaited files, or ctx ends.
+	Diagnostics func(ctx context.Context, await []string) []FileDiagnostic
+}
+
+// Wants reports whether suggestions are asked for in a file.
+func (in *Input) Wants(path string) bool {
+	return in.Files == nil || slices.Contains(in.Files, path)
+}
+
+// Disables reports whether a source is switched off.
+func (in *Input) Disables(source string) bool {
+	return slices.Contains(in.Disabled, source)
+}
+
+// Text returns the text of a file, or "" if the project lacks it.
+func (in *Input) Text(path string) string {
+	if f := in.Snapshot.File(path); f != nil {
+		return f.Text
+	}
+	return ""
+}
+
+// LastEdit returns the place of the newest edit, which has no path if there is none.
+func (in *Input) LastEdit() Place {
+	if len(in.Edits) == 0 {
+		return Place{}
+	}
+	return Place{Path: in.Edits[0].Path, Span: in.Edits[0].Span}
+}
+
+// Edit returns the edit with an ID, or the newest if none has it. There must be an edit.
+func (in *Input) Edit(id int) sdk.Edit {
+	for _, edit := range in.Edits {
+		if edit.ID == id {
+			return edit
+		}
+	}
+	return in.Edits[0]
+}

@@ -1,0 +1,22 @@
+package onnx
+
+/*
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+// Go calls the runtime from any of its threads. With an arena for each, all would keep the memory of a batch.
+__attribute__((constructor)) static void share_arena(void) { mallopt(M_ARENA_MAX, 1); }
+static void trim(void) { malloc_trim(0); }
+#else
+static void trim(void) {}
+#endif
+*/
+import "C"
+
+import "runtime/debug"
+
+// Release gives unused memory back to the system: Go's, and that which ONNX Runtime has freed and glibc would keep.
+func Release() {
+	debug.FreeOSMemory()
+	C.trim()
+}

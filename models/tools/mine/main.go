@@ -1,0 +1,197 @@
+// Command mine turns the commits of a corpus into samples for the models, by
+// making them again in the pipeline that serves those models. A repository that
+// is already mined is skipped, so a run can be taken up again.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ensue-lsp/ensue/core/session"
+	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/draft"
+	"github.com/ensue-lsp/ensue/models/feature"
+)
+
+type miner struct {
+	kind                     string
+	list, split, clones, out string
+	commits, skip, jobs      int
+	servers                  bool
+	models                   string
+	rivals, without          []string
+	variants                 []variant
+	options                  session.Options
+}
+
+func main() {
+	var m miner
+	cmd := &cobra.Command{
+		Use: "mine [flags] KIND",
+		Long: `Mine writes samples of one kind:
+
+  windows    for the locator
+  runs       for the invoker and the ranker
+  words      the generator's vocabulary, as words.txt
+  functions  damaged functions, on which the generator is pre-trained
+  hunks      for its fine-tuning
+  trials     its answers for real hunks, which models/tools/score measures`,
+		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
+		ValidArgs: []string{"windows", "runs", "words", "functions", "hunks", "trials"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m.kind = args[0]
+			return m.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&m.list, "repos", "", "a `table` with the columns split, language, repo and head")
+	flags.StringVar(&m.split, "split", "train", "take the rows of this split")
+	flags.StringVar(&m.clones, "clones", "", "the `folder` with a clone of each repository")
+	flags.StringVar(&m.out, "out", "", "the `folder` for the samples")
+	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits, or functions, of each repository")
+	flags.IntVar(&m.skip, "skip", 0, "pass over the first `n` commits of each repository")
+	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
+	flags.StringArrayVar(&m.options.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
+	flags.StringVar(&m.models, "models", "", "for runs and hunks: the `folder` with the models")
+	flags.StringSliceVar(&m.without, "without", []string{"invoker", "ranker", "generator"}, "for runs and hunks: the `models` to leave out")
+	flags.StringArrayVar(&m.rivals, "rival", nil, "for trials: a `folder` with another generator to ask")
+	flags.BoolVar(&m.servers, "servers", false, "for runs: make each commit on disk, with the real server of its language")
+	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+	if cmd.Execute() != nil {
+		os.Exit(1)
+	}
+}
+
+func (m *miner) run(ctx context.Context) error {
+	m.options.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true}).Level(zerolog.InfoLevel).With().Timestamp().Logger()
+	corpus, err := readCorpus(m.list, m.split, m.clones)
+	if err != nil {
+		return err
+	}
+	if m.kind == "runs" || m.kind == "hunks" {
+		set, err := models.Load(models.Options{Dir: m.models, Without: m.without})
+		if err != nil {
+			return err
+		}
+		m.options.Models = func() models.Set { return set }
+	}
+	if m.kind == "trials" {
+		if m.variants, err = variantsOf(m.rivals); err != nil {
+			return err
+		}
+	}
+	sizes := maps.Clone(feature.Layout)
+	maps.Copy(sizes, draft.Layout)
+	if err := errors.Join(
+		os.MkdirAll(m.out, 0o755),
+		writeJSON(filepath.Join(m.out, "layout.json"), sizes),
+		writeJSON(filepath.Join(m.out, "layout-hashes.json"), models.LayoutHashes()),
+	); err != nil {
+		return err
+	}
+	jobs, ctx := errgroup.WithContext(ctx)
+	jobs.SetLimit(m.jobs)
+	for i, s := range corpus {
+		name := filepath.Join(m.out, s.language+"."+strings.ReplaceAll(s.Name, "/", "+"))
+		list := name + "." + m.kind + ".txt"
+		if _, err := os.Stat(list); err == nil {
+			continue
+		}
+		jobs.Go(func() error {
+			out := &shards{records: map[string][]byte{}}
+			if err := m.mine(ctx, s, out); err != nil {
+				return err
+			}
+			m.options.Log.Info().Int("commits", len(out.commits)).Msg(fmt.Sprintf("mined %s, %d of %d", s.Name, i+1, len(corpus)))
+			return out.save(name, list)
+		})
+	}
+	if err := jobs.Wait(); err != nil || m.kind != "words" {
+		return err
+	}
+	return gatherWords(m.out)
+}
+
+func writeJSON(path string, value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, encoded, 0o644)
+}
+
+func (m *miner) mine(ctx context.Context, s source, out *shards) error {
+	w := &watcher{out: out}
+	options := m.options
+	options.Policy = miningPolicy()
+	options.Trace = w.writeSamples
+	p := newProject(s, options)
+	w.parser = p.Parser()
+	defer p.Stop()
+	if m.kind == "functions" {
+		return p.mineFunctions(ctx, m.commits, out)
+	}
+	commits, err := s.log(ctx)
+	if err != nil {
+		return err
+	}
+	skipped := 0
+	for _, c := range runs(commits, m.kind == "runs", m.kind == "hunks") {
+		if len(out.commits) == m.commits {
+			break
+		}
+		if !s.readHunks(ctx, &c) {
+			continue
+		}
+		if m.kind == "words" {
+			noteWords(c, out)
+			continue
+		}
+		if m.kind == "hunks" {
+			err = p.openOnly(ctx, c)
+		} else {
+			err = p.checkOut(ctx, c.parent)
+		}
+		if err != nil {
+			return err
+		}
+		if !p.holds(c) {
+			continue
+		}
+		if skipped++; skipped <= m.skip {
+			continue
+		}
+		switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
+		case m.kind == "windows":
+			mineWindows(p.sit(c, random), random, out)
+		case m.kind == "hunks":
+			err = mineHunks(p.sit(c, random), random, out)
+		case m.kind == "trials":
+			mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, out)
+		case m.servers:
+			err = w.mineServed(ctx, s, c, options)
+		default:
+			err = w.mineRuns(ctx, p.sit(c, random))
+		}
+		if err != nil {
+			return fmt.Errorf("mine %s of %s: %w", c.id, s.Name, err)
+		}
+		out.commits = append(out.commits, c.id)
+	}
+	return nil
+}

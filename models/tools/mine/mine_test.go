@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ensue-lsp/ensue/core/replay"
+	"github.com/ensue-lsp/ensue/core/testbed"
+	"github.com/ensue-lsp/ensue/models/draft"
+	"github.com/ensue-lsp/ensue/models/feature"
+	"github.com/ensue-lsp/ensue/models/onnx"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+func TestLabels(t *testing.T) {
+	labels := labelFile("a := one(1)\nb := two(2)\nkeep\ngone()\nkeep\n", []replay.Hunk{
+		{Start: 0, End: 2, New: []string{"a := one(3)\n", "b := two(4)\n"}}, {Start: 3, End: 4}, {Start: 5, End: 5, New: []string{"more\n"}},
+	})
+	var got []string
+	for line := range slices.Chunk(labels[:6*labelWidth], labelWidth) {
+		got = append(got, fmt.Sprint(gapLabels[line[gapLabel]], " ", lineLabels[line[lineLabel]-1]))
+	}
+	if want := []string{"NULL REPLACE", "BLOCK-SPLIT REPLACE", "NULL KEEP", "NULL DELETE", "NULL KEEP", "INSERT KEEP"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMiningTakesHandMadeCommitsOfItsSplitAndSharesThemOut(t *testing.T) {
+	t.Setenv(onnx.LibraryVariable, testbed.NeedLibrary(t))
+	clones := t.TempDir()
+	dir := filepath.Join(clones, "shop", "cart")
+	version := func(n int, more string) map[string]string {
+		return map[string]string{
+			"a.go": fmt.Sprintf("package p\n\nfunc Total%d() int { return 1 }\n", n), "b.go": fmt.Sprintf("package p\n\nvar due = Total%d()\n%s", n, more),
+		}
+	}
+	for n := range runLength + 4 {
+		testbed.Commit(t, dir, version(n, ""))
+	}
+	bulk := testbed.Commit(t, dir, version(99, strings.Repeat("var _ = 1\n", maxHunkLines)))
+	list := filepath.Join(clones, "repos.tsv")
+	testbed.Write(t, clones, map[string]string{"repos.tsv": "split\tlanguage\trepo\thead\ndev\tgo\tnot/there\tHEAD\ntrain\tgo\tshop/cart\tHEAD\n"})
+
+	m := miner{list: list, split: "train", clones: clones, out: t.TempDir(), commits: 100, jobs: 1, without: []string{"invoker"}}
+	m.options.PluginDirs = []string{filepath.Dir(testbed.Ensue(t))}
+	read := func(ending string) []byte {
+		content, _ := os.ReadFile(filepath.Join(m.out, "go.shop+cart."+ending))
+		return content
+	}
+	var mined []string
+	for _, m.kind = range []string{"windows", "runs"} {
+		if err := m.run(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		mined = append(mined, strings.Fields(string(read(m.kind+".txt")))...)
+	}
+	if slices.Sort(mined); len(mined) != runLength+3 || len(slices.Compact(mined)) != runLength+3 || slices.Contains(mined, bulk) {
+		t.Errorf("mined %q", mined)
+	}
+	if n := len(read("locator")); n == 0 || n%(feature.WindowWidth+feature.Stride*labelWidth+4) != 0 {
+		t.Errorf("%d bytes for the locator", n)
+	}
+	renames := 0
+	for record := range slices.Chunk(read("invoker"), feature.InvokerWidth+2*len(feature.Classes)) {
+		renames += int(record[feature.InvokerWidth+1])
+	}
+	if renames != 4 {
+		t.Errorf("%d runs after which renaming a function finds a hunk, not one for each of 4 commits", renames)
+	}
+	m.kind = "hunks"
+	if err := m.run(t.Context()); err != nil || len(read("generator")) == 0 || len(read("steps"))%(draft.StepWidth+draft.LabelWidth) != 0 {
+		t.Errorf("%d bytes of sources and %d of steps for the generator: %v", len(read("generator")), len(read("steps")), err)
+	}
+}
+
+func TestPreTrainingDamagesAboutAThirdOfTheTokens(t *testing.T) {
+	content, err := os.ReadFile("functions.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, original := trigrams{}, text.Texts(text.LexAll(string(content)))
+	model.learn(string(content))
+	lost := 0
+	for _, h := range text.Diff(original, text.Texts(text.LexAll(model.damage(string(content), rand.New(rand.NewPCG(1, 0)))))) {
+		lost += h.Old.Len()
+	}
+	if share := float64(lost) / float64(len(original)); share < 0.2 || share > 0.35 {
+		t.Errorf("%.2f of the tokens are lost", share)
+	}
+}
+
+func TestWhatHunksMakeOfADoubtedPlace(t *testing.T) {
+	task := draft.Task{Content: "a\nb\nc\nd\ne\n", Lines: text.Span{Start: 2, End: 8}}
+	for _, c := range []struct {
+		hunks   []replay.Hunk
+		verdict draft.Verdict
+		now     string
+	}{
+		{[]replay.Hunk{{Start: 0, End: 1}, {Start: 4, End: 5}}, draft.Stays, ""},
+		{[]replay.Hunk{{Start: 4, End: 4, New: []string{"y\n"}}, {Start: 1, End: 2, New: []string{"x\n"}}}, draft.Within, "x\nc\nd\ny\n"},
+		{[]replay.Hunk{{Start: 1, End: 2}, {Start: 3, End: 5}}, draft.Beyond, ""},
+	} {
+		if verdict, now := outcome(task, c.hunks); verdict != c.verdict || now != c.now {
+			t.Errorf("%v: got %d and %q", c.hunks, verdict, now)
+		}
+	}
+}
