@@ -14,12 +14,28 @@ import (
 const (
 	// MaxEdits is how many edits are remembered.
 	MaxEdits = 24
+	// The newest edits are remembered whatever they are. Of the older ones, accepted suggestions are forgotten first:
+	// the user's own edit is what the rest of a long rename follows from.
+	keptEdits = MaxEdits / 2
 	// How many earlier texts of a file an undo is recognised by, and how many of a server's offers.
 	maxPast     = 100
 	maxExpected = 64
 )
 
 var seed = maphash.MakeSeed()
+
+// An Origin says how a change was made.
+type Origin int
+
+// The origins.
+const (
+	Typed Origin = iota // or pasted
+	Disk                // the file holds the new text already, so the editor may have reloaded it
+	AcceptedDeduction
+	AcceptedGuess
+)
+
+func (o Origin) isAccept() bool { return o == AcceptedDeduction || o == AcceptedGuess }
 
 // A History is not safe for concurrent use.
 type History struct {
@@ -43,6 +59,7 @@ type doc struct {
 	ids     []int    // given to the run's new edits, so that a pause does not renumber them
 	past    []uint64 // the texts at the beginning of each run
 	onDisk  bool     // the last change made the text that of the file, and no save has followed
+	origin  Origin   // of the run
 	offers  []offer
 }
 
@@ -72,9 +89,9 @@ func (d *doc) reset(r record) {
 	d.start, d.settled, d.now, d.caret, d.onDisk = r, r, r.text, -1, false
 }
 
-// Change records that the editor changed the text of path. onDisk says that
-// the file holds the new text already. It reports whether a new run begins.
-func (h *History) Change(path, before, after string, onDisk bool) (newRun bool) {
+// Change records that the editor changed the text of path. It reports whether a new run begins.
+// An accepted suggestion is a run of its own.
+func (h *History) Change(path, before, after string, origin Origin) (newRun bool) {
 	d := h.doc(path, before)
 	for _, o := range d.offers {
 		if o.size == len(after) && text.Apply(o.from, o.changes...) == after {
@@ -87,13 +104,17 @@ func (h *History) Change(path, before, after string, onDisk bool) (newRun bool) 
 	reformats := !text.IsBlank(change.In(before)) && isFormatting(before, after)
 	blur := blurOf(before, after, change)
 	meets := d.caret >= 0 && change.Start-blur <= d.caret && d.caret-d.blur <= change.End
-	if newRun = d != h.active || d.onDisk || reformats || !meets && !continues(before, d.caret, change); newRun {
+	movedOn := d != h.active || !meets && !continues(before, d.caret, change)
+	newRun = movedOn || d.onDisk || reformats || origin.isAccept() || d.origin.isAccept()
+	if newRun {
 		h.Settle()
 		h.clock++
 		d.start, d.stamp, d.ids = d.settled, h.clock, nil
 		d.past = append(d.past[max(0, len(d.past)-maxPast):], maphash.String(seed, before))
 	}
-	h.active, d.now, d.onDisk, d.blur = d, after, onDisk, blur
+	h.active, d.now, d.blur = d, after, blur
+	d.origin = origin
+	d.onDisk = origin == Disk
 	if d.caret = change.Start + len(change.Text); reformats {
 		d.caret = -1
 	}
@@ -201,9 +222,14 @@ func (h *History) advance(d *doc, r record, now string) record {
 			}
 			e.ID = d.ids[fresh]
 			fresh++
+			e.accepted = true
+			e.FromGuess = true
 		}
 		if changed {
 			e.stamp = d.stamp
+			// An edit that the user has had a hand in is their own.
+			e.accepted = e.accepted && d.origin.isAccept()
+			e.FromGuess = e.FromGuess && d.origin == AcceptedGuess
 		}
 	})
 }
@@ -251,7 +277,13 @@ func (h *History) entries() []entry {
 
 func (h *History) expire() {
 	all := h.entries()
-	for _, old := range all[min(len(all), MaxEdits):] {
+	if len(all) <= MaxEdits {
+		return
+	}
+	older := all[keptEdits:]
+	own := slices.DeleteFunc(slices.Clone(older), func(e entry) bool { return e.accepted })
+	accepted := slices.DeleteFunc(older, func(e entry) bool { return !e.accepted })
+	for _, old := range append(own, accepted...)[MaxEdits-keptEdits:] {
 		d := h.docs[old.Path]
 		same := func(e entry) bool { return e.ID == old.ID }
 		d.start, d.settled = d.start.without(same), d.settled.without(same)

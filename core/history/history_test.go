@@ -24,7 +24,7 @@ func newDesk(content string) *desk { return &desk{New(), content} }
 
 func (d *desk) set(content string) {
 	if content != d.text {
-		d.Change("f", d.text, content, false)
+		d.Change("f", d.text, content, Typed)
 		d.text = content
 	}
 }
@@ -161,7 +161,7 @@ func TestWhatIsNotTheUsersEdit(t *testing.T) {
 		"a formatter": func(d *desk) { d.replace("c := three", "c  :=  three") },
 		"a reload": func(d *desk) {
 			next := strings.Replace(d.text, "three", "tres", 1)
-			d.Change("f", d.text, next, true)
+			d.Change("f", d.text, next, Disk)
 		},
 		"a branch switch": func(d *desk) {
 			d.Sync(func(string) (string, bool) { return strings.Replace(d.text, "three", "tres", 1), true })
@@ -204,7 +204,7 @@ func FuzzEditsAndTheirBlocksFitTheText(f *testing.F) {
 		}
 		h := New()
 		for _, step := range [][2]string{{first, second}, {second, third}} {
-			h.Change("f", step[0], step[1], false)
+			h.Change("f", step[0], step[1], Typed)
 			h.Settle()
 			for _, e := range h.Edits() {
 				if !e.Span.Fits(step[1]) || e.Span.In(step[1]) != e.After {

@@ -18,7 +18,8 @@ type record struct {
 
 type entry struct {
 	sdk.Edit
-	stamp int // greater for a more recent one
+	stamp    int  // greater for a more recent one
+	accepted bool // it is made of suggestions alone
 }
 
 // without returns r with the edits that drop accepts taken as part of the original text.
@@ -47,6 +48,9 @@ func (r record) follow(base, now string, steps []text.Change, finish func(e *ent
 		changed := true
 		for _, old := range r.edits {
 			if moved, _ := text.Move(old.Span, steps...); moved.Touches(e.Span) && changed {
+				isFirst := e.ID == 0
+				e.accepted = old.accepted && (isFirst || e.accepted)
+				e.FromGuess = old.FromGuess && (isFirst || e.FromGuess)
 				e.ID, e.stamp = old.ID, max(e.stamp, old.stamp)
 				if old.Before == e.Before && old.After == e.After {
 					e.Blocks, changed = old.Blocks, false

@@ -40,6 +40,7 @@ type Host struct {
 	// serverCtx ends when the server has had its time. Questions are then answered from syntax.
 	serverCtx context.Context
 	timedOut  atomic.Bool
+	farFiles  atomic.Int64
 
 	mu          sync.Mutex
 	diagnostics []suggest.FileDiagnostic // those handed to compositions; an ID is an index
@@ -52,6 +53,9 @@ func New(serverCtx context.Context, options Options) *Host {
 
 // TimedOut reports whether an answer lacks the server's part because the server was too slow.
 func (h *Host) TimedOut() bool { return h.timedOut.Load() }
+
+// FarFiles counts the files that were read for names that are in very many. A run needs more time for each.
+func (h *Host) FarFiles() int { return int(h.farFiles.Load()) }
 
 // noteServerFailure records why the server has not answered a question.
 func (h *Host) noteServerFailure(cause error) {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/ensue-lsp/ensue/core/fault"
@@ -15,12 +14,8 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
-const (
-	// cachedFiles is how many texts keep their facts.
-	cachedFiles = 128
-	// parallelParses is how many files an adapter is given at once.
-	parallelParses = 4
-)
+// parallelParses is how many files an adapter is given at once.
+const parallelParses = 4
 
 // An Adapter is a language adapter as the host calls it, in another process or in this one.
 type Adapter struct {
@@ -34,15 +29,17 @@ var noLanguage = &sdk.Language{}
 // A Parser gets facts from the adapters, and keeps the recent ones. It is safe for concurrent use.
 type Parser struct {
 	adapterFor func(path string) *Adapter
-	cache      *lru.Cache[uint64, *sdk.File] // by the digest of path and text
+	cache      *factsCache
 	parsing    singleflight.Group
 }
 
 // NewParser returns a parser. adapterFor gives nil for a file that no adapter knows.
 func NewParser(adapterFor func(path string) *Adapter) *Parser {
-	cache, _ := lru.New[uint64, *sdk.File](cachedFiles) // fails only for a size below one
-	return &Parser{adapterFor: adapterFor, cache: cache}
+	return &Parser{adapterFor: adapterFor, cache: newFactsCache()}
 }
+
+// Release drops the facts that a rename in very many files has left in the cache.
+func (p *Parser) Release() { p.cache.reset() }
 
 // Language returns the language of a file, which has no name if no adapter knows it.
 func (p *Parser) Language(path string) *sdk.Language {
@@ -77,7 +74,7 @@ func (p *Parser) DescribeServer(server suggest.Server, path string) sdk.Server {
 
 // Parse returns f with its facts, which are empty if no adapter gives them before ctx ends.
 func (p *Parser) Parse(ctx context.Context, f *workspace.File) *sdk.File {
-	if parsed, ok := p.cache.Get(f.Digest()); ok {
+	if parsed := p.Cached(f); parsed != nil {
 		return parsed
 	}
 	withoutFacts := &sdk.File{Path: f.Path, Text: f.Text, Language: p.Language(f.Path), Facts: &sdk.Facts{}}
@@ -92,7 +89,7 @@ func (p *Parser) Parse(ctx context.Context, f *workspace.File) *sdk.File {
 			return withoutFacts, err
 		}
 		parsed := &sdk.File{Path: f.Path, Text: f.Text, Language: adapter.Language, Facts: facts}
-		p.cache.Add(f.Digest(), parsed)
+		p.cache.add(f.Digest(), parsed)
 		return parsed, nil
 	})
 	select {
@@ -105,8 +102,7 @@ func (p *Parser) Parse(ctx context.Context, f *workspace.File) *sdk.File {
 
 // Cached returns f with its facts if they are at hand, and else nil. It never waits for an adapter.
 func (p *Parser) Cached(f *workspace.File) *sdk.File {
-	parsed, _ := p.cache.Get(f.Digest())
-	return parsed
+	return p.cache.get(f.Digest())
 }
 
 // Files returns those of paths that the snapshot has.

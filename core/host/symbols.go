@@ -12,8 +12,12 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// maxHolders is how many files are parsed to find a name.
-const maxHolders = 100
+const (
+	// nearHolders is how many of the files that have a name are parsed to find out what it means.
+	nearHolders = 100
+	// MaxHolders is how many are parsed to find all uses of a name that the project declares.
+	MaxHolders = 20_000
+)
 
 // References implements [sdk.Host].
 func (h *Host) References(ctx context.Context, q sdk.SymbolQuestion) (sdk.Symbol, error) {
@@ -49,8 +53,17 @@ func (h *Host) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup suggest.
 		return sdk.Symbol{}, nil
 	}
 
-	p := &project{view: v, ctx: ctx, host: h, from: q.Path}
+	p := &project{view: v, ctx: ctx, host: h, from: q.Path, limit: nearHolders}
 	symbol := resolve.References(p, parsed, offset)
+	if lookup == suggest.FindReferences && p.searched && isDeclared(symbol) {
+		// Most changed names are a library's or were never declared, and only the others are worth a parse of all.
+		if p.truncated {
+			p.limit = MaxHolders
+			symbol = resolve.References(p, parsed, offset)
+			symbol.Incomplete = p.truncated
+		}
+		symbol.LeftOut = p.leftOutHolding(resolve.NameAt(parsed, offset))
+	}
 	answer, err := h.askServer(p, lookup, offset, symbol)
 	if err == nil {
 		resolve.Confirm(&symbol, p, parsed, offset, answer)
@@ -59,6 +72,13 @@ func (h *Host) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup suggest.
 	}
 	symbol.References = h.toPresent(v, symbol.References)
 	return symbol, ctx.Err()
+}
+
+// isDeclared reports whether the project has the declaration of a symbol.
+func isDeclared(symbol sdk.Symbol) bool {
+	return slices.ContainsFunc(symbol.References, func(ref sdk.Reference) bool {
+		return ref.Declares && ref.Certainty > sdk.Namesake
+	})
 }
 
 // toPresent carries references from a view over to the present text.
@@ -85,11 +105,15 @@ type project struct {
 	ctx  context.Context
 	host *Host
 	from string
+	// limit is how many files Holding parses.
+	limit int
+	// searched says that Holding was called, since other files can see the name, and truncated that it met its limit.
+	searched, truncated bool
 }
 
 // Holders returns the files that have a word, the nearest first.
 func (p *project) Holders(word string) []string {
-	query := sdk.Query{Words: []string{word}, Near: p.from, Limit: 50 * maxHolders}
+	query := sdk.Query{Words: []string{word}, Near: p.from, Limit: MaxHolders + 1}
 	return p.Search(query, p.host.Parser.SameLanguage(p.from)).Paths
 }
 
@@ -104,7 +128,28 @@ func (p *project) Holding(word string) []*sdk.File {
 		}
 	}
 	paths := slices.Concat(wanted, others)
-	return p.host.Parser.Files(p.ctx, p.Snapshot, paths[:min(len(paths), maxHolders)], true)
+	p.searched = true
+	p.truncated = len(paths) > p.limit
+	paths = paths[:min(len(paths), p.limit)]
+
+	size := 0
+	for _, path := range paths {
+		size += len(p.File(path).Text)
+	}
+	p.host.Parser.cache.reserve(size)
+	p.host.farFiles.Add(int64(max(0, len(paths)-nearHolders)))
+	return p.host.Parser.Files(p.ctx, p.Snapshot, paths, true)
+}
+
+// leftOutHolding returns the files of the same project and language that hold a word, but get no suggestions.
+func (p *project) leftOutHolding(word string) []sdk.LeftOut {
+	sameLanguage := p.host.Parser.SameLanguage(p.from)
+	related := func(path string) bool { return sameLanguage(path) && p.Together(p.from, path) }
+	var files []sdk.LeftOut
+	for _, f := range p.LeftOutHolding(word, related) {
+		files = append(files, sdk.LeftOut{Path: f.Path, Reason: f.Reason})
+	}
+	return files
 }
 
 // Parse returns a file with its facts, or nil if the project lacks it.

@@ -17,6 +17,9 @@ const (
 	// A composition has hangGrace beyond the wait for the server, and at least minHangLimit. Then it is taken to hang.
 	hangGrace    = 3 * time.Second
 	minHangLimit = 5 * time.Second
+	// It gets this much more for each file of a rename that reaches very many, up to maxHangLimit.
+	timePerFarFile = 100 * time.Millisecond
+	maxHangLimit   = 5 * time.Minute
 	// A quick run leaves a composition that takes longer than this to the next run.
 	quickLimit = time.Second
 )
@@ -44,8 +47,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		Wanted:    r.in.Files,
 	}
 
-	// The deadline gets a composition restarted, and a plain cancellation does not.
-	passCtx, stop := context.WithTimeout(ctx, max(serverWait+hangGrace, minHangLimit))
+	passCtx, stop := withHangLimit(ctx, max(serverWait+hangGrace, minHangLimit), answerer)
 	defer stop()
 	cutShort := func() bool { return false }
 	if r.budget.Quick {
@@ -71,11 +73,35 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 	return slices.Concat(answers...)
 }
 
+// withHangLimit returns a context that ends as if by a deadline, which gets a composition restarted, once a limit
+// and the time for the host's far files have passed.
+func withHangLimit(ctx context.Context, limit time.Duration, answerer *host.Host) (context.Context, func()) {
+	ctx, stop := context.WithTimeout(ctx, maxHangLimit)
+	ctx, cancel := context.WithCancelCause(ctx)
+	began := time.Now()
+	go func() {
+		for {
+			left := limit + time.Duration(answerer.FarFiles())*timePerFarFile - time.Since(began)
+			if left <= 0 {
+				cancel(context.DeadlineExceeded)
+				return
+			}
+			select {
+			case <-time.After(left):
+			case <-ctx.Done():
+				cancel(nil)
+				return
+			}
+		}
+	}()
+	return ctx, stop
+}
+
 func (r *run) runComposition(ctx context.Context, composition sdk.Composition, pass *sdk.Pass) []suggest.Scored {
 	var candidates []suggest.Scored
 	r.stage(composition.Name, func(stage *suggest.Stage) {
 		suggestions, err := composition.Run(ctx, pass)
-		candidates = r.validate(origin{source: composition.Name}, suggestions)
+		candidates = r.validate(ctx, origin{source: composition.Name}, suggestions)
 		stage.Composition = true
 		stage.Candidates = candidates
 		stage.Err = err

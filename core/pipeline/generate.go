@@ -37,7 +37,7 @@ func (r *run) generate(ctx context.Context, pool []suggest.Scored) (generated []
 				MinChance: r.policy.GeneratedText,
 			})
 			if err == nil {
-				generated = append(generated, r.absorb(generation, place, pool)...)
+				generated = append(generated, r.absorb(ctx, generation, place, pool)...)
 			} else if !errors.Is(err, suggest.ErrTooLong) {
 				stage.Err = err
 			}
@@ -49,7 +49,9 @@ func (r *run) generate(ctx context.Context, pool []suggest.Scored) (generated []
 
 // absorb gives the candidates in pool that are at a place the generator's opinion, and returns those of its texts
 // that no other source has proposed.
-func (r *run) absorb(generation suggest.Generation, place suggest.Scored, pool []suggest.Scored) []suggest.Scored {
+func (r *run) absorb(
+	ctx context.Context, generation suggest.Generation, place suggest.Scored, pool []suggest.Scored,
+) []suggest.Scored {
 	content := r.in.Text(place.Path)
 	// One hunk can be part of several texts, and be put in more than one way, so hunks are compared by their result.
 	type result struct {
@@ -62,7 +64,7 @@ func (r *run) absorb(generation suggest.Generation, place suggest.Scored, pool [
 	}
 
 	opinion := suggest.Opinion{Stays: generation.Stays, Within: generation.Within, Found: place.AtPlace}
-	written := r.candidatesOf(suggest.SourceGenerator, generation, place, 1)
+	written := r.candidatesOf(ctx, origin{source: suggest.SourceGenerator, model: true}, generation, place, 1)
 	chances := map[result]float64{}
 	for _, c := range written {
 		chances[resultOf(c)] += c.Prior
@@ -109,7 +111,8 @@ func (r *run) askEndpoint(ctx context.Context, pool []suggest.Scored) (candidate
 		for _, place := range r.policy.PlacesWithoutText(pool, r.policy.GuessThreshold(), 1) {
 			task := suggest.Task{Place: suggest.Place{Path: place.Path, Span: place.Lines}, Uncertain: true, MaxTexts: 1}
 			generation, err := r.budget.Endpoint.Generate(ctx, task)
-			written := r.candidatesOf(suggest.SourceEndpoint, generation, place, r.policy.Calibrate(place.AtPlace))
+			from := origin{source: suggest.SourceEndpoint, model: true, knowsLibraries: true}
+			written := r.candidatesOf(ctx, from, generation, place, r.policy.Calibrate(place.AtPlace))
 			candidates = r.scoreWithoutRanker(written)
 			stage.Err = err
 		}
@@ -123,7 +126,7 @@ func (r *run) askEndpoint(ctx context.Context, pool []suggest.Scored) (candidate
 
 // candidatesOf returns the hunks of a generator's texts for a place that changes with some chance.
 func (r *run) candidatesOf(
-	source string, generation suggest.Generation, place suggest.Scored, placeChance float64,
+	ctx context.Context, from origin, generation suggest.Generation, place suggest.Scored, placeChance float64,
 ) []suggest.Scored {
 	reason := place.Reason
 	if place.HasText() {
@@ -139,7 +142,7 @@ func (r *run) candidatesOf(
 			Cause:      place.Cause,
 		})
 	}
-	return r.validate(origin{source: source, model: true}, suggestions)
+	return r.validate(ctx, from, suggestions)
 }
 
 // textFor returns what some lines become by changes, and whether those leave all other lines as they are.

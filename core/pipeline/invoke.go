@@ -31,6 +31,10 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 		for trigger, chance := range chances {
 			r.trace.Triggers[trigger] = chance >= r.policy.Invoke[trigger]
 		}
+		// A changed parameter list breaks its calls, however seldom commits show that.
+		if slices.ContainsFunc(r.in.Edits, func(edit sdk.Edit) bool { return r.changesParameters(ctx, edit) }) {
+			r.trace.Triggers[sdk.DefUse] = true
+		}
 	})
 	r.stage(suggest.StageLabel, func(*suggest.Stage) {
 		r.trace.Edits = r.labelEdits(ctx)
@@ -68,6 +72,15 @@ func (r *run) triggersByRules(ctx context.Context) map[sdk.Trigger]bool {
 		}
 	}
 	return holds
+}
+
+// changesParameters reports whether an edit reaches the parameters of a function that was there before.
+func (r *run) changesParameters(ctx context.Context, edit sdk.Edit) bool {
+	f := r.in.Snapshot.File(edit.Path)
+	return f != nil && slices.ContainsFunc(r.Parser.Parse(ctx, f).Facts.Decls, func(d sdk.Decl) bool {
+		isNew := edit.Span.Contains(d.NameSpan) && len(text.Find(edit.Before, d.Name)) == 0
+		return d.IsCallable() && d.ParamList.Touches(edit.Span) && !isNew
+	})
 }
 
 // mayChangeSignature reports whether an edit reaches a list of parameters or arguments, or removes lines.

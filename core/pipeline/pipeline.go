@@ -82,6 +82,8 @@ type run struct {
 	policy   policy.Policy
 	models   suggest.Models
 	timedOut bool
+	// knownNames remembers which names the project has. Many guesses bring in the same few.
+	knownNames sync.Map
 
 	mu    sync.Mutex // guards trace.Stages while the sources run side by side
 	trace suggest.Trace
@@ -97,7 +99,8 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 	var candidates []suggest.Scored
 	if len(in.Edits) > 0 {
 		r.models = p.Models(in)
-		candidates = r.score(ctx, r.propose(ctx))
+		proposed := r.propose(ctx)
+		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
 	}
 	result := r.selectVisible(ctx, candidates)
 	return result, r.trace

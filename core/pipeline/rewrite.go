@@ -162,7 +162,7 @@ func (r *run) soundRewrites(ctx context.Context, place suggest.Place, all []sugg
 		change := sdk.Change{Path: place.Path, Change: text.Change{Span: place.Span, Text: rewrite.Text}}
 		// Texts that differ only in their spaces are one.
 		key := fmt.Sprint(strings.Count(rewrite.Text, "\n"), text.Texts(text.LexAll(rewrite.Text)))
-		if len(kept) == suggest.MaxRewrites || rewrite.Text == present || seen[key] || r.reversesEdit(change) {
+		if len(kept) == suggest.MaxRewrites || rewrite.Text == present || seen[key] || r.reverses(change, r.in.Edits) {
 			continue
 		}
 		seen[key] = true

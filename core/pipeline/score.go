@@ -20,6 +20,7 @@ func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Sc
 	hopeless, hopeful := partition(r.policy.Shortlist(r.in, proposed), func(c suggest.Scored) bool {
 		return r.policy.IsHopeless(c, r.leastWanted())
 	})
+	hopeful, unranked := r.policy.SetAsideDeductions(hopeful)
 	located := r.withoutVetoed(r.locate(ctx, hopeful), vetoes)
 	pool := slices.Concat(hopeless, hopeful, located)
 	if !r.runRanker(pool, len(hopeless)) {
@@ -34,7 +35,7 @@ func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Sc
 	if len(pool) > len(unread) {
 		r.runRanker(pool, len(unread))
 	}
-	return append(pool, fromEndpoint...)
+	return slices.Concat(pool, unranked, fromEndpoint)
 }
 
 func (r *run) scoreWithoutRanker(candidates []suggest.Scored) []suggest.Scored {
@@ -84,7 +85,7 @@ func (r *run) locate(ctx context.Context, others []suggest.Scored) (candidates [
 		for _, location := range locations {
 			suggestions = append(suggestions, r.suggestionsAt(location)...)
 		}
-		candidates = r.validate(origin{source: suggest.SourceLocator, model: true}, suggestions)
+		candidates = r.validate(ctx, origin{source: suggest.SourceLocator, model: true}, suggestions)
 		stage.Candidates = slices.Clone(candidates)
 		stage.Err = err
 	})

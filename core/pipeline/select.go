@@ -101,15 +101,16 @@ func (r *run) setOf(selected []suggest.Scored) *suggest.Set {
 func (r *run) suggestionOf(c suggest.Scored) suggest.Suggestion {
 	cause := r.in.Edit(c.Cause)
 	s := suggest.Suggestion{
-		Change: c.Change,
-		Kind:   c.Kind,
-		Jump:   !c.HasText(),
-		Notice: c.Action == sdk.Notice,
-		Source: c.Source,
-		Reason: c.Reason,
-		Clues:  c.Features,
-		Passes: c.Passes,
-		Cause:  suggest.Place{Path: cause.Path, Span: cause.Span},
+		Change:  c.Change,
+		Kind:    c.Kind,
+		Jump:    !c.HasText(),
+		Notice:  c.Action == sdk.Notice,
+		Source:  c.Source,
+		Reason:  c.Reason,
+		Clues:   c.Features,
+		Passes:  c.Passes,
+		Cause:   suggest.Place{Path: cause.Path, Span: cause.Span},
+		CauseID: cause.ID,
 	}
 	addAlternatives(r.in.Text(c.Path), &s, c.Alternatives)
 	return s

@@ -1,8 +1,10 @@
 package pipeline
 
 import (
+	"context"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,7 +16,7 @@ import (
 
 // What is taken from one source in one run.
 const (
-	maxSuggestions = 5000
+	maxSuggestions = 200_000
 	maxTextSize    = 64 << 10
 )
 
@@ -22,11 +24,13 @@ const (
 type origin struct {
 	source string
 	model  bool // and so they are all guesses
+	// knowsLibraries says that a name of its texts may exist although the project does not have it.
+	knowsLibraries bool
 }
 
 // validate turns a source's answer into candidates of one hunk each. It drops what does not fit the text, what the
 // user has turned down, and what would take an edit of theirs back.
-func (r *run) validate(from origin, suggestions []sdk.Suggestion) []suggest.Scored {
+func (r *run) validate(ctx context.Context, from origin, suggestions []sdk.Suggestion) []suggest.Scored {
 	if r.in.Disables(from.source) {
 		return nil
 	}
@@ -42,7 +46,7 @@ func (r *run) validate(from origin, suggestions []sdk.Suggestion) []suggest.Scor
 			continue
 		}
 		for _, hunk := range hunksOf(f.Text, s) {
-			if c, ok := r.candidateOf(from, s, f.Text, hunk); ok {
+			if c, ok := r.candidateOf(ctx, from, s, f.Text, hunk); ok {
 				candidates = append(candidates, c)
 			}
 		}
@@ -63,7 +67,9 @@ func isWellFormed(content string, s sdk.Suggestion) bool {
 }
 
 // candidateOf makes the candidate for one hunk of a suggestion, and reports whether it is worth the user's attention.
-func (r *run) candidateOf(from origin, s sdk.Suggestion, content string, hunk text.Change) (suggest.Candidate, bool) {
+func (r *run) candidateOf(
+	ctx context.Context, from origin, s sdk.Suggestion, content string, hunk text.Change,
+) (suggest.Candidate, bool) {
 	c := suggest.Candidate{
 		Change:    sdk.Change{Path: s.Path, Change: hunk},
 		Lines:     linesOf(content, hunk),
@@ -85,13 +91,26 @@ func (r *run) candidateOf(from origin, s sdk.Suggestion, content string, hunk te
 	if !c.HasText() {
 		c.Lines = hunk.Span
 	}
-	refused, passes := r.in.Feedback.Lookup(c.Change)
-	if (s.Guess || from.model) && c.Action != sdk.Notice {
-		c.Kind = suggest.Guess
-		c.Passes = passes
-		c.Prior = r.policy.Prior(c.Prior, passes)
+	isGuess := (s.Guess || from.model) && c.Action != sdk.Notice
+	if isGuess && c.HasText() {
+		c.Change = r.withoutStraySpaces(c.Change)
 	}
-	return c, !refused && (!c.HasText() || !r.reversesEdit(c.Change))
+	refused, passes := r.in.Feedback.Lookup(c.Change)
+	protected := r.in.Edits
+	if cause := slices.IndexFunc(protected, func(e sdk.Edit) bool { return e.ID == c.Cause }); cause >= 0 && !isGuess {
+		// An edit can make an older one wrong: a parameter is removed after its arguments were added.
+		protected = protected[:cause+1]
+	}
+	if refused || c.HasText() && r.reverses(c.Change, protected) {
+		return c, false
+	}
+	if !isGuess {
+		return c, true
+	}
+	c.Kind = suggest.Guess
+	c.Passes = passes
+	c.Prior = r.policy.Prior(c.Prior, passes)
+	return c, !c.HasText() || from.knowsLibraries || r.usesKnownNames(ctx, c.Change)
 }
 
 // hunksOf returns the smallest changes that amount to a suggestion, one for each run of changed lines.
@@ -138,10 +157,10 @@ func applyWithin(content string, region text.Span, changes ...text.Change) strin
 	return text.Apply(region.In(content), local...)
 }
 
-// reversesEdit reports whether a change would take one of the user's edits back, or a part of one.
-func (r *run) reversesEdit(change sdk.Change) bool {
+// reverses reports whether a change would take one of some edits back, or a part of one.
+func (r *run) reverses(change sdk.Change, edits []sdk.Edit) bool {
 	content := r.in.Text(change.Path)
-	for _, edit := range r.in.Edits {
+	for _, edit := range edits {
 		if edit.Path != change.Path || !edit.Span.Touches(change.Span) || !edit.Span.Fits(content) {
 			continue
 		}

@@ -25,7 +25,7 @@ func (p Policy) Threshold(c suggest.Scored) float64 {
 func (p Policy) GuessThreshold() float64 { return cmp.Or(p.UserThreshold, p.Guess) }
 
 // Shows reports whether a candidate is likely enough for an editor.
-func (p Policy) Shows(c suggest.Scored) bool { return c.Confidence >= p.Threshold(c) }
+func (p Policy) Shows(c suggest.Scored) bool { return c.Kept || c.Confidence >= p.Threshold(c) }
 
 // ShowsEarly is [Policy.Shows] before the server has answered. It leaves for later what that answer may well
 // withdraw: what a model proposes, and what only the ranker has lifted.
@@ -90,8 +90,13 @@ func (p Policy) WithScore(c suggest.Scored, score suggest.Score, bias float64) s
 
 // isEvident reports whether a user would miss a guess that was not shown.
 func (p Policy) isEvident(c suggest.Scored, right float64) bool {
-	marked := c.Features[sdk.Evident] > 0 && c.Prior >= p.Plausible
-	return marked && (right >= p.EvidentGuess || c.AtPlace >= p.Plausible)
+	if c.Prior < p.Plausible {
+		return false
+	}
+	if c.Features[sdk.Expected] > 0 {
+		return c.Passes == 0
+	}
+	return c.Features[sdk.Evident] > 0 && (right >= p.EvidentGuess || c.AtPlace >= p.Plausible)
 }
 
 // ChanceGivenPlace returns the chance of a candidate's text, given that its place changes.

@@ -15,6 +15,8 @@ const (
 	maxImplausible = 48
 	// It scores this many alternatives for each place.
 	maxScoredAlternatives = 2
+	// It only orders deductions, so it scores no more of them than a user would step through.
+	maxScoredDeductions = 200
 )
 
 // Shortlist returns the compositions' candidates that the ranker is asked about: the best text and the best
@@ -50,6 +52,25 @@ func (p Policy) Shortlist(in *suggest.Input, candidates []suggest.Scored) []sugg
 		}
 	}
 	return pool
+}
+
+// SetAsideDeductions splits a shortlist into what the ranker scores, and the deductions that are too many for it.
+// Those come after the others in the order of suggestions.
+func (p Policy) SetAsideDeductions(pool []suggest.Scored) (ranked, unranked []suggest.Scored) {
+	deductions := 0
+	for _, c := range pool {
+		if c.Kind == suggest.Deduction {
+			deductions++
+		}
+		if c.Kind == suggest.Guess || deductions <= maxScoredDeductions {
+			ranked = append(ranked, c)
+			continue
+		}
+		c = p.WithoutRanker(c, 0)
+		c.Priority = 0
+		unranked = append(unranked, c)
+	}
+	return ranked, unranked
 }
 
 // IsHopeless reports whether a guess is so weak that the ranker would not lift it to a wanted confidence.

@@ -107,11 +107,13 @@ func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.C
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	hung := errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 	switch code := status.Code(err); {
 	case err == nil:
 		p.failures = 0
-	case errors.Is(ctx.Err(), context.Canceled) || p.process != running: // the caller gave up, or another call saw the failure first
-	case code == codes.Unavailable || code == codes.DeadlineExceeded:
+	case ctx.Err() != nil && !hung: // the caller gave up
+	case p.process != running: // another call saw the failure first
+	case hung || code == codes.Unavailable || code == codes.DeadlineExceeded:
 		p.process = nil
 		running.kill()
 		p.fail(err)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 
+	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -64,7 +65,11 @@ func (s *Session) Change(path, content string) {
 	if text.LineEnd(before, change.Start) < change.End { // several cursors, or a formatter
 		r.changes = text.DiffLines(before, content)
 	}
-	if atNewPlace := s.history.Change(path, before, content, isOnDisk(path, content)); atNewPlace {
+	origin := s.recognizeAccept(&r)
+	if isOnDisk(path, content) {
+		origin = history.Disk
+	}
+	if atNewPlace := s.history.Change(path, before, content, origin); atNewPlace {
 		s.feedback.dismiss(s.history.TakeUndone(), func(other string) (string, bool) {
 			if other == path {
 				return before, true // the marks are yet to move
@@ -72,6 +77,14 @@ func (s *Session) Change(path, content string) {
 			return s.workspace.Text(other)
 		})
 		s.feedback.beginTyping()
+		if !r.accepted {
+			clear(s.actedOn)
+		}
+	}
+	for _, suggestion := range s.shown.All {
+		if suggestion.Path == path && r.worksOn(suggestion.Span) {
+			s.actedOn[suggestion.CauseID] = true
+		}
 	}
 	s.diagnostics.expectReport(path)
 	s.move(r)

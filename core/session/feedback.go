@@ -15,6 +15,7 @@ const maxMarks = 200
 // A mark follows one suggestion through the user's edits.
 type mark struct {
 	suggest.Reaction
+	kind   suggest.Kind
 	onShow bool
 	// pending says that it was on show when the user began to type at their present place. It counts as passed over
 	// unless that typing turns out to follow a suggestion.
@@ -127,10 +128,8 @@ func (f *feedbackTracker) move(r revision) {
 	}
 	f.files[r.path].text = r.after
 	f.updateFile(r.path, func(m *mark) bool {
-		reached := r.reaches(m.Span)
-		// A line that is typed in begins at the end of the line above.
-		opened := m.Empty() && m.Start > 0 && r.reaches(text.Span{Start: m.Start - 1, End: m.Start})
-		if m.pending && (reached || opened) {
+		reached := r.withdraws(m.Span)
+		if m.pending && r.worksOn(m.Span) {
 			f.followed = true
 		}
 		m.Span, _ = text.Move(m.Span, r.changes...)
@@ -169,7 +168,8 @@ func (s *Session) retire(ids []int, reaction suggest.Reaction) {
 		}
 		reaction.Change = suggestion.Change.Change
 		reaction.Source = suggestion.Source
-		s.feedback.add(suggestion.Path, s.shown.Texts[suggestion.Path], mark{Reaction: reaction})
+		s.feedback.add(suggestion.Path, s.shown.Texts[suggestion.Path], mark{Reaction: reaction, kind: suggestion.Kind})
+		s.actedOn[suggestion.CauseID] = true
 	}
 	s.outdateRuns()
 	s.show(s.shown.Filter(func(suggestion suggest.Suggestion) bool { return !retired[suggestion.ID] }))

@@ -77,9 +77,13 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Disabled:    s.settings.Disable,
 		Server:      s.options.Server,
 		Diagnostics: s.newDiagnostics,
+		Edits:       s.history.Edits(),
+		AfterUndo:   s.history.Quiet(),
 	}
-	if !s.history.Quiet() {
-		in.Edits = s.history.Edits()
+	for _, suggestion := range s.shown.All {
+		if suggestion.Kind == suggest.Guess && (in.AfterUndo || s.actedOn[suggestion.CauseID]) {
+			in.Kept = append(in.Kept, suggestion)
+		}
 	}
 	return in
 }
@@ -146,12 +150,12 @@ func (r *run) finish(caller context.Context) (*suggest.Set, error) {
 // publish shows the result of a run, and returns the answer to its request.
 func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set {
 	s := r.session
-	ids := map[sdk.Change]int{}
+	known := map[sdk.Change]suggest.Suggestion{}
 	for _, suggestion := range s.shown.All {
-		ids[suggestion.Change] = suggestion.ID
+		known[suggestion.Change] = suggestion
 	}
-	answer := s.adopt(result.Answer, ids)
-	display := s.adopt(result.Display, ids)
+	answer := s.adopt(result.Answer, known)
+	display := s.adopt(result.Display, known)
 	if result.Partial {
 		// The suggestions of the slow sources stay until those have answered.
 		display = withEarlier(display, s.shown)
@@ -182,8 +186,8 @@ func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set 
 }
 
 // adopt returns a new set without what a change on disk or a dismissal has overtaken, and numbers the rest.
-// A suggestion keeps the ID that ids has for it, so that an editor can still name it.
-func (s *Session) adopt(set *suggest.Set, ids map[sdk.Change]int) *suggest.Set {
+// A suggestion that is known keeps its ID, so that an editor can still name it.
+func (s *Session) adopt(set *suggest.Set, known map[sdk.Change]suggest.Suggestion) *suggest.Set {
 	outdated := map[string]bool{}
 	for path, content := range set.Texts {
 		present, _ := s.workspace.Text(path)
@@ -200,11 +204,21 @@ func (s *Session) adopt(set *suggest.Set, ids map[sdk.Change]int) *suggest.Set {
 		set.LastEdit = suggest.Place{}
 	}
 	for i, suggestion := range set.All {
-		if ids[suggestion.Change] == 0 {
+		earlier, isKnown := known[suggestion.Change]
+		if !isKnown {
 			s.lastID++
-			ids[suggestion.Change] = s.lastID
+			set.All[i].ID = s.lastID
+			known[suggestion.Change] = set.All[i]
+			continue
 		}
-		set.All[i].ID = ids[suggestion.Change]
+		set.All[i].ID = earlier.ID
+		// A guess keeps its first cause too. Its source may now name a sibling that was accepted, with whose undo
+		// it would else be withdrawn.
+		if content, isShown := s.shown.Texts[earlier.Cause.Path]; isShown && s.actedOn[earlier.CauseID] {
+			set.All[i].Cause = earlier.Cause
+			set.All[i].CauseID = earlier.CauseID
+			set.Texts[earlier.Cause.Path] = content
+		}
 	}
 	return set
 }

@@ -133,5 +133,6 @@ func (s *Session) expire() {
 }
 
 func (s *Session) releaseMemory() {
+	s.parser.Release()
 	onnx.Release()
 }

@@ -74,6 +74,8 @@ type Session struct {
 	diagnostics diagnosticTracker
 	endpoint    endpointState
 	shown       *suggest.Set
+	// actedOn holds the IDs of the edits whose suggestions the user is working through.
+	actedOn     map[int]bool
 	lastID      int     // of a suggestion
 	lastOutcome outcome // of the run that shown is from
 	starting    int     // how many goroutines are starting plugins
@@ -91,6 +93,7 @@ func New(options Options) *Session {
 		history:     history.New(),
 		diagnostics: newDiagnosticTracker(),
 		shown:       &suggest.Set{},
+		actedOn:     map[int]bool{},
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())
 	s.workspace = workspace.New(s.log, s.diskChanged, options.Settings.Exclude...)

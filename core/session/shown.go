@@ -37,6 +37,8 @@ type revision struct {
 	path          string
 	before, after string
 	changes       []text.Change
+	// accepted says that the changes are suggestions, which leave the others as they were.
+	accepted bool
 }
 
 // moveSet returns a set after a revision. A suggestion is withdrawn if the revision reaches its lines, or the edit
@@ -45,7 +47,8 @@ func moveSet(set *suggest.Set, r revision) *suggest.Set {
 	next := &suggest.Set{Texts: maps.Clone(set.Texts), LastEdit: r.move(set.LastEdit)}
 	next.Texts[r.path] = r.after
 	for _, s := range set.All {
-		if s.Cause.Path == r.path && r.reaches(s.Cause.Span) || s.Path == r.path && r.reaches(s.Span) {
+		amendsCause := s.Cause.Path == r.path && !r.accepted && r.reaches(s.Cause.Span)
+		if amendsCause || s.Path == r.path && r.withdraws(s.Span) {
 			continue
 		}
 		s.Cause = r.move(s.Cause)
@@ -61,6 +64,21 @@ func (r revision) move(place suggest.Place) suggest.Place {
 		place.Span, _ = text.Move(place.Span, r.changes...)
 	}
 	return place
+}
+
+// withdraws reports whether a suggestion for a span no longer holds after r.
+func (r revision) withdraws(span text.Span) bool {
+	if !r.accepted || span.Empty() {
+		return r.reaches(span)
+	}
+	return slices.ContainsFunc(r.changes, func(c text.Change) bool { return c.Overlaps(span) })
+}
+
+// worksOn reports whether r is at the place of a suggestion.
+func (r revision) worksOn(span text.Span) bool {
+	// A line that is typed in begins at the end of the line above.
+	opensLine := span.Empty() && span.Start > 0 && r.reaches(text.Span{Start: span.Start - 1, End: span.Start})
+	return opensLine || r.reaches(span)
 }
 
 // reaches reports whether r alters the lines of a span, or the gap between lines that the span is.

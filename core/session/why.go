@@ -80,7 +80,7 @@ func (s *Session) whyNoRun(path string) string {
 		return "the mode is manual: the command ensue.suggest asks for suggestions"
 	case s.changed:
 		return "you are still typing: suggestions follow a pause"
-	case s.history.Quiet():
+	case s.history.Quiet() && len(s.shown.All) == 0:
 		return "the last change was an undo, from which nothing follows"
 	case !hasEdits && s.lastOutcome.expired:
 		return "the suggestions have expired, since nothing was edited for long"

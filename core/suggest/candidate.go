@@ -83,6 +83,8 @@ type Scored struct {
 	Opinion *Opinion
 	// Evident says that it is an obvious guess, which a later opinion does not hide again.
 	Evident bool
+	// Kept says that it is on show, and stays whatever this run makes of it; see [Input.Kept].
+	Kept bool
 }
 
 // Unscored returns candidates as they are before the ranker has seen them.

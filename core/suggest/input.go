@@ -33,6 +33,11 @@ type Input struct {
 	Feedback Feedback
 	// Shown is what the editor shows as the run begins.
 	Shown *Set
+	// Kept are the guesses on show that stay as they are, because the user has only done, undone or dismissed another
+	// suggestion of their cause. That changes the edits, and with them what their sources would make of the place.
+	Kept []Suggestion
+	// AfterUndo says that the user's last act was an undo, from which no new guess follows.
+	AfterUndo bool
 	// Disabled names the sources that the user has switched off.
 	Disabled []string
 

@@ -30,8 +30,9 @@ type Suggestion struct {
 	Group  int
 	Clues  map[string]float64
 	Passes int // how often the user has edited something else instead
-	// Cause is the place of the edit that it follows from.
-	Cause Place
+	// Cause is the place of the edit that it follows from, and CauseID that edit's ID.
+	Cause   Place
+	CauseID int
 }
 
 // A Set is the suggestions for one state of the text, best first. It never changes.

@@ -74,6 +74,10 @@ const (
 // hides it only if it finds it unlikely.
 const Evident = "evident"
 
+// Expected is a clue for a guess that users count on although commits often lack it, such as a comment that follows
+// a rename. It is shown on its composition's confidence, until the user passes over it.
+const Expected = "expected"
+
 // A Suggestion is one place that should change. The host merges neighbours of
 // one group, fits line ends, and drops what breaks a file or was dismissed.
 type Suggestion struct {

@@ -1,0 +1,131 @@
+package pipeline
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file checks the text of a guess, whatever its source. A guess is made by analogy, which readily coins a name
+// or leaves a seam.
+
+// usesKnownNames reports whether each name that a change brings in exists, and can be meant at its place.
+func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
+	content := r.in.Text(change.Path)
+	// A change may begin or end within a word, so whole lines are compared.
+	lines := text.Span{Start: text.LineStart(content, change.Start), End: text.LineEnd(content, change.End)}
+	before := text.Words(lines.In(content))
+	for word := range text.Words(applyWithin(content, lines, change.Change)) {
+		if text.IsName(word) && !before[word] && !r.nameExists(change.Path, word) {
+			return false
+		}
+	}
+	return !r.swapsInForeignLocal(ctx, change)
+}
+
+// nameExists reports whether the project, the language or the user's intent has a name.
+func (r *run) nameExists(path, name string) bool {
+	if r.Parser.Language(path).IsKeyword(name) {
+		return true
+	}
+	if known, asked := r.knownNames.Load(name); asked {
+		return known.(bool)
+	}
+	anyFile := func(string) bool { return true }
+	known := len(text.Find(r.in.Intent, name)) > 0 ||
+		r.in.Snapshot.Search(sdk.Query{Words: []string{name}, Near: path}, anyFile).Total > 0
+	r.knownNames.Store(name, known)
+	return known
+}
+
+// swapsInForeignLocal reports whether a change replaces a use of a name by another function's local: check(it)
+// becomes check(ctx) where only check has a ctx.
+func (r *run) swapsInForeignLocal(ctx context.Context, change sdk.Change) bool {
+	file := r.in.Snapshot.File(change.Path)
+	name := change.Text
+	isEdited := slices.ContainsFunc(r.in.Edits, func(edit sdk.Edit) bool { return edit.Path == change.Path })
+	if !isEdited || !text.IsName(name) || !text.IsName(change.In(file.Text)) {
+		return false // only an edited file has its facts at hand
+	}
+	facts := r.Parser.Parse(ctx, file).Facts
+	if use := facts.UseAt(change.Start); use == nil || use.Form != sdk.Plain {
+		return false
+	}
+	declared := false
+	for _, decl := range facts.Decls {
+		if decl.Name != name || decl.IsMember() {
+			continue
+		}
+		if facts.Scopes[decl.Scope].Has(change.Start) {
+			return false
+		}
+		declared = true
+	}
+	// A use that nothing in the file declares shows that the name also comes from outside.
+	usedFreely := slices.ContainsFunc(facts.Uses, func(use sdk.Use) bool {
+		return use.Form == sdk.Plain && use.Decl < 0 && use.In(file.Text) == name
+	})
+	return declared && !usedFreely
+}
+
+// straySpaces are spaces that most code does without, each with what to put in its place.
+var straySpaces = []struct {
+	pattern     *regexp.Regexp
+	replacement string
+}{
+	{regexp.MustCompile(`([(\[]) +(\S)`), "$1$2"},
+	{regexp.MustCompile(`([^\s;]) +([)\],;])`), "$1$2"},
+	{regexp.MustCompile(`(\S)  +(\S)`), "$1 $2"},
+	{regexp.MustCompile(`(?m)(\S)[ \t]+(\r?)$`), "$1$2"},
+}
+
+// styleMargin is how many bytes on each side of a change show the style of its file.
+const styleMargin = 400
+
+// withoutStraySpaces returns a change without the spaces that it would leave, as in "cast( Iterator". A kind of
+// space that the lines nearby or the user's edits have is their style, and stays.
+func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
+	content := r.in.Text(change.Path)
+	lines := linesOf(content, change.Change)
+	proposed := applyWithin(content, lines, change.Change)
+	nearby := content[max(0, lines.Start-styleMargin):text.LineEnd(content, min(len(content), lines.End+styleMargin))]
+
+	tidy := proposed
+	for _, stray := range straySpaces {
+		inEdit := func(edit sdk.Edit) bool { return stray.pattern.MatchString(edit.After) }
+		if stray.pattern.MatchString(tidy) && !stray.pattern.MatchString(nearby) && !slices.ContainsFunc(r.in.Edits, inEdit) {
+			tidy = replaceOutsideQuotes(tidy, stray.pattern, stray.replacement)
+		}
+	}
+	if tidy == proposed || tidy == lines.In(content) {
+		return change
+	}
+	change.Change = text.Change{Span: lines, Text: tidy}
+	if !lines.Empty() {
+		change.Change = text.Narrow(content, change.Change)
+	}
+	return change
+}
+
+var quoted = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
+
+// replaceOutsideQuotes leaves strings alone, where a space is data.
+func replaceOutsideQuotes(code string, pattern *regexp.Regexp, replacement string) string {
+	literals := quoted.FindAllStringIndex(code, -1)
+	var result strings.Builder
+	done := 0
+	for _, match := range pattern.FindAllStringSubmatchIndex(code, -1) {
+		space := match[3] // the spaces begin after the first group
+		if slices.ContainsFunc(literals, func(l []int) bool { return l[0] < space && space < l[1] }) {
+			continue
+		}
+		result.WriteString(code[done:match[0]])
+		result.Write(pattern.ExpandString(nil, replacement, code, match))
+		done = match[1]
+	}
+	return result.String() + code[done:]
+}
