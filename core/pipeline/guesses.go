@@ -19,8 +19,12 @@ func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
 	// A change may begin or end within a word, so whole lines are compared.
 	lines := text.Span{Start: text.LineStart(content, change.Start), End: text.LineEnd(content, change.End)}
 	before := text.Words(lines.In(content))
-	for word := range text.Words(applyWithin(content, lines, change.Change)) {
-		if text.IsName(word) && !before[word] && !r.nameExists(change.Path, word) {
+	proposed := applyWithin(content, lines, change.Change)
+	inCode := text.Words(quoted.ReplaceAllString(proposed, " "))
+	for word := range text.Words(proposed) {
+		// A plain word in a string is no name: a new case AMBER may return "amber".
+		isName := text.IsName(word) && (inCode[word] || len(text.LowerParts(word)) > 1)
+		if isName && !before[word] && !r.nameExists(change.Path, word) {
 			return false
 		}
 	}
