@@ -36,7 +36,8 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 	for i, ref := range symbol.References {
 		index[Place{ref.Path, ref.Span}] = i
 	}
-	searched := map[string]bool{}
+	searched, listed := map[string]bool{}, map[int]bool{}
+	method := methodOf(symbol, p)
 	for _, place := range named {
 		i, known := index[place]
 		if !known {
@@ -45,12 +46,18 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 			symbol.References = append(symbol.References,
 				sdk.Reference{Path: place.Path, Span: place.Span, Declares: answer.Definition})
 		}
-		symbol.References[i].Certainty = sdk.Confirmed
+		ref := &symbol.References[i]
 		searched[place.Path] = true
+		listed[i] = true
+		if answer.Definition || !known {
+			ref.Certainty = sdk.Confirmed
+		} else {
+			ref.Certainty = raised(ref.Certainty, method)
+		}
 	}
 	for i := range symbol.References {
 		switch ref := &symbol.References[i]; {
-		case ref.Certainty == sdk.Confirmed || ref.Related:
+		case listed[i] || ref.Related:
 		case answer.Definition:
 			if ref.Declares {
 				ref.Certainty = sdk.Namesake
@@ -63,6 +70,38 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 			ref.Certainty = sdk.Possible
 		}
 	}
+}
+
+// methodOf returns the declaration of a symbol if it is a method.
+func methodOf(symbol *sdk.Symbol, p Project) *sdk.Decl {
+	for _, ref := range symbol.References {
+		if !ref.Declares || ref.Certainty < sdk.Likely {
+			continue
+		}
+		if f := p.Parse(ref.Path); f != nil {
+			if d := f.Facts.DeclAt(ref.Span.Start); d != nil && d.Kind == sdk.Method && d.Owner != sdk.GlobalOwner {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+// raised returns the certainty of a place that the server lists as a reference.
+//
+// For a method, servers also list the calls of each interface method that it implements. For Door.Close gopls lists
+// r.Body.Close(), which must keep its name since io.Closer does. So for a method the server cannot overrule syntax, and
+// where a library has the name it cannot settle a doubt either.
+func raised(bySyntax sdk.Certainty, method *sdk.Decl) sdk.Certainty {
+	switch {
+	case method == nil || bySyntax >= sdk.Likely:
+		return sdk.Confirmed
+	case method.Common:
+		return bySyntax
+	case bySyntax == sdk.Namesake:
+		return sdk.Possible
+	}
+	return sdk.Confirmed
 }
 
 // narrow cuts each place down to the name in it. It drops a place that has none, as where an alias is used.

@@ -1,180 +1,284 @@
 package resolve
 
 import (
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// maxSupers bounds the walk up a hierarchy of types.
-const maxSupers = 16
+// This file gives a meaning to `receiver.name`, and to the keys of literals.
 
-// isMember also holds for a nested type, and for a parameter that is a property too.
-func isMember(s site) bool { return s.IsMember() || s.Owner != "" && s.Kind != sdk.Constructor }
-
-func enclosingType(f *sdk.File, offset int) string {
-	if d := f.Facts.Enclosing(offset, sdk.Method, sdk.Constructor, sdk.Type); d != nil {
-		if d.Kind == sdk.Type {
-			return d.Name
-		}
-		return d.Owner
+// receivers returns what a member, a key or a keyword may belong to.
+func (r *resolver) receivers(p position) []value {
+	if links := p.links(sdk.ReceiverRole); len(links) > 0 {
+		return orUnknown(r.follow(p.file, links))
 	}
-	return ""
+	use := p.use()
+	if use == nil || use.Receiver.Empty() {
+		return unknown
+	}
+	if slices.Contains(r.language.Self, use.Receiver.In(p.file.Text)) {
+		if owners := r.enclosingTypes(p); len(owners) > 0 && len(p.file.Facts.Links) == 0 {
+			return []value{{kind: typeValue, of: owners[0], instance: true}}
+		}
+	}
+	origin := sdk.Origin{Root: sdk.NameRoot, At: use.Receiver.Start}
+	if name := p.file.Facts.UseAt(origin.At); name == nil || name.Span != use.Receiver {
+		i := slices.IndexFunc(p.file.Facts.Calls, func(c sdk.Call) bool { return c.Span == use.Receiver })
+		if i < 0 {
+			return unknown
+		}
+		origin.At = p.file.Facts.Calls[i].Name.Start
+		origin = origin.Then(sdk.Called)
+	}
+	return orUnknown(r.evaluate(p.file, origin))
 }
 
-// member resolves receiver.name, or the key of a literal.
-func (r *resolver) member(f *sdk.File, use *sdk.Use) meaning {
-	receiver := use.Receiver.In(f.Text)
-	owner := receiver
-	if use.Form == sdk.Member {
-		var module *sdk.Import
-		if owner, module = r.valueOf(f, use.Receiver); module != nil {
-			if m := r.moduleMember(f, module); len(m.sites) > 0 || module.Symbol == "" {
-				return m
-			}
-		}
+func (r *resolver) member(p position, name string) meaning {
+	m := r.memberOfAny(p.file, r.receivers(p), name)
+	if p.form() != sdk.Member && !m.sure { // any literal may have such a key
+		m.doubtful = true
 	}
-	if sites := r.lookUp(owner); len(sites) > 0 {
-		near := slices.DeleteFunc(slices.Clone(sites), func(s site) bool { return s.file != f && !r.samePackage(f, s.file) })
-		if len(near) > 0 { // of several types with one name
-			sites = near
-		}
-		return meaning{sites: sites, sure: true, member: true}
-	}
-	if owner != "" && !slices.Contains(r.language.Self, receiver) && len(r.typesNamed(owner)) == 0 {
-		return meaning{outside: "member of " + owner, member: true}
-	}
-	return meaning{member: true, sites: r.where(func(s site) bool {
-		return isMember(s) && (!s.Private || s.file == f || r.language.Has(sdk.PackageIsFolder) && r.samePackage(f, s.file))
-	})}
+	return m
 }
 
-func (r *resolver) moduleMember(f *sdk.File, module *sdk.Import) meaning {
-	if module.Symbol == "" {
-		return r.imported(f, module)
+// key resolves the key of a literal. In a map that is an expression, though the type's name does not show it.
+func (r *resolver) key(p position, name string) meaning {
+	receivers := r.receivers(p)
+	if !r.language.Has(sdk.StructuralTypes) {
+		return r.member(p, name)
 	}
-	// What is imported from a package may be a module itself.
-	sites := slices.DeleteFunc(r.exportedBy(module.Target+"/"+module.Symbol), func(s site) bool { return !isTopLevel(s) })
-	return meaning{sites: sites, sure: true}
+	visible := filter(p.file.Facts.Visible(p.at), func(d *sdk.Decl) bool { return d.Name == name && !d.IsMember() })
+	if r.containerOf(receivers[0]).wraps == "" {
+		m := r.member(p, name)
+		if receivers[0].kind == unknownValue && len(visible) > 0 {
+			m.sites, m.doubtful = append(slices.Clip(m.sites), site{p.file, visible[0]}), true
+		}
+		return m
+	}
+	if len(visible) > 0 {
+		return r.inScope(site{p.file, visible[0]})
+	}
+	return r.beyondFile(p, name)
 }
 
-// valueOf returns the name of the type of a receiver, if its declaration shows it, and the import that binds it.
-func (r *resolver) valueOf(f *sdk.File, receiver text.Span) (owner string, module *sdk.Import) {
-	name := receiver.In(f.Text)
-	if slices.Contains(r.language.Self, name) {
-		return enclosingType(f, receiver.Start), nil
+// A memberSearch gathers what a name is for each of the values that a receiver may have.
+type memberSearch struct {
+	meaning
+	unknown bool // one of them may be anything
+	derived bool // one of them has come out of a library
+}
+
+// memberOfAny resolves a member of a receiver that has one of some values.
+func (r *resolver) memberOfAny(f *file, receivers []value, name string) meaning {
+	search := memberSearch{meaning: meaning{sure: true, member: true}}
+	for _, receiver := range receivers {
+		r.searchMember(&search, f, receiver, name)
 	}
-	if i := slices.IndexFunc(f.Facts.Calls, func(c sdk.Call) bool { return c.Span == receiver }); i >= 0 {
-		if called := f.Facts.Calls[i].Name.In(f.Text); len(r.typesNamed(called)) > 0 { // a constructor
-			return called, nil
+	m := search.meaning
+	if len(m.sites) > 0 {
+		// With `x = Door() if ok else open(path)`, x.close is both ours and a library's.
+		foreign := search.unknown || search.derived || m.outside != ""
+		m.doubtful = m.doubtful || foreign && slices.ContainsFunc(m.sites, func(s site) bool { return s.Common })
+		m.outside, m.values = "", nil
+		return m
+	}
+	if name != r.name || !search.unknown && !search.derived {
+		if search.unknown {
+			m.values = append(m.values, value{})
 		}
+		return m
 	}
-	use := f.Facts.UseAt(receiver.Start)
-	if use == nil || use.Span != receiver {
-		return "", nil
+	guess := r.anyMember(f)
+	if guess.doubtful && !search.unknown {
+		return meaning{member: true, outside: "member of a library's value", values: m.values}
 	}
-	var d *sdk.Decl
-	if use.Decl >= 0 {
-		d = &f.Facts.Decls[use.Decl]
-	} else if fields := slices.DeleteFunc(declarations(f, name), func(s site) bool { return s.Kind != sdk.Field }); use.Form == sdk.Member && len(fields) == 1 {
-		d = fields[0].Decl
-	}
+	return guess
+}
+
+func (r *resolver) searchMember(search *memberSearch, f *file, receiver value, name string) {
 	switch {
-	case d != nil && d.Kind == sdk.Type:
-		return name, nil
-	case d != nil && d.Kind != sdk.Imported:
-		if d.IsCallable() {
-			return "", nil
+	case receiver.wraps != "":
+		search.outside = "member of a container"
+		search.values = append(search.values, value{})
+	case receiver.kind == moduleValue:
+		search.add(r.inModule(f, receiver.module, name))
+		search.member = false
+	case receiver.kind == typeValue:
+		r.searchType(search, receiver.of, name)
+	case receiver.kind == libraryValue && receiver.generic:
+		// Where types are computed, as in DeepPartial<Order>, a library's type can have our members.
+		search.derived = search.derived || r.language.Has(sdk.DynamicMembers)
+		search.outside = "member of " + receiver.name
+		search.values = append(search.values, value{})
+	case receiver.kind == libraryValue:
+		search.outside = "member of " + receiver.name
+		if receiver.instance {
+			search.values = append(search.values, value{kind: derivedValue})
+		} else {
+			search.values = append(search.values, value{kind: libraryValue, name: receiver.name + "." + name})
 		}
-		return d.Holds, nil
-	case use.Form != sdk.Plain:
-		return "", nil
+	case receiver.kind == derivedValue:
+		r.searchDerived(search, f, receiver, name)
+	default:
+		search.unknown = true
 	}
-	if module = f.Facts.ImportOf(name); r.language.IsKeyword(name) || slices.ContainsFunc(r.sites, func(s site) bool { return s.Owner == name }) {
-		return name, module
-	}
-	return "", module
 }
 
-func (r *resolver) typesNamed(name string) []site {
-	sites, known := r.types[name]
-	if !known && name != "" {
-		for _, f := range r.declaring(name) {
-			sites = append(sites, slices.DeleteFunc(declarations(f, name), func(s site) bool { return s.Kind != sdk.Type })...)
+func (s *memberSearch) add(m meaning) {
+	for _, found := range m.sites {
+		if !slices.Contains(s.sites, found) {
+			s.sites = append(s.sites, found)
 		}
-		r.types[name] = sites
 	}
-	return sites
+	s.sure = s.sure && (m.sure || len(m.sites) == 0)
+	s.doubtful = s.doubtful || m.doubtful
+	s.values = append(s.values, m.values...)
+	if m.outside != "" {
+		s.outside = m.outside
+	}
 }
 
-// lineage returns a type and its supertypes, the nearest first.
-func (r *resolver) lineage(owner string) []string {
-	names := []string{owner}
-	for i := 0; i < len(names) && i < maxSupers; i++ {
-		for _, t := range r.typesNamed(names[i]) {
-			for _, super := range t.Supers {
-				if super != "" && !slices.Contains(names, super) {
-					names = append(names, super)
+func (r *resolver) searchType(search *memberSearch, t position, name string) {
+	if sites := r.membersOf(t, name); len(sites) > 0 {
+		search.add(meaning{sites: sites, sure: true})
+		return
+	}
+	lineage := r.lineageOf(t)
+	if embedded, found := r.embeddedIn(lineage, name); found {
+		search.add(r.meaningAt(embedded))
+		return
+	}
+	// The type may inherit the member from a library. If not, the value is of a subtype, or the member is made as
+	// the program runs.
+	if lineage.library && !lineage.open {
+		search.derived = true
+		search.values = append(search.values, value{kind: derivedValue})
+	} else {
+		search.unknown = true
+	}
+}
+
+// searchDerived also follows a qualified name, whose first parts resolve to nothing.
+func (r *resolver) searchDerived(search *memberSearch, f *file, receiver value, name string) {
+	next := value{kind: derivedValue}
+	if receiver.name != "" {
+		if sites := r.inPackage(f, receiver.name, name); len(sites) > 0 {
+			search.add(meaning{sites: sites, sure: true})
+			search.member = false
+			return
+		}
+		next.name = receiver.name + "/" + name
+	}
+	search.derived = true
+	search.values = append(search.values, next)
+}
+
+// anyMember returns all that the name asked about can be as a member of a value of unknown type.
+func (r *resolver) anyMember(f *file) meaning {
+	sites := r.withoutTwins(f, filter(r.sites, func(s site) bool {
+		if s.Private && s.file != f && (!r.language.Has(sdk.PackageIsFolder) || !r.samePackage(f, s.file)) {
+			return false
+		}
+		return s.isMember() && !r.isFree(s) || s.Kind == sdk.Type && r.isEmbedded(s)
+	}))
+	m := meaning{sites: sites, member: true}
+	// Where privacy goes by the name, no other package and so no library can have such a member.
+	m.sure = r.language.Has(sdk.PackageIsFolder) && len(sites) > 0 && sites[0].Private
+	m.doubtful = !m.sure && slices.ContainsFunc(sites, func(s site) bool { return s.Common })
+	return m
+}
+
+// withoutTwins drops the declarations of which a copy lies nearer to f, in a file of the same name.
+func (r *resolver) withoutTwins(f *file, sites []site) []site {
+	type copyOf struct{ file, owner string }
+	nearest := map[copyOf]int{}
+	for _, s := range sites {
+		key := copyOf{filepath.Base(s.file.Path), s.Owner}
+		nearest[key] = max(nearest[key], closeness(f.Path, s.file.Path))
+	}
+	return filter(sites, func(s site) bool {
+		return closeness(f.Path, s.file.Path) == nearest[copyOf{filepath.Base(s.file.Path), s.Owner}]
+	})
+}
+
+// isEmbedded reports whether a type with the name asked about is also the name of a field.
+func (r *resolver) isEmbedded(s site) bool {
+	if r.embedded == nil {
+		r.embedded = map[site]bool{}
+		for _, holder := range r.holders {
+			for _, link := range holder.Facts.Links {
+				if name := (position{holder, link.Origin.At}); link.Role == sdk.EmbeddedRole && name.name() == r.name {
+					for _, embedded := range r.meaningAt(name).sites {
+						r.embedded[embedded] = true
+					}
 				}
 			}
 		}
 	}
-	return names
+	return r.embedded[s]
 }
 
-// lookUp returns the members that a type has under the name, or else inherits.
-func (r *resolver) lookUp(owner string) []site {
-	of := func(owner string) []site {
-		return r.where(func(s site) bool { return isMember(s) && s.Owner == owner })
-	}
-	if owner == "" || !slices.ContainsFunc(r.sites, isMember) {
-		return nil
-	}
-	if sites := of(owner); len(sites) > 0 { // spares the search for supertypes
-		return sites
-	}
-	for _, super := range r.lineage(owner) {
-		if sites := of(super); len(sites) > 0 {
-			return sites
-		}
-	}
-	return nil
-}
-
-// family adds to some members those that override or implement them, or that they override.
-func (r *resolver) family(sites []site) []site {
-	family := slices.Clone(sites)
-	for i := 0; i < len(family); i++ {
-		for _, other := range r.sites {
-			if !slices.Contains(family, other) && r.related(family[i], other) {
-				family = append(family, other)
+// embeddedIn returns the place at which one of some types embeds a type of a name.
+func (r *resolver) embeddedIn(l lineage, name string) (position, bool) {
+	for _, t := range l.types {
+		for _, link := range t.links(sdk.EmbeddedRole) {
+			if embedded := (position{t.file, link.Origin.At}); embedded.name() == name {
+				return embedded, true
 			}
 		}
 	}
-	return family
+	return position{}, false
 }
 
-func (r *resolver) related(a, b site) bool {
-	if !a.IsMember() || !b.IsMember() {
-		// The signatures of one function.
-		return a.file == b.file && a.Scope == b.Scope && isTopLevel(a) && isTopLevel(b) && a.IsCallable() && b.IsCallable() && !r.language.Has(sdk.PackageScope)
+// membersOf returns the members that a type has under a name, or else inherits.
+func (r *resolver) membersOf(t position, name string) []site {
+	sites := r.ownMembers(t, name)
+	overloaded := r.language.Has(sdk.Overloads)
+	if len(sites) > 0 && !overloaded { // spares the search for supertypes
+		return sites
 	}
-	sameShape := a.Kind == sdk.Method && b.Kind == sdk.Method && slices.EqualFunc(a.Params, b.Params, func(p, q sdk.Param) bool {
+	for _, super := range r.lineageOf(t).types[1:] {
+		for _, inherited := range r.ownMembers(super, name) {
+			hidden := slices.ContainsFunc(sites, func(s site) bool {
+				return overloaded && s.Owner != inherited.Owner && s.Kind == inherited.Kind && sameParameters(s, inherited)
+			})
+			if !hidden {
+				sites = append(sites, inherited)
+			}
+		}
+		if len(sites) > 0 && !overloaded {
+			break
+		}
+	}
+	return sites
+}
+
+func (r *resolver) ownMembers(t position, name string) []site {
+	owned := func(s site) bool { return s.isMember() && r.owns(t, s) }
+	sites := filter(t.file.declarations(name), owned)
+	if len(sites) == 0 && t.decl() != nil && r.language.Has(sdk.PackageIsFolder) { // a method may be in any file
+		return r.find(t.file, t.file.folder(), name, owned)
+	}
+	return sites
+}
+
+func (r *resolver) constructorsOf(t position) []site {
+	var constructors []site
+	for i := range t.file.Facts.Decls {
+		if s := (site{t.file, &t.file.Facts.Decls[i]}); s.Kind == sdk.Constructor && r.owns(t, s) {
+			constructors = append(constructors, s)
+		}
+	}
+	return constructors
+}
+
+func sameParameters(a, b site) bool {
+	return slices.EqualFunc(a.Params, b.Params, func(p, q sdk.Param) bool {
 		return lastWord(p.Type.In(a.file.Text)) == lastWord(q.Type.In(b.file.Text))
 	})
-	switch {
-	case a.Owner == "" || b.Owner == "":
-		return false
-	case r.language.Has(sdk.StructuralTypes):
-		return sameShape && (a.Abstract != b.Abstract || a.Owner == b.Owner && r.samePackage(a.file, b.file))
-	case r.language.Has(sdk.Overloads) && (!sameShape || a.Private || b.Private):
-		return false
-	case a.Owner == b.Owner:
-		return a.file == b.file || r.language.Has(sdk.Overloads) && a.Abstract != b.Abstract
-	}
-	return slices.Contains(r.lineage(a.Owner), b.Owner) || slices.Contains(r.lineage(b.Owner), a.Owner)
 }
 
 func lastWord(s string) string {
@@ -185,25 +289,4 @@ func lastWord(s string) string {
 		}
 	}
 	return word
-}
-
-// maxDeclarers is how many files are parsed to find a type.
-const maxDeclarers = 4
-
-// declaring returns the files in which a name follows a keyword of types, or heads a line before one.
-func (r *resolver) declaring(name string) []*sdk.File {
-	var files []*sdk.File
-	for _, path := range r.project.Holders(name) {
-		content, _ := r.project.Text(path)
-		declares := slices.ContainsFunc(text.Find(content, name), func(s text.Span) bool {
-			lead := strings.Fields(content[text.LineStart(content, s.Start):s.Start])
-			next := strings.Fields(content[s.End:text.LineEnd(content, s.End)])
-			return len(lead) > 0 && slices.Contains(r.language.TypeKeywords, lead[len(lead)-1]) ||
-				len(lead) == 0 && len(next) > 0 && slices.Contains(r.language.TypeKeywords, next[0])
-		})
-		if declares && len(files) < maxDeclarers {
-			files = append(files, r.project.Parse(path))
-		}
-	}
-	return files
 }

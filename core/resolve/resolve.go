@@ -1,5 +1,9 @@
-// Package resolve finds from syntax alone which places name the same thing.
-// It is the floor under a server's answer, which may be absent or silently partial.
+// Package resolve finds from syntax alone which places name the same thing, and lays a server's answer, which may be
+// absent or silently partial, over that.
+//
+// It gives each occurrence of the name a meaning, and compares it with that of the occurrence asked about. Scopes
+// within a file are the adapter's work. This package follows imports to their modules, and the links of
+// [sdk.Facts] from a receiver to its type. All that it knows of a language comes from the adapter.
 package resolve
 
 import (
@@ -24,29 +28,40 @@ type Project interface {
 	Paths() iter.Seq[string]
 }
 
-// A site is a declaration in a file.
-type site struct {
-	file *sdk.File
-	*sdk.Decl
-}
-
 // A meaning is what one occurrence of a name may stand for.
 type meaning struct {
 	sites []site
-	sure  bool // it is these, and not merely any that have the name
+	// sure says that scopes, imports or types lead to the sites. Otherwise they merely have the name.
+	sure bool
+	// doubtful says that it may as well be something that the project does not declare.
+	doubtful bool
 	// outside identifies something that the project does not declare, such as a library's function.
 	outside string
 	member  bool
+	// values is set where the name stands for something without a declaration, such as a module.
+	values []value
 }
 
 // A resolver answers for one name.
 type resolver struct {
-	project  Project
-	language *sdk.Language
-	name     string
-	files    []*sdk.File
-	sites    []site // every declaration of the name
-	types    map[string][]site
+	*index
+	modules *moduleFinder
+	name    string
+	holders []*file // the files in which the name is looked for
+	sites   []site  // its declarations there
+	// complete says that holders are all the files that hold the name.
+	complete bool
+
+	// What has been worked out so far.
+	meanings map[position]meaning
+	values   map[position][]value
+	returned map[result][]value
+	lineages map[position]lineage
+	homes    map[site]value
+	embedded map[site]bool
+	// What is being worked out, so that a cycle in the program ends.
+	following map[position]bool
+	offering  map[offer]bool
 }
 
 // NameAt returns the name that begins at offset, or "".
@@ -66,198 +81,142 @@ func Local(f *sdk.File, offset int) bool {
 	if u := f.Facts.UseAt(offset); u != nil && u.Decl >= 0 {
 		d = &f.Facts.Decls[u.Decl]
 	}
-	if d == nil || d.Scope == 0 || d.Owner != "" || d.Kind == sdk.Imported || d.Shorthand {
+	if d == nil || d.Scope == 0 || d.Owner != "" || d.IsMember() || d.Kind == sdk.Imported || d.Shorthand {
+		return false
+	}
+	if f.Facts.Scopes[d.Scope].Kind == sdk.TypeScope && d.Kind == sdk.Type && !d.Private {
 		return false
 	}
 	return d.Kind != sdk.Parameter || !f.Language.Has(sdk.KeywordArguments)
 }
 
+func newResolver(p Project, f *sdk.File, offset int) *resolver {
+	r := &resolver{
+		index:     newIndex(p, f.Language),
+		modules:   newModuleFinder(p, f.Language),
+		name:      NameAt(f, offset),
+		complete:  !Local(f, offset),
+		meanings:  map[position]meaning{},
+		values:    map[position][]value{},
+		returned:  map[result][]value{},
+		lineages:  map[position]lineage{},
+		homes:     map[site]value{},
+		following: map[position]bool{},
+		offering:  map[offer]bool{},
+	}
+	r.holders = []*file{r.add(f)}
+	if r.complete {
+		for _, other := range p.Holding(r.name) {
+			if other.Path != f.Path {
+				r.holders = append(r.holders, r.add(other))
+			}
+		}
+	}
+	for _, holder := range r.holders {
+		r.sites = append(r.sites, holder.declarations(r.name)...)
+	}
+	return r
+}
+
 // References returns every place that has the name at offset, with how sure it is to mean the same.
 func References(p Project, f *sdk.File, offset int) sdk.Symbol {
-	r := &resolver{project: p, language: f.Language, name: NameAt(f, offset), files: []*sdk.File{f}, types: map[string][]site{}}
-	if r.name == "" {
+	if NameAt(f, offset) == "" || f.Facts.DeclAt(offset) == nil && f.Facts.UseAt(offset) == nil {
 		return sdk.Symbol{}
 	}
-	if !Local(f, offset) {
-		r.files = append(r.files, slices.DeleteFunc(p.Holding(r.name), func(o *sdk.File) bool { return o.Path == f.Path })...)
-	}
-	for _, file := range r.files {
-		r.sites = append(r.sites, declarations(file, r.name)...)
-	}
-	target, known := r.meaningAt(f, offset)
-	if !known {
-		return sdk.Symbol{}
-	}
-	family := r.family(target.sites)
-	// A name of unknown meaning is as good as known if all its declarations belong together.
-	unambiguous := target.sure || len(target.sites) > 0 && len(r.family(target.sites[:1])) == len(family)
+	r := newResolver(p, f, offset)
+	asked := position{r.holders[0], offset}
+	t := r.newTarget(r.meaningAt(asked))
 
-	symbol := sdk.Symbol{External: target.outside != ""}
-	for _, file := range r.files {
-		for _, span := range text.Find(file.Text, r.name) {
-			m, known := r.meaningAt(file, span.Start)
-			if !known {
+	symbol := sdk.Symbol{External: t.outside != ""}
+	onLibrary := false
+	for _, holder := range r.holders {
+		for _, span := range text.Find(holder.Text, r.name) {
+			at := position{holder, span.Start}
+			if at.decl() == nil && at.use() == nil { // a word in a comment, say
 				continue
 			}
-			ref := sdk.Reference{Path: file.Path, Span: span, Certainty: compare(target, family, unambiguous, m)}
-			if d := file.Facts.DeclAt(span.Start); d != nil {
-				ref.Declares = d.Kind != sdk.Imported || slices.Contains(m.sites, site{file, d})
-				ref.Related = slices.Contains(family, site{file, d}) && !slices.Contains(target.sites, site{file, d})
-				if d.Shorthand {
-					ref.Form = sdk.Shorthand
-				}
-			} else {
-				ref.Form = file.Facts.UseAt(span.Start).Form
-			}
-			switch {
-			case file == f && span.Start == offset:
+			ref, m := r.reference(t, at, span)
+			if at == asked {
 				ref.Certainty = sdk.Scoped
-			case ref.Form == sdk.Key && !m.sure: // any literal may have such a key
-				ref.Certainty = min(ref.Certainty, sdk.Possible)
 			}
+			onLibrary = onLibrary || m.member && m.outside != ""
 			symbol.References = append(symbol.References, ref)
+		}
+	}
+	// If one receiver is known to be a library's, then a receiver of unknown type may be as well.
+	for i, ref := range symbol.References {
+		if onLibrary && ref.Certainty == sdk.Likely && ref.Form == sdk.Member {
+			symbol.References[i].Certainty = sdk.Possible
 		}
 	}
 	return symbol
 }
 
-func compare(target meaning, family []site, unambiguous bool, m meaning) sdk.Certainty {
-	shared := 0
-	for _, s := range m.sites {
-		if slices.Contains(family, s) {
-			shared++
+// A target is the meaning of the occurrence that is asked about.
+type target struct {
+	meaning
+	family map[site]bool // the declarations that must keep one name
+	kin    map[site]bool // those that may have to
+	// unambiguous says that the sites are known, or that all which come into question belong together.
+	unambiguous bool
+	// reachable says that the name can follow a receiver that is more than a module's name.
+	reachable bool
+}
+
+func (r *resolver) newTarget(m meaning) target {
+	t := target{meaning: m, family: r.family(m.sites), reachable: m.member || len(m.sites) == 0}
+	t.kin = r.kin(t.family)
+	t.unambiguous = len(m.sites) > 0 && !m.doubtful && len(r.family(m.sites[:1])) == len(t.family)
+	for s := range t.family {
+		t.reachable = t.reachable || s.isMember() || s.Kind == sdk.Type
+	}
+	return t
+}
+
+func (r *resolver) reference(t target, at position, span text.Span) (sdk.Reference, meaning) {
+	ref := sdk.Reference{Path: at.file.Path, Span: span, Form: at.form()}
+	if ref.Form == sdk.Member && !t.reachable && (!r.complete || hasSteps(at.links(sdk.ReceiverRole))) {
+		return ref, meaning{} // to find the receiver's type would take time and change nothing
+	}
+	m := r.meaningAt(at)
+	ref.Certainty = t.compare(m)
+	if d := at.decl(); d != nil {
+		s := site{at.file, d}
+		ref.Declares = d.Kind != sdk.Imported || slices.Contains(m.sites, s)
+		ref.Related = (t.family[s] || t.kin[s] && s.IsMember()) && !slices.Contains(t.sites, s)
+		if t.kin[s] {
+			ref.Certainty = max(ref.Certainty, sdk.Possible)
 		}
 	}
+	if ref.Form == sdk.Shorthand && ref.Certainty == sdk.Namesake && t.reachable && len(t.sites) > 0 {
+		// It is not the variable that is asked about, but it may be the member.
+		if ref.Certainty = t.compare(r.member(at, r.name)); ref.Certainty > sdk.Namesake {
+			ref.Declares = false
+		}
+	}
+	return ref, m
+}
+
+func (t target) compare(m meaning) sdk.Certainty {
+	shared, akin := 0, false
+	for _, s := range m.sites {
+		if t.family[s] {
+			shared++
+		}
+		akin = akin || t.kin[s] && m.member
+	}
+	only := shared > 0 && shared == len(m.sites) && t.unambiguous && !m.doubtful
 	switch {
-	case target.outside != "" && target.outside == m.outside:
+	case t.outside != "" && t.outside == m.outside:
 		return sdk.Scoped
-	case shared > 0 && target.sure && m.sure:
+	case only && t.sure && m.sure:
 		return sdk.Scoped
-	case shared > 0 && unambiguous && shared == len(m.sites):
+	case only:
 		return sdk.Likely
-	case shared > 0:
+	case shared > 0 || akin:
 		return sdk.Possible
-	case len(m.sites)+len(target.sites) == 0 && m.outside == target.outside && m.member == target.member:
+	case len(m.sites)+len(t.sites) == 0 && m.outside == t.outside && m.member == t.member:
 		return sdk.Possible
 	}
 	return sdk.Namesake
-}
-
-func declarations(f *sdk.File, name string) []site {
-	var sites []site
-	for i := range f.Facts.Decls {
-		if d := &f.Facts.Decls[i]; d.Name == name {
-			sites = append(sites, site{f, d})
-		}
-	}
-	return sites
-}
-
-func (r *resolver) where(keep func(site) bool) []site {
-	var sites []site
-	for _, s := range r.sites {
-		if keep(s) {
-			sites = append(sites, s)
-		}
-	}
-	return sites
-}
-
-// meaningAt resolves an occurrence. It is not known if it is no name of the code, as in a comment.
-func (r *resolver) meaningAt(f *sdk.File, offset int) (m meaning, known bool) {
-	if d := f.Facts.DeclAt(offset); d != nil {
-		return r.declared(site{f, d}), true
-	}
-	use := f.Facts.UseAt(offset)
-	if use == nil {
-		return meaning{}, false
-	}
-	switch use.Form {
-	case sdk.Member, sdk.Key:
-		m = r.member(f, use)
-	case sdk.Label:
-		m = r.label(use.Receiver.In(f.Text))
-	case sdk.Foreign:
-		m = r.foreign(f, offset)
-	default:
-		m = r.plain(f, use)
-	}
-	if call := f.Facts.CallAt(offset); r.language.Has(sdk.Overloads) {
-		m = overload(m, call)
-	}
-	return m, true
-}
-
-func (r *resolver) declared(s site) meaning {
-	switch i := s.file.Facts.ImportOf(s.Name); {
-	case s.Kind == sdk.Imported && i != nil && i.Symbol == s.Name:
-		return r.imported(s.file, i)
-	case s.Kind == sdk.Constructor && s.Name == s.Owner: // it must change with its type
-		return meaning{sure: true, sites: r.where(func(o site) bool { return o.file == s.file && o.Kind == sdk.Type })}
-	}
-	return meaning{sites: []site{s}, sure: true, member: s.IsMember()}
-}
-
-func (r *resolver) plain(f *sdk.File, use *sdk.Use) meaning {
-	if use.Decl >= 0 {
-		d := &f.Facts.Decls[use.Decl]
-		if d.Kind == sdk.Method { // or one of its overloads
-			return meaning{sure: true, member: true, sites: r.where(func(s site) bool { return s.file == f && s.Scope == d.Scope && s.Kind == sdk.Method })}
-		}
-		return r.declared(site{f, d})
-	}
-	if r.language.Has(sdk.ImplicitSelf) {
-		if sites := r.lookUp(enclosingType(f, use.Start)); len(sites) > 0 {
-			return meaning{sites: sites, sure: true, member: true}
-		}
-	}
-	if sites := r.where(func(s site) bool { return isTopLevel(s) && r.samePackage(f, s.file) }); len(sites) > 0 {
-		return meaning{sites: sites, sure: true}
-	}
-	for i := range f.Facts.Imports {
-		if wildcard := &f.Facts.Imports[i]; wildcard.Name == "" {
-			if sites := r.exportedBy(wildcard.Target); len(sites) > 0 {
-				return meaning{sites: sites, sure: true}
-			}
-		}
-	}
-	return meaning{}
-}
-
-// label resolves the keyword of an argument to the parameters of the functions that are called by that name.
-func (r *resolver) label(called string) meaning {
-	sites := r.where(func(s site) bool {
-		if s.Kind != sdk.Parameter {
-			return false
-		}
-		function := s.file.Facts.FunctionAt(s.NameSpan.Start)
-		return function != nil && function.ParamList.Contains(s.NameSpan) &&
-			(function.Name == called || function.Kind == sdk.Constructor && function.Owner == called)
-	})
-	if len(sites) == 0 { // the field of a class whose constructor is made from its fields
-		sites = r.where(func(s site) bool {
-			return s.Kind == sdk.Field && s.Owner == called && s.file.Facts.FunctionAt(s.NameSpan.Start) == nil
-		})
-	}
-	if len(sites) == 0 {
-		return meaning{outside: "keyword of " + called}
-	}
-	return meaning{sites: sites, sure: len(sites) == 1}
-}
-
-// overload keeps the methods that take as many arguments as a call gives, or the fields if there is no call.
-func overload(m meaning, call *sdk.Call) meaning {
-	fitting := slices.DeleteFunc(slices.Clone(m.sites), func(s site) bool {
-		if call == nil {
-			return s.Kind == sdk.Method
-		}
-		return s.Kind == sdk.Field || s.Kind == sdk.Method && !s.Accepts(len(call.Args))
-	})
-	if len(fitting) > 0 {
-		m.sites = fitting
-	}
-	if len(m.sites) > 1 && m.sites[0].Owner == m.sites[1].Owner && m.member {
-		m.sure = false
-	}
-	return m
 }

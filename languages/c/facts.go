@@ -16,35 +16,78 @@ import (
 
 // global owns the functions that no class does. As its methods, a prototype and its definition
 // belong together in the way that an abstract method and its implementation do.
-const global = "::"
+const global = sdk.GlobalOwner
 
 var (
 	records    = []string{"struct_specifier", "class_specifier", "union_specifier"}
 	names      = []string{"identifier", "field_identifier", "type_identifier", "qualified_identifier", "destructor_name", "operator_name"}
-	grammarC   = grammarOf(c.GetLanguage())
-	grammarCpp = grammarOf(cpp.GetLanguage())
+	grammarC   = grammarOf(c.GetLanguage(), namespacesOfC)
+	grammarCpp = grammarOf(cpp.GetLanguage(), namespacesOfCpp)
 )
 
-func grammarOf(language *sitter.Language) *syntax.Grammar {
+// The namespaces.
+const (
+	ordinary = 1 << iota
+	tags
+	fields
+	labels
+)
+
+func namespacesOfC(name *syntax.Node) uint {
+	switch {
+	case name.Is("statement_identifier"):
+		return labels
+	case name.Is("field_identifier"):
+		return fields
+	case name.Parent.Is(records...), name.Parent.Is("enum_specifier"):
+		return tags
+	}
+	return ordinary
+}
+
+// namespacesOfCpp lets a tag stand without its keyword, and a member without its object.
+func namespacesOfCpp(name *syntax.Node) uint {
+	switch spaces := namespacesOfC(name); {
+	case spaces == labels || spaces == tags:
+		return spaces
+	case name.Is("field_identifier"):
+		return fields
+	case name.Is("identifier") && name.Field != "declarator" && !strings.HasSuffix(name.Parent.Type, "declarator"):
+		return ordinary | fields | tags
+	case name.Is("identifier"):
+		return ordinary
+	}
+	return ordinary | tags
+}
+
+func isC(path string) bool { return filepath.Ext(path) == ".c" }
+
+func isHeader(path string) bool { return strings.HasPrefix(filepath.Ext(path), ".h") }
+
+func grammarOf(language *sitter.Language, namespaces func(*syntax.Node) uint) *syntax.Grammar {
 	return &syntax.Grammar{
-		Language: language,
-		Visit:    visit,
+		Language:      language,
+		Visit:         visit,
+		Namespaces:    namespaces,
+		CommonMembers: commonMembers,
 		Tokens: map[string]sdk.TokenKind{
 			"identifier": sdk.Identifier, "field_identifier": sdk.Identifier, "type_identifier": sdk.Identifier, "namespace_identifier": sdk.Identifier,
 			"comment": sdk.Comment, "string_literal": sdk.String, "raw_string_literal": sdk.String, "char_literal": sdk.String,
 			"system_lib_string": sdk.String, "preproc_arg": sdk.String, "number_literal": sdk.Number,
+			"statement_identifier": sdk.Identifier,
 		},
 		Scopes: map[string]sdk.ScopeKind{
 			"field_declaration_list": sdk.TypeScope, "function_definition": sdk.FunctionScope, "lambda_expression": sdk.FunctionScope,
 			"parameter_list": sdk.BlockScope, "compound_statement": sdk.BlockScope, "for_statement": sdk.BlockScope,
-			"for_range_loop": sdk.BlockScope, "catch_clause": sdk.BlockScope,
+			"for_range_loop": sdk.BlockScope, "catch_clause": sdk.BlockScope, "template_declaration": sdk.BlockScope,
+			"if_statement": sdk.BlockScope, "while_statement": sdk.BlockScope, "switch_statement": sdk.BlockScope,
 		},
 	}
 }
 
 func parse(name, source string, errorsOnly bool) (*sdk.Facts, error) {
 	grammar := grammarCpp
-	if filepath.Ext(name) == ".c" {
+	if isC(name) {
 		grammar = grammarC
 	}
 	facts, err := grammar.Parse(name, source, errorsOnly)
@@ -67,9 +110,72 @@ func parse(name, source string, errorsOnly bool) (*sdk.Facts, error) {
 }
 
 func visit(b *syntax.Builder, n *syntax.Node) {
+	visitDeclaration(b, n)
+	visitExpression(b, n)
+}
+
+// outsideTemplate returns the scope that n is declared in, given the scope that it stands in.
+func outsideTemplate(b *syntax.Builder, n *syntax.Node, scope int) int {
+	for ; n.Up().Is("template_declaration"); n = n.Parent {
+		scope = b.Facts.Scopes[scope].Parent
+	}
+	return scope
+}
+
+// placed completes the declaration of a type or a constant: a class may own it, and no other file sees it in a source.
+func placed(b *syntax.Builder, n *syntax.Node, d sdk.Decl) sdk.Decl {
+	d.Scope = outsideTemplate(b, n, b.Scope)
+	if b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope {
+		if isC(b.Path) || n.Is("preproc_def", "preproc_function_def") { // what stands in a struct is seen outside it too
+			for b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope {
+				d.Scope = b.Facts.Scopes[d.Scope].Parent
+			}
+		} else {
+			d.Owner = owner(b, n)
+		}
+	}
+	d.Private = d.Scope == 0 && !isHeader(b.Path)
+	return d
+}
+
+func record(b *syntax.Builder, n *syntax.Node) {
+	d := placed(b, n, sdk.Decl{Kind: sdk.Type, Span: n.Span, Doc: b.CommentAbove(n)})
+	at, own := recordOrigins(n)
+	for _, super := range n.Find("base_class_clause").Items() {
+		if !super.Is("access_specifier") {
+			d.Supers = append(d.Supers, bareType(b, super))
+			b.Link(at, sdk.SuperRole, typeOrigins(b, super))
+		}
+	}
+	// The fields of a union without a name are reached as those of the struct around it.
+	if n.Get("name") == nil && n.Parent.Is("field_declaration") && n.Parent.Get("declarator") == nil {
+		outer, _ := recordOrigins(n.Within(records...))
+		b.Link(outer, sdk.SuperRole, own)
+	}
+	b.Declare(n.Get("name"), d)
+}
+
+func enumerator(b *syntax.Builder, n *syntax.Node) {
+	d := placed(b, n, sdk.Decl{Kind: sdk.Variable, Span: n.Span, Doc: b.CommentAbove(n)})
+	if enum := n.Within("enum_specifier"); enum.Find("class", "struct") != nil {
+		d.Kind, d.Owner, d.Private = sdk.Field, b.Text(enum.Get("name")), false
+	}
+	b.Declare(n.Get("name"), d)
+}
+
+func visitDeclaration(b *syntax.Builder, n *syntax.Node) {
 	switch n.Type {
+	case "namespace_definition":
+		if name := n.Get("name"); name != nil && n.Find("inline") == nil {
+			b.Facts.Namespaces = append(b.Facts.Namespaces, sdk.Namespace{Span: n.Get("body").Where(), Name: b.Text(name)})
+		}
+	case "type_parameter_declaration", "optional_type_parameter_declaration", "variadic_type_parameter_declaration":
+		b.Declare(n.Find("type_identifier"), sdk.Decl{Kind: sdk.Type, Scope: b.Scope})
+		b.Link(n.Find("type_identifier"), sdk.ValueRole, syntax.Unknown())
+	case "labeled_statement":
+		b.Declare(n.Get("label"), sdk.Decl{Kind: sdk.JumpLabel, Scope: b.Nearest()})
 	case "function_definition":
-		function(b, n, n.Get("declarator"), b.Outer())
+		function(b, n, n.Get("declarator"), outsideTemplate(b, n, b.Outer()))
 	case "declaration", "field_declaration", "type_definition", "for_range_loop":
 		for _, declarator := range n.All("declarator") {
 			declare(b, n, declarator)
@@ -81,29 +187,46 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 		}
 		name, _ := unwrap(n.Get("declarator"))
 		b.Declare(name, d)
+		b.Link(name, sdk.ValueRole, typeOrigins(b, n.Get("type")))
 	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier":
 		if n.Get("body") != nil {
-			d := sdk.Decl{Kind: sdk.Type, Scope: b.Scope, Span: n.Span, Doc: b.CommentAbove(n)}
-			for _, super := range n.Find("base_class_clause").Items() {
-				if !super.Is("access_specifier") {
-					d.Supers = append(d.Supers, bareType(b, super))
-				}
-			}
-			b.Declare(n.Get("name"), d)
+			record(b, n)
 		}
 	case "alias_declaration":
-		b.Declare(n.Get("name"), sdk.Decl{Kind: sdk.Type, Scope: b.Scope, Span: n.Span, Supers: []string{bareType(b, n.Get("type"))}})
-	case "enumerator", "preproc_def", "preproc_function_def":
-		b.Declare(n.Get("name"), sdk.Decl{Kind: sdk.Variable, Scope: b.Scope, Span: n.Span, Doc: b.CommentAbove(n)})
+		d := sdk.Decl{Kind: sdk.Type, Span: n.Span, Supers: []string{bareType(b, n.Get("type"))}}
+		b.Declare(n.Get("name"), placed(b, n, d))
+		b.Link(n.Get("name"), sdk.ValueRole, typeOrigins(b, n.Get("type")))
+	case "enumerator":
+		enumerator(b, n)
+	case "preproc_def", "preproc_function_def":
+		b.Declare(n.Get("name"), placed(b, n, sdk.Decl{Kind: sdk.Variable, Span: n.Span, Doc: b.CommentAbove(n)}))
 		b.Skip(n.Get("parameters"))
 	case "preproc_include":
 		include(b, n)
+	}
+}
+
+func visitExpression(b *syntax.Builder, n *syntax.Node) {
+	switch n.Type {
 	case "field_expression":
-		b.UseMember(n.Get("field"), n.Get("argument"))
+		object := origins(b, n.Get("argument"))
+		if n.Find("->") != nil && !isC(b.Path) {
+			object = object.Then(sdk.Awaited)
+		}
+		if field := n.Get("field"); !field.Is("qualified_identifier") {
+			b.UseOf(unqualified(field), sdk.Member, n.Get("argument"), object)
+		}
+	case "qualified_identifier":
+		name := n.Get("name")
+		if name.Is("qualified_identifier") {
+			name = name.Get("scope")
+		}
+		if scope := unqualified(n.Get("scope")); scope != nil {
+			b.UseOf(unqualified(name), sdk.Member, scope, syntax.Named(scope))
+		}
 	case "field_designator":
-		b.Use(n.First(), sdk.Key, b.LastName(n.Within("declaration", "compound_literal_expression").Get("type")))
-	case "labeled_statement", "goto_statement":
-		b.Skip(n.Get("label"))
+		receiver := b.LastName(n.Within("declaration", "compound_literal_expression").Get("type"))
+		b.UseOf(n.First(), sdk.Key, receiver, designated(b, n))
 	case "call_expression":
 		callee := n.Get("function")
 		if callee.Is("template_function") {
@@ -164,31 +287,42 @@ func owner(b *syntax.Builder, n *syntax.Node) string {
 	return b.Text(name)
 }
 
+// isStatic reports whether other files cannot name a top-level declaration. In a header, those that include it can.
 func isStatic(b *syntax.Builder, n *syntax.Node) bool {
-	return b.Text(n.Find("storage_class_specifier")) == "static"
+	namespace := n.Within("namespace_definition")
+	unnamed := namespace != nil && namespace.Get("name") == nil
+	return !isHeader(b.Path) && (unnamed || b.Text(n.Find("storage_class_specifier")) == "static")
 }
 
 func declare(b *syntax.Builder, n, declarator *syntax.Node) {
 	name, parameters := unwrap(declarator)
 	d := typed(b, n, sdk.Variable)
-	switch {
+	scope := outsideTemplate(b, n, b.Scope)
+	if parameters != nil && !n.Is("type_definition") && b.Facts.Scopes[scope].Kind <= sdk.TypeScope {
+		function(b, n, declarator, scope)
+		return
+	}
+	b.Link(name, sdk.ValueRole, variableOrigins(b, n, declarator))
+	switch d.Scope = scope; {
 	case n.Is("type_definition"):
-		d.Kind, d.Supers, d.Type = sdk.Type, []string{d.Holds}, text.Span{}
-	case parameters != nil && b.Facts.Scopes[b.Scope].Kind <= sdk.TypeScope:
-		function(b, n, declarator, b.Scope)
+		d.Kind, d.Supers, d.Type, d.Doc = sdk.Type, []string{d.Holds}, text.Span{}, b.CommentAbove(n)
+		b.Declare(name, placed(b, n, d))
 		return
 	case n.Is("field_declaration"):
 		d.Kind, d.Owner = sdk.Field, owner(b, n)
+		if record := n.Within(records...); record.Get("name") == nil {
+			b.Link(name, sdk.OwnerRole, syntax.Body(record.Get("body")))
+		}
 	case b.Text(n.Find("storage_class_specifier")) == "extern": // it only names what another file defines
 		return
-	case b.Scope > 0:
+	case scope > 0:
 		if n.Is("for_range_loop") {
 			d.Span = declarator.Span
 		}
 		b.DeclareFrom(declarator.Start, name, d)
 		return
 	}
-	d.Doc, d.Private = b.CommentAbove(n), b.Scope == 0 && isStatic(b, n)
+	d.Doc, d.Private = b.CommentAbove(n), scope == 0 && isStatic(b, n)
 	b.Declare(name, d)
 }
 
@@ -196,9 +330,14 @@ func function(b *syntax.Builder, n, declarator *syntax.Node, scope int) {
 	name, list := unwrap(declarator)
 	d := typed(b, n, sdk.Method)
 	d.Scope, d.Owner, d.Doc, d.Abstract, d.ParamList = scope, owner(b, n), b.CommentAbove(n), n.Get("body") == nil, list.Where()
-	for ; name.Is("qualified_identifier"); name = name.Get("name") {
-		d.Owner = bareType(b, name.Get("scope"))
+	if owner := qualifier(name); owner != nil {
+		d.Owner = b.Text(owner)
+		b.Link(unqualified(name), sdk.OwnerRole, syntax.Named(owner))
+	} else if n.Parent.Is("friend_declaration") {
+		d.Owner = ""
 	}
+	name = unqualified(name)
+	b.LinkResult(name, 0, typeOrigins(b, n.Get("type")))
 	if d.Owner == "" {
 		d.Owner, d.Private = global, isStatic(b, n)
 	}

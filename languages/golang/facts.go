@@ -13,11 +13,13 @@ import (
 )
 
 var grammar = syntax.Grammar{
-	Language: golang.GetLanguage(),
-	Visit:    visit,
+	Language:      golang.GetLanguage(),
+	Visit:         visit,
+	Namespaces:    namespaces,
+	CommonMembers: commonMembers,
 	Tokens: map[string]sdk.TokenKind{
 		"identifier": sdk.Identifier, "type_identifier": sdk.Identifier, "field_identifier": sdk.Identifier,
-		"package_identifier": sdk.Identifier, "comment": sdk.Comment,
+		"package_identifier": sdk.Identifier, "label_name": sdk.Identifier, "comment": sdk.Comment,
 		"interpreted_string_literal": sdk.String, "raw_string_literal": sdk.String, "rune_literal": sdk.String,
 		"int_literal": sdk.Number, "float_literal": sdk.Number, "imaginary_literal": sdk.Number,
 	},
@@ -31,34 +33,40 @@ var grammar = syntax.Grammar{
 	},
 }
 
+// namespaces keeps the labels of statements apart from all other names.
+func namespaces(name *syntax.Node) uint {
+	if name.Is("label_name") {
+		return 2
+	}
+	return 1
+}
+
+// neverBuilt matches the constraint of a file that is run by itself, such as a generator beside a package.
+var neverBuilt = regexp.MustCompile(`(?m)^//go:build ignore\b`)
+
 func visit(b *syntax.Builder, n *syntax.Node) {
 	switch n.Type {
 	case "package_clause":
 		b.Facts.Package = b.Text(n.First())
+		b.Facts.Standalone = neverBuilt.MatchString(b.Text(&syntax.Node{Span: text.Span{End: n.Start}}))
 		b.Skip(n)
+	case "labeled_statement":
+		b.Declare(n.Get("label"), sdk.Decl{Kind: sdk.JumpLabel, Scope: b.Nearest()})
+	case "struct_type", "interface_type":
+		linkBody(b, n)
 	case "import_spec":
 		importSpec(b, n)
 	case "function_declaration", "method_declaration", "method_elem":
 		function(b, n)
 	case "parameter_declaration", "variadic_parameter_declaration", "type_parameter_declaration":
-		kind := sdk.Parameter
-		if n.Is("type_parameter_declaration") {
-			kind = sdk.Type
-		}
-		for _, name := range n.All("name") {
-			// A parameter may have the name of the package of its type, as in `url *url.URL`.
-			from := n.Parent.End
-			if kind == sdk.Type {
-				from = 0
-			}
-			b.DeclareFrom(from, name, typed(b, n, sdk.Decl{Kind: kind, Scope: b.Scope, Span: n.Span}))
-		}
+		parameter(b, n)
 	case "type_spec", "type_alias":
 		typeSpec(b, n)
 	case "field_declaration":
 		owner := b.Text(n.Within("type_spec").Get("name"))
 		for _, name := range n.All("name") {
 			b.Declare(name, typed(b, n, sdk.Decl{Kind: sdk.Field, Span: n.Span, Owner: owner, Doc: b.CommentAbove(n), Private: private(b, name)}))
+			b.Link(name, sdk.ValueRole, typeOrigins(n.Get("type")))
 		}
 	case "var_spec", "const_spec":
 		variables(b, n, n.All("name"), n.Get("value"))
@@ -68,8 +76,9 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 		}
 	case "type_switch_statement":
 		b.DeclareFrom(n.Get("value").Where().End, n.Get("alias").First(), sdk.Decl{Scope: b.Scope})
+		b.Link(n.Get("alias").First(), sdk.ValueRole, origins(b, n.Get("value")))
 	case "selector_expression":
-		b.UseMember(n.Get("field"), n.Get("operand"))
+		b.UseOf(n.Get("field"), sdk.Member, n.Get("operand"), origins(b, n.Get("operand")))
 	case "qualified_type":
 		b.UseMember(n.Get("name"), n.Get("package"))
 	case "keyed_element":
@@ -114,6 +123,42 @@ func function(b *syntax.Builder, n *syntax.Node) {
 		d.Kind, d.Owner, d.Abstract = sdk.Method, b.Text(n.Within("type_spec").Get("name")), true
 	}
 	b.Declare(name, d)
+	for i, result := range resultTypes(n) {
+		b.LinkResult(name, i, typeOrigins(result))
+	}
+	receiverTypeParameters(b, n.Get("receiver").First().Get("type"))
+}
+
+// receiverTypeParameters declares the T of `func (s *Stack[T]) Push`, which is the method's own.
+func receiverTypeParameters(b *syntax.Builder, receiver *syntax.Node) {
+	if receiver.Is("pointer_type") {
+		receiver = receiver.First()
+	}
+	for _, argument := range receiver.Get("type_arguments").Items() {
+		name := b.LastName(argument)
+		b.Declare(name, sdk.Decl{Kind: sdk.Type, Scope: b.Scope})
+		b.Link(name, sdk.ValueRole, syntax.Unknown())
+	}
+}
+
+func parameter(b *syntax.Builder, n *syntax.Node) {
+	value := typeOrigins(n.Get("type"))
+	if n.Is("variadic_parameter_declaration") {
+		value = value.Then(sdk.ListOf)
+	}
+	// Only the body sees a parameter, so it may have the name of a package that the signature uses: `url *url.URL`.
+	function := n.Parent.Up()
+	kind, from := sdk.Parameter, function.Where().End
+	if body := function.Get("body"); body != nil {
+		from = body.Start
+	}
+	if n.Is("type_parameter_declaration") {
+		kind, from = sdk.Type, 0
+	}
+	for _, name := range n.All("name") {
+		b.DeclareFrom(from, name, typed(b, n, sdk.Decl{Kind: kind, Scope: b.Scope, Span: n.Span}))
+		b.Link(name, sdk.ValueRole, value)
+	}
 }
 
 func params(b *syntax.Builder, list *syntax.Node) []sdk.Param {
@@ -154,7 +199,17 @@ func typeSpec(b *syntax.Builder, n *syntax.Node) {
 			d.Supers = append(d.Supers, syntax.BareType(b.Text(member.Get("type"))))
 		}
 	}
-	b.Declare(name, d)
+	switch {
+	case n.Is("type_alias"):
+		b.Link(name, sdk.ValueRole, typeOrigins(body))
+	case !body.Is("struct_type", "interface_type"):
+		b.Link(name, sdk.SuperRole, typeOrigins(body))
+	}
+	if d.Scope == 0 {
+		b.Declare(name, d)
+	} else {
+		b.DeclareFrom(n.Start, name, d)
+	}
 }
 
 func variables(b *syntax.Builder, n *syntax.Node, names []*syntax.Node, values *syntax.Node) {
@@ -167,6 +222,7 @@ func variables(b *syntax.Builder, n *syntax.Node, names []*syntax.Node, values *
 		if values := values.Items(); d.Holds == "" && i < len(values) && n.Is("var_spec", "short_var_declaration") {
 			d.Holds = literalType(b, values[i])
 		}
+		b.Link(name, sdk.ValueRole, valueOrigins(b, n, values, i))
 		if b.Scope == 0 {
 			d.Doc = b.CommentAbove(whole)
 			b.Declare(name, d)
@@ -212,8 +268,10 @@ func key(b *syntax.Builder, element *syntax.Node) {
 	if of.Is("generic_type") {
 		of = of.Get("type")
 	}
-	if !of.Is("map_type", "slice_type", "array_type", "implicit_length_array_type") {
-		b.Use(name, sdk.Key, b.LastName(of))
+	hasNoFields := of.Is("map_type", "slice_type", "array_type", "implicit_length_array_type")
+	// No field of another package is in lower case, so there the type must be a map.
+	if !hasNoFields && (!of.Is("qualified_type") || !private(b, name)) {
+		b.UseOf(name, sdk.Key, b.LastName(of), literalOrigins(element.Parent))
 	}
 }
 

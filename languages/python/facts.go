@@ -3,24 +3,25 @@ package python
 import (
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/smacker/go-tree-sitter/python"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/syntax"
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 var grammar = syntax.Grammar{
-	Language: python.GetLanguage(),
-	Visit:    visit,
+	Language:      python.GetLanguage(),
+	Visit:         visit,
+	Namespaces:    namespaces,
+	CommonMembers: commonMembers,
+	Closures:      []string{"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"},
 	Tokens: map[string]sdk.TokenKind{
 		"identifier": sdk.Identifier, "comment": sdk.Comment, "string": sdk.String, "integer": sdk.Number, "float": sdk.Number,
 	},
 	Inlays: []string{"interpolation"},
 	Scopes: map[string]sdk.ScopeKind{
-		"function_definition": sdk.FunctionScope, "lambda": sdk.FunctionScope, "class_definition": sdk.TypeScope,
+		"lambda":             sdk.FunctionScope, // a function or a class opens its own, within that of its type parameters
 		"list_comprehension": sdk.BlockScope, "set_comprehension": sdk.BlockScope,
 		"dictionary_comprehension": sdk.BlockScope, "generator_expression": sdk.BlockScope,
 	},
@@ -37,25 +38,45 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 	case "function_definition":
 		function(b, n)
 	case "lambda":
-		params(b, n, false)
+		params(b, n, nil)
 	case "assignment":
-		d := sdk.Decl{Span: n.Span, Type: n.Get("type").Where(), Holds: syntax.BareType(b.Text(n.Get("type")))}
-		if called := b.Text(b.LastName(n.Get("right").Get("function"))); d.Holds == "" && called != "" && unicode.IsUpper(rune(called[0])) {
-			d.Holds = called
-		}
-		bind(b, n.Get("left"), b.Nearest(), d)
+		assignment(b, n)
 	case "for_statement":
-		bind(b, n.Get("left"), b.Nearest(), sdk.Decl{})
+		loop(b, n, b.Nearest())
 	case "for_in_clause":
-		bind(b, n.Get("left"), b.Scope, sdk.Decl{})
+		if n.Parent.Find("for_in_clause") == n { // what the first clause runs over is evaluated outside
+			b.MoveTo(b.Outer(), n.Get("right"))
+		}
+		loop(b, n, b.Scope)
 	case "as_pattern_target":
-		bind(b, n.First(), b.Nearest(), sdk.Decl{})
+		bind(b, n.First(), b.Nearest(), sdk.Decl{}, aliasOrigins(b, n.Parent))
+	case "as_pattern", "splat_pattern":
+		if items := n.Items(); n.Within("case_pattern") != nil && len(items) > 0 {
+			bind(b, items[len(items)-1], b.Nearest(), sdk.Decl{}, syntax.Unknown())
+		}
+	case "dotted_name":
+		dottedName(b, n)
+	case "keyword_pattern":
+		class := b.LastName(n.Within("class_pattern").First())
+		b.UseOf(n.First(), sdk.Member, class, syntax.Named(class))
 	case "named_expression":
-		bind(b, n.Get("name"), b.Nearest(), sdk.Decl{})
+		bind(b, n.Get("name"), b.Nearest(), sdk.Decl{}, origins(b, n.Get("value")))
+	case "global_statement":
+		for _, name := range n.Items() {
+			b.TakeFromTop(b.Nearest(), b.Text(name))
+		}
+	case "type_alias_statement":
+		typeAlias(b, n)
+	case "return_statement":
+		if function := n.Within("function_definition"); function.Get("return_type") == nil && n.First() != nil {
+			linkResult(b, function, origins(b, n.First()))
+		}
 	case "attribute":
-		b.UseMember(n.Get("attribute"), n.Get("object"))
+		b.UseOf(n.Get("attribute"), sdk.Member, n.Get("object"), origins(b, n.Get("object")))
+	case "member_type":
+		b.UseMember(b.LastName(n), n.First())
 	case "keyword_argument":
-		b.Use(n.Get("name"), sdk.Label, b.LastName(n.Parent.Up().Get("function")))
+		keywordArgument(b, n)
 	case "call":
 		if list := n.Get("arguments"); list.Is("argument_list") {
 			b.Call(n, b.LastName(n.Get("function")), list, !n.Parent.Is("expression_statement"), func(arg *syntax.Node, a *sdk.Arg) {
@@ -68,44 +89,20 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 	}
 }
 
-// bind declares the names that an assignment's target binds for the first time in their scope.
-func bind(b *syntax.Builder, target *syntax.Node, scope int, d sdk.Decl) {
+func keywordArgument(b *syntax.Builder, n *syntax.Node) {
+	function := n.Parent.Up().Get("function")
+	called := origins(b, function)
 	switch {
-	case target.Is("identifier"):
-		if name := b.Text(target); b.Declared(scope, name) != nil || isOuter(b, target, name) {
-			return
-		}
-		if d.Scope = scope; b.Facts.Scopes[scope].Kind == sdk.TypeScope {
-			d.Kind, d.Owner = sdk.Field, b.Text(target.Within("class_definition").Get("name"))
-		}
-		b.Declare(target, d)
-	case target.Is("attribute") && b.Text(target.Get("object")) == "self":
-		for scope > 0 && b.Facts.Scopes[scope].Kind != sdk.TypeScope {
-			scope = b.Facts.Scopes[scope].Parent
-		}
-		if name := target.Get("attribute"); scope > 0 && b.Declared(scope, b.Text(name)) == nil {
-			d.Kind, d.Scope, d.Owner = sdk.Field, scope, b.Text(target.Within("class_definition").Get("name"))
-			b.Declare(name, d)
-		}
-	case target.Is("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list"):
-		for _, item := range target.Items() {
-			bind(b, item, scope, sdk.Decl{Span: d.Span})
-		}
+	case sameAsArgument[b.Text(function)]: // partial(f, key=1) names a parameter of f
+		called = origins(b, n.Parent.First())
+	case function.Is("subscript"):
+		called = origins(b, function.Get("value"))
 	}
-}
-
-// isOuter reports whether the function around n declares name global or nonlocal.
-func isOuter(b *syntax.Builder, n *syntax.Node, name string) bool {
-	for _, statement := range n.Within("function_definition").Get("body").Items() {
-		if statement.Is("global_statement", "nonlocal_statement") && text.Words(b.Text(statement))[name] {
-			return true
-		}
-	}
-	return false
+	b.UseOf(n.Get("name"), sdk.Label, b.LastName(function), called)
 }
 
 func definition(b *syntax.Builder, n *syntax.Node, kind sdk.DeclKind) sdk.Decl {
-	d := sdk.Decl{Kind: kind, Scope: b.Outer(), Span: n.Span}
+	d := sdk.Decl{Kind: kind, Scope: b.Scope, Span: n.Span}
 	if n.Parent.Is("decorated_definition") {
 		d.Span = n.Parent.Span
 	}
@@ -115,34 +112,71 @@ func definition(b *syntax.Builder, n *syntax.Node, kind sdk.DeclKind) sdk.Decl {
 	return d
 }
 
+// declareDefinition declares a function or a class. The body of a class sees it only below its definition.
+func declareDefinition(b *syntax.Builder, n *syntax.Node, d sdk.Decl) {
+	from := 0
+	if b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope {
+		d.Owner, from = b.Text(n.Within("class_definition").Get("name")), n.End
+	}
+	b.DeclareFrom(from, n.Get("name"), d)
+}
+
 func class(b *syntax.Builder, n *syntax.Node) {
 	d := definition(b, n, sdk.Type)
 	for _, super := range n.Get("superclasses").Items() {
-		if !super.Is("keyword_argument") {
-			d.Supers = append(d.Supers, syntax.BareType(b.Text(super)))
+		if super.Is("keyword_argument") {
+			continue
+		}
+		name := syntax.BareType(b.Text(super))
+		d.Supers, d.Abstract = append(d.Supers, name), d.Abstract || name == "Protocol"
+		// These bases bring no attributes that a program names.
+		if name != "Protocol" && name != "Generic" && name != "ABC" && b.Text(super) != "object" {
+			b.Link(n.Get("name"), sdk.SuperRole, typeOrigins(b, super))
 		}
 	}
-	b.Declare(n.Get("name"), d)
+	declareDefinition(b, n, d)
+	typeParameters(b, n, n.Get("type_parameters"))
+	b.MoveTo(b.Scope, n.Get("type_parameters"))
+	b.MoveTo(b.Scope, n.Get("superclasses"))
+	b.OpenScope(n, sdk.TypeScope)
 }
 
 func function(b *syntax.Builder, n *syntax.Node) {
 	d := definition(b, n, sdk.Function)
-	hasReceiver := false
+	var receiver syntax.Origins
 	if b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope {
-		decorators := b.Text(&syntax.Node{Span: text.Span{Start: d.Span.Start, End: n.Start}})
-		d.Kind, d.Owner = sdk.Method, b.Text(n.Within("class_definition").Get("name"))
-		hasReceiver, d.Abstract = !strings.Contains(decorators, "@staticmethod"), strings.Contains(decorators, "abstractmethod")
+		d.Kind, d.Abstract = sdk.Method, isDecorated(b, n, "abstractmethod")
 		if b.Text(n.Get("name")) == "__init__" {
 			d.Kind = sdk.Constructor
 		}
+		receiver = receiverOrigins(b, n)
 	}
-	d.Type, d.Holds = n.Get("return_type").Where(), syntax.BareType(b.Text(n.Get("return_type")))
-	d.ParamList, d.Params = n.Get("parameters").Where(), params(b, n, hasReceiver)
-	b.Declare(n.Get("name"), d)
+	annotation := n.Get("return_type")
+	d.Type, d.Holds = annotation.Where(), syntax.BareType(b.Text(annotation))
+	if annotation != nil {
+		linkResult(b, n, orUnknown(typeOrigins(b, annotation)))
+	}
+	typeParameters(b, n, n.Get("type_parameters"))
+	b.MoveTo(b.Scope, n.Get("type_parameters"))
+	b.MoveTo(b.Scope, annotation)
+	b.OpenScope(n, sdk.FunctionScope)
+	d.ParamList, d.Params = n.Get("parameters").Where(), params(b, n, receiver)
+	declareDefinition(b, n, d)
+}
+
+func receiverOrigins(b *syntax.Builder, method *syntax.Node) syntax.Origins {
+	switch {
+	case isDecorated(b, method, "staticmethod"):
+		return nil
+	case isDecorated(b, method, "classmethod") || b.Text(method.Get("name")) == "__new__":
+		return classOf(method)
+	}
+	return classOf(method).Then(sdk.Instance)
 }
 
 // params declares the parameters of a function or lambda, and returns them.
-func params(b *syntax.Builder, function *syntax.Node, hasReceiver bool) []sdk.Param {
+// The receiver is what the first of them stands for in a method, and nil in any other function.
+func params(b *syntax.Builder, function *syntax.Node, receiver syntax.Origins) []sdk.Param {
 	var all []sdk.Param
 	keywordOnly := false
 	list := function.Get("parameters")
@@ -161,7 +195,7 @@ func params(b *syntax.Builder, function *syntax.Node, hasReceiver bool) []sdk.Pa
 			name, p.Kind, keywordOnly = name.First(), sdk.Variadic, true
 		case name.Is("dictionary_splat_pattern"):
 			name, p.Kind = name.First(), sdk.KeywordRest
-		case i == 0 && hasReceiver:
+		case i == 0 && receiver != nil:
 			p.Kind = sdk.Receiver
 		case keywordOnly:
 			p.Kind = sdk.KeywordOnly
@@ -170,12 +204,28 @@ func params(b *syntax.Builder, function *syntax.Node, hasReceiver bool) []sdk.Pa
 		}
 		p.Name = b.Text(name)
 		all = append(all, p)
+		b.Link(name, sdk.ValueRole, parameterOrigins(b, n, p.Kind, receiver))
 		// Defaults and annotations belong to the scope outside.
+		b.MoveTo(b.Outer(), n.Get("type"))
+		b.MoveTo(b.Outer(), n.Get("value"))
 		b.DeclareFrom(list.End, name, sdk.Decl{
 			Kind: sdk.Parameter, Scope: b.Scope, Span: n.Span, Type: p.Type, Holds: syntax.BareType(b.Text(n.Get("type"))),
 		})
 	}
 	return all
+}
+
+func parameterOrigins(b *syntax.Builder, n *syntax.Node, kind sdk.ParamKind, receiver syntax.Origins) syntax.Origins {
+	value := orUnknown(typeOrigins(b, n.Get("type")))
+	switch kind {
+	case sdk.Receiver:
+		return receiver
+	case sdk.Variadic:
+		return value.Then(sdk.ListOf)
+	case sdk.KeywordRest:
+		return value.Then(sdk.MapOf)
+	}
+	return value
 }
 
 func imports(b *syntax.Builder, n *syntax.Node) {
@@ -185,6 +235,7 @@ func imports(b *syntax.Builder, n *syntax.Node) {
 		b.Facts.Imports = append(b.Facts.Imports, sdk.Import{
 			Module: b.Text(from), Target: target(b.Path, b.Text(from)), Item: n.Span, Statement: n.Span, Alone: b.Text(n),
 		})
+		b.Facts.Exports = append(b.Facts.Exports, sdk.Export{Name: "*", Target: target(b.Path, b.Text(from))})
 	}
 	items := n.All("name")
 	for _, item := range items {
@@ -203,6 +254,9 @@ func imports(b *syntax.Builder, n *syntax.Node) {
 			i.List = items[0].Join(items[len(items)-1].Span)
 		}
 		i.Target = target(b.Path, i.Module)
+		if from == nil && source == item && i.Name != i.Module {
+			i.Bound = i.Name
+		}
 		b.Facts.Imports = append(b.Facts.Imports, i)
 		if b.Declared(b.Nearest(), i.Name) == nil {
 			b.Declare(bound, sdk.Decl{Kind: sdk.Imported, Scope: b.Nearest(), Span: item.Span})

@@ -9,6 +9,77 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/syntax"
 )
 
+// visitModule records what a file imports and exports.
+func visitModule(b *syntax.Builder, n *syntax.Node) {
+	switch n.Type {
+	case "program":
+		source := b.Text(n)
+		b.Facts.Global = n.Find("import_statement", "export_statement") == nil &&
+			!strings.Contains(source, "require(") && !strings.Contains(source, "exports")
+	case "import_statement":
+		importStatement(b, n)
+	case "export_statement":
+		exportStatement(b, n)
+	case "export_specifier":
+		exportSpecifier(b, n)
+	case "assignment_expression":
+		if b.Text(n.Get("left")) == "module.exports" {
+			moduleExports(b, n)
+		}
+	}
+}
+
+// export records that a module offers a declaration or a variable under a name.
+func export(b *syntax.Builder, name string, offered *syntax.Node) {
+	if !offered.Is("identifier", "property_identifier") {
+		offered = offered.Get("name")
+	}
+	if offered != nil {
+		b.Facts.Exports = append(b.Facts.Exports, sdk.Export{Name: name, At: offered.Start})
+	}
+}
+
+func exportStatement(b *syntax.Builder, n *syntax.Node) {
+	passed := sdk.Export{Name: "*"}
+	switch {
+	case n.Find("default") != nil:
+		items := n.Items()
+		if len(items) > 0 {
+			export(b, "default", items[len(items)-1])
+		}
+		return
+	case n.Find("namespace_export") != nil:
+		passed.Name = b.Text(n.Find("namespace_export").First())
+		b.Skip(n.Find("namespace_export"))
+	case n.Find("*") == nil:
+		return
+	}
+	if source := n.Get("source"); source != nil {
+		passed.Target = importOf(b, n, source).Target
+		b.Facts.Exports = append(b.Facts.Exports, passed)
+	}
+}
+
+// moduleExports deals with `module.exports = value`. A shorthand in it offers a top-level name, as any module does.
+func moduleExports(b *syntax.Builder, n *syntax.Node) {
+	value := n.Get("right")
+	switch {
+	case value.Is("object"):
+		for _, item := range value.Items() {
+			if item.Is("method_definition") {
+				export(b, b.Text(item.Get("name")), item.Get("name"))
+			} else if item.Get("value").Is(functionValues...) {
+				export(b, b.Text(item.Get("key")), item.Get("key"))
+			}
+		}
+	case b.Text(value.Get("function")) == "require" && value.Get("arguments").First().Is("string"):
+		target := importOf(b, n, value.Get("arguments").First()).Target
+		b.Facts.Exports = append(b.Facts.Exports, sdk.Export{Name: "*", Target: target})
+	case !strings.Contains(b.Text(n.Within("program")), "exports."): // else it is more than that value
+		export(b, "", value)
+	}
+}
+
 // importOf begins the record of an import in statement from the module that source names.
 func importOf(b *syntax.Builder, statement, source *syntax.Node) sdk.Import {
 	module := strings.Trim(b.Text(source), `"'`)
@@ -72,6 +143,7 @@ func importStatement(b *syntax.Builder, n *syntax.Node) {
 
 // exportSpecifier records `export {name} from "module"` as an import that binds nothing.
 func exportSpecifier(b *syntax.Builder, n *syntax.Node) {
+	export(b, b.Text(b.LastName(n)), n.Get("name"))
 	b.Skip(n.Get("alias"))
 	if statement := n.Parent.Up(); statement.Get("source") != nil {
 		i := importOf(b, statement, statement.Get("source"))
@@ -100,6 +172,7 @@ func require(b *syntax.Builder, n *syntax.Node, d sdk.Decl) bool {
 	if name.Is("identifier") {
 		i.Symbol = b.Text(property)
 		addImport(b, i, name, d.Scope)
+		b.Use(property, sdk.Foreign, nil)
 		return true
 	}
 	for _, item := range name.Items() {

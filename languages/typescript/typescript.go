@@ -84,6 +84,8 @@ var (
 	tsxGrammar        = newGrammar(tsx.GetLanguage())
 )
 
+func isTyped(path string) bool { return strings.Contains(filepath.Ext(path), "ts") }
+
 func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
 	switch filepath.Ext(path) {
 	case ".ts", ".mts", ".cts":
