@@ -35,7 +35,8 @@ func privateChange(t *testing.T) string {
 
 func userSettings(t *testing.T, url string) string {
 	dir := t.TempDir()
-	testbed.Write(t, dir, map[string]string{"config.toml": fmt.Sprintf("exclude = ['mine.py']\nendpoint.url = %q\n", url)})
+	content := fmt.Sprintf("exclude = ['mine.py']\nendpoint.url = %q\n", url)
+	testbed.Write(t, dir, map[string]string{"config.toml": content})
 	return filepath.Join(dir, "config.toml")
 }
 
@@ -45,8 +46,9 @@ func TestLabelSendsAndPublishesNothingThatIsLeftOut(t *testing.T) {
 	apart := t.TempDir()
 	testbed.Git(t, apart, "clone", "-q", "--bare", dir, "bare")
 	testbed.Write(t, apart, map[string]string{
-		"patch":    testbed.Git(t, dir, "show"),
-		"relative": testbed.Git(t, filepath.Join(dir, "app"), "show", "--relative") + testbed.Git(t, dir, "show", "zz.py"),
+		"patch": testbed.Git(t, dir, "show"),
+		"relative": testbed.Git(t, filepath.Join(dir, "app"), "show", "--relative") +
+			testbed.Git(t, dir, "show", "zz.py"),
 		"plain": "--- /elsewhere/a.py\n+++ plans/a.py\n@@ -1 +1 @@\n-hunter1\n+hunter22\n" +
 			"--- zz.py\n+++ zz.py\n@@ -1 +1 @@\n-public = 1\n+public = 2\n",
 	})

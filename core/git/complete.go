@@ -29,8 +29,11 @@ func (r Repo) Complete(ctx context.Context, files []FileDiff) {
 
 // inWorkTree returns "" for a link, which may lead to a file that is left out, and for a path that leads outside.
 func (r Repo) inWorkTree(name string) string {
+	if r.Top == "" || !filepath.IsLocal(name) {
+		return ""
+	}
 	path := filepath.Join(r.Top, name)
-	if target, err := filepath.EvalSymlinks(path); r.Top == "" || !filepath.IsLocal(name) || err != nil || target != path {
+	if target, err := filepath.EvalSymlinks(path); err != nil || target != path {
 		return ""
 	}
 	return readRegular(path)

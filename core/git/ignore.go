@@ -152,7 +152,8 @@ func (c *Checkout) Outdated() bool {
 // and returns the files that only one of the two tracks.
 func (c *Checkout) Changes(earlier *Checkout) (rules bool, paths []string) {
 	rules = !slices.EqualFunc(c.patterns, earlier.patterns, func(a, b pattern) bool {
-		return a.negated == b.negated && a.foldersOnly == b.foldersOnly && a.anchored == b.anchored && a.source == b.source
+		return a.negated == b.negated && a.foldersOnly == b.foldersOnly && a.anchored == b.anchored &&
+			a.source == b.source
 	})
 	for _, sides := range [][2]*Checkout{{c, earlier}, {earlier, c}} {
 		for _, name := range sides[0].tracked {

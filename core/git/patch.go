@@ -32,7 +32,8 @@ func ParsePatch(content []byte) ([]FileDiff, error) {
 	}
 	if at := combinedHeader.FindStringIndex(s); at != nil {
 		const advice = "name the commit instead, or use git show --first-parent"
-		return nil, fmt.Errorf("line %d: it is the combined diff of a merge: %s", 1+strings.Count(s[:at[0]], "\n"), advice)
+		line := 1 + strings.Count(s[:at[0]], "\n")
+		return nil, fmt.Errorf("line %d: it is the combined diff of a merge: %s", line, advice)
 	}
 	if strings.Contains(s, "\x1b[m\n") && colouredHeader.MatchString(s) {
 		return nil, errors.New("it has colours: write it with --no-color")

@@ -14,7 +14,9 @@ func OfEdit(ctx context.Context, e sdk.Edit, name, content string, parse Parser)
 	above := strings.Count(content[:e.Span.Start], "\n")
 	file := git.FileDiff{
 		Path: name, OldPath: name, Whole: true, Before: text.Apply(content, e.Undo().Change), After: content,
-		Hunks: []git.Hunk{{OldStart: above, NewStart: above, Old: text.SplitLines(e.Before), New: text.SplitLines(e.After)}},
+		Hunks: []git.Hunk{{
+			OldStart: above, NewStart: above, Old: text.SplitLines(e.Before), New: text.SplitLines(e.After),
+		}},
 	}
 	for _, l := range BySyntax(ctx, []git.FileDiff{file}, parse).Labels {
 		a := l.Attributes

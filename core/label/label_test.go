@@ -107,7 +107,9 @@ func BenchmarkHunks(b *testing.B) {
 				if n+i == 0 {
 					head, old, now = "\n\n", "func total(a int) int { return a\n", "func sum(a int) int { return a\n"
 				}
-				f.Hunks = append(f.Hunks, git.Hunk{OldStart: 3 + 4*i, NewStart: 3 + 4*i, Old: []string{old}, New: []string{now}})
+				f.Hunks = append(f.Hunks, git.Hunk{
+					OldStart: 3 + 4*i, NewStart: 3 + 4*i, Old: []string{old}, New: []string{now},
+				})
 				f.OldPath, f.Before, f.After = f.Path, f.Before+head+old+"}\n", f.After+head+now+"}\n"
 			}
 			files = append(files, f)

@@ -166,7 +166,8 @@ func (m *Model) refine(ctx context.Context, all []excerpt, found marks) error {
 			case f.Type == Rename:
 				f.Name = ""
 			}
-			if added := found.add(h.index, mark{Type: f.Type, Attributes: f.Attributes}); f.Parent-1 != h.index && f.Parent > 0 && f.Parent <= len(found) {
+			added := found.add(h.index, mark{Type: f.Type, Attributes: f.Attributes})
+			if f.Parent-1 != h.index && f.Parent > 0 && f.Parent <= len(found) {
 				parents[added] = f.Parent - 1
 			}
 		}

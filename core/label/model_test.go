@@ -27,7 +27,8 @@ func ofModel(t *testing.T, m Model, replies ...string) (r Result, asked []string
 	defer server.Close()
 	dir, code := t.TempDir(), "package p\n\nfunc %s() {}\n\n// 1\n\n// 2\n// 3\n// 4\n// 5\n// 6\nvar f = %[1]s\n"
 	testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "total"), "z/.env": "KEY=first-secret\n"})
-	files, err := diffOf(t, dir, testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "sum"), "z/.env": "KEY=second-secret\n"}))
+	id := testbed.Commit(t, dir, map[string]string{"a.go": fmt.Sprintf(code, "sum"), "z/.env": "KEY=second-secret\n"})
+	files, err := diffOf(t, dir, id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +54,8 @@ func TestEachModeAsksAsOftenAsItShouldAndTheRefinerCorrects(t *testing.T) {
 		if err != nil || describe(r) != wanted || *r.Tokens != (endpoint.Tokens{Input: 10 * (questions + 1), Output: questions + 1}) {
 			t.Fatalf("%s: %v, for %v:\n%s", mode, err, r.Tokens, describe(r))
 		}
-		if all := strings.Join(asked, ""); strings.Contains(all, "-secret") || strings.Contains(all, ".env") || !strings.Contains(all, own["setting"]) {
+		all := strings.Join(asked, "")
+		if strings.Contains(all, "-secret") || strings.Contains(all, ".env") || !strings.Contains(all, own["setting"]) {
 			t.Errorf("%s asked %s", mode, all)
 		}
 		if mode == "hunk" && (!strings.Contains(asked[0], "// 5") || strings.Contains(asked[0], "// 6")) {
@@ -69,7 +71,8 @@ func TestTheHybridTakesRenamesFromSyntax(t *testing.T) {
 }
 
 func TestAWrongReplyIsSentBackButNotForever(t *testing.T) {
-	r, asked, err := ofModel(t, Model{Mode: "patch", Own: own}, `{"1": ["magic"], "2": []}`, `{"1": []}`, "Here:\n```json\n"+sorted+"\n```", linked)
+	r, asked, err := ofModel(t, Model{Mode: "patch", Own: own},
+		`{"1": ["magic"], "2": []}`, `{"1": []}`, "Here:\n```json\n"+sorted+"\n```", linked)
 	if err != nil || describe(r) != wanted || !strings.Contains(asked[1], "none of the types") || !strings.Contains(asked[2], "hunk 2 is missing") {
 		t.Errorf("%v after %q", err, asked)
 	}

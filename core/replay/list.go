@@ -74,7 +74,8 @@ func readTable(path string) ([]listRow, error) {
 		cells, err := reader.Read()
 		switch {
 		case errors.Is(err, io.EOF) && header == nil:
-			return nil, fmt.Errorf(`%s must have tabs between its columns, and name one of them "commit" in its first row`, path)
+			const format = `must have tabs between its columns, and name one of them "commit" in its first row`
+			return nil, fmt.Errorf("%s %s", path, format)
 		case errors.Is(err, io.EOF):
 			return rows, nil
 		case err != nil:
@@ -86,7 +87,8 @@ func readTable(path string) ([]listRow, error) {
 		case cell(cells, cells, "commit") != "": // the header, which two joined tables have twice
 			header = cells
 		case header == nil || trimCell(strings.Join(cells, "")) == "": // a title above the header, or an empty row
-		case row.commit == "" || strings.ContainsFunc(row.commit, unicode.IsSpace):
+		case len(cells) == 1 && strings.HasPrefix(cells[0], "```"): // the table was copied from Markdown
+		case row.commit == "":
 			return nil, fmt.Errorf("%s:%d: the row %q has no commit", path, line, strings.Join(cells, " "))
 		default:
 			rows = append(rows, row)

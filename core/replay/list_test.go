@@ -15,6 +15,7 @@ func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 	for _, content := range []string{
 		clean,
 		utf16,
+		"```tsv\n" + clean + "```\n",
 		strings.ReplaceAll(clean, "\n", "\r"),
 		strings.ReplaceAll(clean, "\n", "\r\r\n"),
 		strings.ReplaceAll(clean, "\t", "\u00a0\t "),

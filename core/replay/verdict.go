@@ -28,9 +28,9 @@ func (r Result) conclusion(withServer bool) string {
 		}
 	}
 	edits := phrase.Count(r.Hunks, "edit")
-	advice := "Try a commit that renames something, changes a signature or repeats an edit, or " + tryRange + "."
+	advice := "Try a commit that renames something or repeats an edit, or " + tryRange
 	if !withServer {
-		advice += " A language server may find more: name it after --, as in ensue replay HEAD -- gopls."
+		advice += "\nA language server may find more: name it as in ensue replay HEAD -- gopls"
 	}
 	switch {
 	case r.Failure != "":

@@ -12,6 +12,9 @@ import (
 func (w *Workspace) exclusionOf(path string) Exclusion {
 	if rules := w.rulesOf(path); rules != nil {
 		w.watcher.refresh(rules)
+		if !w.watcher.indexes(rules) { // then no event tells of a changed ignore file
+			rules.forget(rules.top)
+		}
 		return rules.Exclusion(path)
 	}
 	if whole := filepath.ToSlash(path); notOwn.Covers(whole, false) || strings.Contains(whole, "/vendor/") {

@@ -68,7 +68,8 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		t.Skip("root can read every file")
 	}
 	dir := tempDir(t)
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, "a.go"), nil, 0), os.Mkdir(filepath.Join(dir, "b"), 0)); err != nil {
+	err := errors.Join(os.WriteFile(filepath.Join(dir, "a.go"), nil, 0), os.Mkdir(filepath.Join(dir, "b"), 0))
+	if err != nil {
 		t.Fatal(err)
 	}
 	p, _ := warned(t, dir, func(*Workspace) {})

@@ -60,7 +60,8 @@ var sourceFiles = patternsOf(`
 	*.go *.py *.pyi *.pyx *.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.astro
 	*.java *.kt *.kts *.scala *.groovy *.clj *.cs *.fs *.vb *.c *.h *.cc *.cpp *.cxx *.hh *.hpp *.m *.mm
 	*.rs *.swift *.zig *.dart *.rb *.php *.pl *.pm *.lua *.ex *.exs *.erl *.hs *.ml *.mli *.jl *.r *.nim
-	*.proto *.graphql *.html *.css *.scss *.rst readme.md
+	*.s *.asm *.cu *.d *.f90 *.pas *.elm *.cr *.gleam *.rkt *.scm *.lisp *.el *.vim *.cljs *.sol *.v *.sv *.vhd
+	*.thrift *.proto *.graphql *.html *.css *.scss *.rst readme.md
 	go.mod package.json tsconfig*.json pyproject.toml cargo.toml pom.xml *.gradle *.csproj
 	makefile cmakelists.txt build *.bazel
 	!wp-config.php`)

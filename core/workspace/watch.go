@@ -171,24 +171,31 @@ func (t *watcher) read(path string) (changed bool) {
 		r.forget(path)
 	}
 	changed = t.w.recheckBuffers(path)
-	if _, indexed := t.indexed.Load(rules.root); !indexed {
+	if !t.indexes(rules) {
 		return changed
 	}
 	if info, err := os.Lstat(path); err == nil && !info.IsDir() || err != nil && t.w.onDisk(path) {
-		return t.w.Reread(path) || changed
+		return t.w.reread(path) || changed
 	}
 	return t.walk(rules, path) || changed
+}
+
+func (t *watcher) indexes(rules *Rules) bool {
+	_, indexed := t.indexed.Load(rules.root)
+	return indexed
 }
 
 // walk reads and watches a tree, and forgets what is no longer in it.
 func (t *watcher) walk(rules *Rules, dir string) (changed bool) {
 	seen := map[string]bool{}
+	keep := func(path string) bool { return seen[path] }
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // it returns no error
 		if t.ctx.Err() != nil {
 			return filepath.SkipAll
 		}
 		if t.full(len(seen)) {
-			seen[rules.root] = true
+			// What the walk has not reached stays, or a change of the rules would empty a full index.
+			keep = func(path string) bool { return seen[path] || exists(path) && rules.Exclusion(path) == "" }
 			t.w.store(rules.root, nil, omission{reason: "is too large to be indexed whole", unindexed: true})
 			return filepath.SkipAll
 		}
@@ -197,13 +204,13 @@ func (t *watcher) walk(rules *Rules, dir string) (changed bool) {
 		case err != nil:
 			changed = t.w.store(path, nil, omissionFor(err, true)) || changed
 		case !entry.IsDir():
-			changed = t.w.Reread(path) || changed
+			changed = t.w.reread(path) || changed
 		default:
 			return t.enter(path)
 		}
 		return nil
 	})
-	return t.w.prune(dir, func(path string) bool { return seen[path] }) || changed
+	return t.w.prune(dir, keep) || changed
 }
 
 // enter watches a folder, or returns SkipDir if it is left out.

@@ -165,6 +165,16 @@ func (w *Workspace) onDisk(path string) bool {
 
 // Reread brings the index up to date with one file, and reports whether that changed anything.
 func (w *Workspace) Reread(path string) bool {
+	if slices.Contains(ruleFiles, filepath.Base(path)) { // the folder may have no watch
+		for _, rules := range w.allRules() {
+			rules.forget(filepath.Dir(path))
+		}
+		w.watcher.outdated.Store(path, true)
+	}
+	return w.reread(path)
+}
+
+func (w *Workspace) reread(path string) bool {
 	rules := w.rulesOf(path)
 	if rules == nil {
 		return w.store(path, nil, omission{})

@@ -187,6 +187,9 @@ func TestWithNoWatchesLeftTheEditorsWordStillCounts(t *testing.T) {
 	testbed.Write(t, dir, map[string]string{"b/b.go": "needle"})
 	p.Reread(filepath.Join(dir, "b/b.go"))
 	p.await("a/a.go b/b.go")
+	testbed.Write(t, dir, map[string]string{".gitignore": "a/"})
+	p.Reread(filepath.Join(dir, ".gitignore"))
+	p.await("b/b.go")
 }
 
 func TestAHomeFolderIsNotIndexedAndItsOpenFilesCount(t *testing.T) {
@@ -201,4 +204,11 @@ func TestAHomeFolderIsNotIndexedAndItsOpenFilesCount(t *testing.T) {
 		t.Fatal(err)
 	}
 	p.await("open.go")
+	if got := p.Snapshot().LeftOutHolding("needle", anyFile); len(got) != 1 || !got[0].Unsearched {
+		t.Errorf("a rename would be told %v", got)
+	}
+	testbed.Write(t, dir, map[string]string{".gitignore": "open.go"})
+	if p.SetBuffer(filepath.Join(dir, "open.go"), "needle") == nil {
+		t.Error("a new rule does not count")
+	}
 }
