@@ -1,5 +1,6 @@
-// Package claim settles which of several ensues in one editor speaks for a
-// buffer that they all follow, so that a suggestion appears once.
+// Package claim lets the ensue processes of one editor agree, through locked files.
+// [Claims] choose the one that makes suggestions for a buffer that they all follow,
+// and [Buffers] tell each what the buffers hold that only the others follow.
 package claim
 
 import (
@@ -22,9 +23,12 @@ type Claims struct {
 	held map[string]*flock.Flock
 }
 
+// folder is where the ensues of one user meet.
+func folder() string { return filepath.Join(os.TempDir(), fmt.Sprint("ensue-claims-", os.Getuid())) }
+
 // New returns the claims of this process in an editor.
 func New(editor string) *Claims {
-	return &Claims{dir: filepath.Join(os.TempDir(), fmt.Sprint("ensue-claims-", os.Getuid())), editor: editor, own: rand.Text(), held: map[string]*flock.Flock{}}
+	return &Claims{dir: folder(), editor: editor, own: rand.Text(), held: map[string]*flock.Flock{}}
 }
 
 func (c *Claims) prefix(path string) string {

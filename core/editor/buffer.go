@@ -81,6 +81,15 @@ func (e *Editor) open(path string) error {
 	return err
 }
 
+// Close drops the buffer of a file, with any changes that were not saved.
+func (e *Editor) Close(path string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.buffers, path)
+	closed := protocol.TextDocumentIdentifier{URI: lsp.URI(path)}
+	e.out.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidClose, protocol.DidCloseTextDocumentParams{TextDocument: closed}))
+}
+
 // Change makes changes to an open file in one step. They must be in order.
 func (e *Editor) Change(path string, changes ...text.Change) {
 	e.mu.Lock()

@@ -154,7 +154,7 @@ func (e *Editor) Initialize(ctx context.Context, capabilities, options string) e
 	if err != nil {
 		return err
 	}
-	e.update(func() { e.encoding = lsp.Encoding(result.Get("capabilities.positionEncoding").Str) })
+	e.update(func() { e.encoding = lsp.Encoding{Unit: result.Get("capabilities.positionEncoding").Str} })
 	e.out.Send(jsonrpc.Notification(protocol.MethodInitialized, struct{}{}))
 	return nil
 }

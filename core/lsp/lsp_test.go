@@ -15,16 +15,16 @@ func FuzzPositionsLeadBackAndAnyRangeFits(f *testing.F) {
 		if !utf8.ValidString(content) {
 			return
 		}
-		for _, e := range []Encoding{UTF8, UTF16, UTF32} {
+		for _, e := range []Encoding{UTF8, UTF16, UTF32, {CRIsText: true}} {
 			m := e.Map(content)
 			for at := range content + " " {
 				position, _ := json.Marshal(m.Position(at))
 				if got := m.Offset(gjson.ParseBytes(position)); got != at && !strings.HasPrefix(content[got:], "\r\n") {
-					t.Fatalf("in %s, %d leads to %s and back to %d", e, at, position, got)
+					t.Fatalf("in %v, %d leads to %s and back to %d", e, at, position, got)
 				}
 			}
 			if span := m.Span(gjson.Get(changes, "0.range")); !span.Fits(content) {
-				t.Fatalf("in %s the span is %v", e, span)
+				t.Fatalf("in %v the span is %v", e, span)
 			}
 			e.Edited(content, gjson.Parse(changes))
 		}

@@ -14,21 +14,32 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// An Encoding is the unit in which columns are counted.
-type Encoding string
+// An Encoding is how a peer counts lines and columns.
+type Encoding struct {
+	// Unit is that of columns, by its name in LSP 3.17. Any other value counts as UTF-16.
+	Unit string
+	// CRIsText says that only LF ends a line. The protocol lets a lone CR end one too, but Neovim, for one, does not.
+	CRIsText bool
+}
 
-// The encodings of LSP 3.17. Any other value counts as UTF16.
-const (
-	UTF8  Encoding = "utf-8"
-	UTF16 Encoding = "utf-16"
-	UTF32 Encoding = "utf-32"
+// The encodings of LSP 3.17.
+var (
+	UTF8  = Encoding{Unit: "utf-8"}
+	UTF16 = Encoding{Unit: "utf-16"}
+	UTF32 = Encoding{Unit: "utf-32"}
 )
 
+// HasLoneCR reports whether a text has a CR that no LF follows. Editors and servers disagree on the lines of such a text.
+func HasLoneCR(content string) bool {
+	returns := strings.Count(content, "\r")
+	return returns > 0 && returns != strings.Count(content, "\r\n")
+}
+
 func (e Encoding) units(r rune) int {
-	switch e {
-	case UTF8:
+	switch e.Unit {
+	case UTF8.Unit:
 		return utf8.RuneLen(r)
-	case UTF32:
+	case UTF32.Unit:
 		return 1
 	}
 	return utf16.RuneLen(r)
@@ -41,8 +52,10 @@ type Mapper struct {
 	lines    []int // where each begins
 }
 
-// Map returns the mapper of a text, whose lines end in LF, CRLF or CR.
+// Map returns the mapper of a text, whose lines end in LF, CRLF or, unless CRIsText, CR.
 func (e Encoding) Map(content string) *Mapper {
+	// With no LF at all, CR is the file's line end in any editor.
+	e.CRIsText = e.CRIsText && strings.Contains(content, "\n")
 	m := &Mapper{Text: content, encoding: e, lines: make([]int, 1, strings.Count(content, "\n")+1)}
 	at := 0
 	for line := range strings.Lines(content) {
@@ -50,7 +63,7 @@ func (e Encoding) Map(content string) *Mapper {
 		if ended {
 			rest = strings.TrimSuffix(rest, "\r")
 		}
-		for from := 0; strings.IndexByte(rest[from:], '\r') >= 0; {
+		for from := 0; !e.CRIsText && strings.IndexByte(rest[from:], '\r') >= 0; {
 			from += strings.IndexByte(rest[from:], '\r') + 1
 			m.lines = append(m.lines, at+from)
 		}
@@ -69,11 +82,18 @@ func (m *Mapper) Offset(position gjson.Result) int {
 	}
 	start := m.lines[max(line, 0)]
 	for i, r := range m.Text[start:] {
-		if column -= int64(m.encoding.units(r)); column < 0 || r == '\n' || r == '\r' {
+		column -= int64(m.encoding.units(r))
+		if column < 0 || r == '\n' || r == '\r' && m.stopsAtCR(start+i, column) {
 			return start + i
 		}
 	}
 	return len(m.Text)
+}
+
+// stopsAtCR reports whether the line ends at a CR, for a position that lies some columns beyond it.
+// In a file with mixed line ends Neovim shows the CR of a CRLF, and its cursor can stand right behind it.
+func (m *Mapper) stopsAtCR(offset int, beyond int64) bool {
+	return !m.encoding.CRIsText || beyond > 0 && strings.HasPrefix(m.Text[offset:], "\r\n")
 }
 
 // Span returns the span of a range.

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -60,4 +61,14 @@ func LanguageID(path string) string {
 		return id
 	}
 	return strings.TrimPrefix(filepath.Ext(path), ".")
+}
+
+var languageFamilies = map[string]string{
+	"cpp": "c", "javascript": "typescript", "javascriptreact": "typescript", "typescriptreact": "typescript",
+}
+
+// LanguageFamily returns the same word for files that editors give to one server, such as those of C and C++.
+func LanguageFamily(path string) string {
+	id := LanguageID(path)
+	return cmp.Or(languageFamilies[id], id)
 }

@@ -2,7 +2,6 @@ package relay
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -68,41 +67,48 @@ func (r *relay) actions(asked request) []any {
 	within := func(s text.Span) bool {
 		return text.WholeLines(doc.text, s).Overlaps(lines) || s.Start == lines.Start
 	}
-	here := slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool { return s.Path != doc.path || !within(s.Span) })
+	elsewhere := func(s suggest.Suggestion) bool { return s.Path != doc.path || !within(s.Span) }
+	here := slices.DeleteFunc(placesOf(b), elsewhere)
 	here = here[:min(len(here), maxChoices)]
 	atLastEdit := b.LastEdit.Path == doc.path && within(b.LastEdit.Span)
-	if len(here) == 0 && !atLastEdit {
-		return nil
-	}
 
-	m := menu{relay: r, atlas: atlas, kind: protocol.CodeActionKindQuickFix}
+	m := menu{relay: r, board: b, path: doc.path, atlas: atlas, kind: protocol.CodeActionKindQuickFix}
+	if len(here) > 0 || atLastEdit && len(placesOf(b)) > 0 {
+		m.offerPlaces(here)
+	}
+	notices := slices.DeleteFunc(noticesOf(b), elsewhere)
+	for _, s := range notices[:min(len(notices), maxChoices)] {
+		m.add("Dismiss: "+phrase.Clip(s.Reason), nil, nil, commandDismiss, s.ID)
+	}
+	return m.items
+}
+
+// offerPlaces lists the actions for the suggestions on the lines asked about or, with none, for the user's last edit.
+func (m *menu) offerPlaces(here []suggest.Suggestion) {
+	leaders, from := m.board.All, 0
+	if len(here) > 0 {
+		leaders, from = here, here[0].ID
+	}
 	for _, s := range here {
 		m.offer(s)
 	}
-	leaders := here
-	if len(here) == 0 {
-		leaders = b.All
-	}
-	m.offerGroups(b, leaders, len(here) == 0)
-	from := 0
-	if len(here) > 0 {
-		from = here[0].ID
-	}
-	if next, exists := following(b, from); exists && next.ID != from {
-		m.add("Go to the next: "+placeOf(b, next), nil, nil, commandNext, from)
+	m.offerGroups(leaders, len(here) == 0)
+	if next, exists := following(m.board, from); exists && next.ID != from {
+		m.add("Go to the next: "+placeOf(m.board, next), nil, nil, commandNext, from)
 	}
 	if len(here) > 0 {
-		m.add("Dismiss", nil, nil, commandDismiss, here[0].ID)
+		m.add("Dismiss", nil, nil, commandDismiss, from)
 	}
-	if len(here) == 0 || len(b.All) > 1 {
+	if len(here) == 0 || len(m.board.All) > 1 {
 		m.add("Dismiss all", nil, nil, commandDismissAll)
 	}
-	return m.items
 }
 
 // A menu gathers code actions in the form that the editor understands.
 type menu struct {
 	*relay
+	board *suggest.Set
+	path  string // of the buffer that the menu is for
 	atlas atlas
 	kind  string
 	items []any
@@ -122,11 +128,11 @@ func (m *menu) offer(s suggest.Suggestion) {
 }
 
 // offerGroups offers the group of each leader. Away from its place, a group of one is offered too.
-func (m *menu) offerGroups(b *suggest.Set, leaders []suggest.Suggestion, away bool) {
+func (m *menu) offerGroups(leaders []suggest.Suggestion, away bool) {
 	offered := map[int]bool{}
 	for _, s := range leaders {
-		group := b.GroupOf(s)
-		if s.Group == 0 || offered[s.Group] || len(offered) == maxChoices || len(group) == 1 && !away {
+		group := groupOf(m.board, s)
+		if s.Group == 0 || len(group) == 0 || offered[s.Group] || len(offered) == maxChoices || len(group) == 1 && !away {
 			continue
 		}
 		offered[s.Group] = true
@@ -138,7 +144,7 @@ func (m *menu) offerGroups(b *suggest.Set, leaders []suggest.Suggestion, away bo
 	}
 }
 
-// add lists an action. Its changes go inline where the editor allows, and the command then only reports them.
+// add lists an action. Its changes go inline where that is safe, and the command then only reports them.
 func (m *menu) add(title string, changes []suggest.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any) {
 	title = "ensue: " + title
 	command := &protocol.Command{Title: title, Command: m.commandID(name), Arguments: arguments}
@@ -150,11 +156,30 @@ func (m *menu) add(title string, changes []suggest.Suggestion, fixes *protocol.D
 	if fixes != nil {
 		action.Diagnostics = []protocol.Diagnostic{*fixes}
 	}
-	if changes != nil {
+	if changes != nil && m.canInline(changes) {
+		remainder := ""
+		if name == commandApplyGroup {
+			remainder = remainderOf(m.board)
+		}
 		action.Edit = m.editOf(changes, m.atlas)
-		command.Command, command.Arguments = m.commandID(commandApplied), []any{m.relay.offer(changes, m.atlas)}
+		command.Command, command.Arguments = m.commandID(commandApplied), []any{m.relay.offer(changes, m.atlas, remainder)}
 	}
 	m.items = append(m.items, action)
+}
+
+// canInline reports whether changes can go into the action itself. The editor applies those whenever the user chooses,
+// and checks at most the version of one buffer. Changes to other files wait for the command, which checks them then.
+func (m *menu) canInline(changes []suggest.Suggestion) bool {
+	paths := pathsOf(changes)
+	if len(paths) == 1 && paths[0] == m.path {
+		return true
+	}
+	if m.editor.Get("workspace.applyEdit").Bool() {
+		return false
+	}
+	// This editor may take no edit from a command, so now is the last moment for a check.
+	sight := m.look(changedOnDisk(paths, m.atlas))
+	return !slices.ContainsFunc(paths, func(path string) bool { return sight.obstacle(path, m.atlas.of(path).Text) != "" })
 }
 
 // editOf returns the edit that applies some suggestions, as one undo step in each file.
@@ -165,7 +190,12 @@ func (r *relay) editOf(suggestions []suggest.Suggestion, a atlas) *protocol.Work
 		byPath[s.Path] = append(byPath[s.Path], protocol.TextEdit{Range: a.of(s.Path).Range(s.Span), NewText: s.Text})
 	}
 	edit := &protocol.WorkspaceEdit{Changes: map[string][]protocol.TextEdit{}}
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+	paths := pathsOf(suggestions)
+	// Neovim checks the version of the first file only, so that is the one in which the user may be typing.
+	if i := slices.Index(paths, r.lastChanged); i > 0 {
+		paths = slices.Insert(slices.Delete(paths, i, i+1), 0, r.lastChanged)
+	}
+	for _, path := range paths {
 		if !r.editor.Get("workspace.workspaceEdit.documentChanges").Bool() {
 			edit.Changes[r.uriOf(path)] = byPath[path]
 			continue
@@ -179,21 +209,4 @@ func (r *relay) editOf(suggestions []suggest.Suggestion, a atlas) *protocol.Work
 		edit.DocumentChanges = append(edit.DocumentChanges, file)
 	}
 	return edit
-}
-
-// following returns the suggestion after one in the order of files and lines, or the best if there is no such one.
-func following(b *suggest.Set, id int) (suggest.Suggestion, bool) {
-	if len(b.All) == 0 {
-		return suggest.Suggestion{}, false
-	}
-	ordered := slices.SortedFunc(slices.Values(b.All), func(a, b suggest.Suggestion) int {
-		if a.Path != b.Path {
-			return strings.Compare(a.Path, b.Path)
-		}
-		return a.Start - b.Start
-	})
-	if i := slices.IndexFunc(ordered, func(s suggest.Suggestion) bool { return s.ID == id }); i >= 0 {
-		return ordered[(i+1)%len(ordered)], true
-	}
-	return b.All[0], true
 }

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +44,6 @@ var commandNames = []string{
 	commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent,
 	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy, commandStanding,
 }
-
-// These editors keep each server's commands apart, and some run only those that are listed.
-var takesBareCommands = regexp.MustCompile(`(?i)^(neovim|helix|eglot|emacs|zed|sublime)`)
 
 // commandID returns the name under which a command is listed. VS Code and its kin
 // refuse a second server with the same commands, so for them each ensue has its own.
@@ -104,16 +100,11 @@ func (r *relay) inform(id, message string) {
 	r.toEditor.Send(jsonrpc.Reply(id, nil))
 }
 
-const nothingToSuggest = "there is nothing to suggest"
-
 // carryOut returns what is left to do without the lock, or nil if it has seen to the reply itself.
 func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func()) {
 	b, atlas := r.current()
 	wanted := int(arguments.Get("0").Int())
-	s, found := b.Find(wanted)
-	if wanted == 0 || name == commandNext {
-		s, found = following(b, wanted)
-	}
+	s, found := subjectOf(b, name, wanted)
 	switch {
 	case name == commandApplied:
 		rec := receipt{Message: arguments.Get("0.message").Str}
@@ -121,6 +112,7 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 			rec.IDs = append(rec.IDs, int(applied.Int()))
 		}
 		r.reverts = r.offered[arguments.Get("0.offer").Str]
+		r.noteEdited(r.reverts)
 		return func() { r.applied(rec) }
 	case name == commandIntent:
 		var words []string
@@ -129,29 +121,51 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 		}
 		return func() { r.session.SetIntent(strings.Join(words, " ")) }
 	case name == commandDismissAll:
-		return func() { r.session.Dismiss(idsOf(b.All)...) }
+		return func() { r.session.Dismiss(idsOf(r.board.Load().All)...) }
 	case !found && wanted == 0:
-		r.tell(protocol.MessageTypeInfo, nothingToSuggest)
+		r.tell(protocol.MessageTypeInfo, nothingToSuggest(b))
 	case !found:
 		r.tell(protocol.MessageTypeInfo, "that suggestion no longer holds")
 	case name == commandDismiss:
 		return func() { r.session.Dismiss(s.ID) }
+	case s.Notice:
+		r.tell(protocol.MessageTypeInfo, phrase.Printable(s.Reason))
+	case name == commandApplyGroup && len(groupOf(b, s)) > 0:
+		r.apply(id, groupOf(b, s), atlas, remainderOf(b))
+		return nil
+	case name == commandApplyGroup && s.Kind == suggest.Guess:
+		r.tell(protocol.MessageTypeInfo, withCaveats("nothing was changed: guesses are applied one by one", remainderOf(b)))
+	case name == commandApplyGroup:
+		r.tell(protocol.MessageTypeInfo, nothingToSuggest(b))
+		r.goTo(b, s, atlas)
 	case name == commandNext || s.Jump:
 		r.goTo(b, s, atlas)
+	case name == commandPreview && s.Kind == suggest.Guess:
+		r.preview([]suggest.Suggestion{s}, atlas)
 	case name == commandPreview:
-		r.preview(b.GroupOf(s), atlas)
+		r.preview(groupOf(b, s), atlas)
 	default:
-		chosen := b.GroupOf(s)
-		if name == commandApply {
-			if n := int(arguments.Get("1").Int()); n > 0 && n <= len(s.Alternatives) {
-				s.Text = s.Alternatives[n-1]
-			}
-			chosen = []suggest.Suggestion{s}
+		if n := int(arguments.Get("1").Int()); n > 0 && n <= len(s.Alternatives) {
+			s.Text = s.Alternatives[n-1]
 		}
-		r.apply(id, chosen, atlas)
+		r.apply(id, []suggest.Suggestion{s}, atlas, "")
 		return nil
 	}
 	return func() {}
+}
+
+// subjectOf returns the suggestion that a command acts on, given the id in its argument or 0.
+func subjectOf(b *suggest.Set, name string, id int) (suggest.Suggestion, bool) {
+	if id != 0 && name != commandNext {
+		return b.Find(id)
+	}
+	if i := slices.IndexFunc(b.All, isSafeEdit); i >= 0 && (name == commandApplyGroup || name == commandPreview) {
+		return b.All[i], true
+	}
+	if name == commandDismiss && len(b.All) > 0 && len(placesOf(b)) == 0 {
+		return b.All[0], true
+	}
+	return following(b, id)
 }
 
 // step is the one key. It goes to a suggestion and says what it would change; pressed again, it applies it.
@@ -161,17 +175,17 @@ func (r *relay) step(id, name string, cursor suggest.Place) {
 		b, atlas := r.current()
 		s, visited := b.Find(r.visited.ID)
 		content := b.Texts[s.Path]
-		visited = visited && s.Change == r.visited.Change &&
+		visited = visited && !s.Notice && s.Change == r.visited.Change &&
 			(cursor.Path == "" || cursor.Path == s.Path && cursor.Span.Fits(content) && text.WholeLines(content, s.Span).Touches(cursor.Span))
 		switch {
-		case len(b.All) == 0:
-			r.inform(id, nothingToSuggest)
+		case len(placesOf(b)) == 0:
+			r.inform(id, nothingToSuggest(b))
 		case name == commandSuggest:
-			r.inform(id, summaryOf(b))
+			r.inform(id, withCaveats(summaryOf(b), remainderOf(&suggest.Set{All: noticesOf(b)})))
 		case visited && !s.Jump:
-			r.apply(id, []suggest.Suggestion{s}, atlas)
+			r.apply(id, []suggest.Suggestion{s}, atlas, "")
 		default:
-			if r.visited = b.All[0]; visited {
+			if r.visited = placesOf(b)[0]; visited {
 				r.visited, _ = following(b, s.ID)
 			}
 			message := messageOf(b.Texts[r.visited.Path], r.visited)

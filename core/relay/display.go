@@ -2,7 +2,6 @@ package relay
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -19,8 +18,8 @@ import (
 // source marks our diagnostics.
 const source = "ensue"
 
-// A notice is our diagnostics for one text of a file.
-type notice struct {
+// An overlay is our diagnostics for one text of a file.
+type overlay struct {
 	uri, path, text string
 	items           []string // as JSON
 }
@@ -29,13 +28,18 @@ type notice struct {
 // list, so the server's and ours always travel together.
 type display struct {
 	// Both are keyed by the decoded URI, as an editor keys them.
-	pushed  map[string]gjson.Result
-	notices map[string]notice
-	pulled  map[string]gjson.Result // by path
+	pushed   map[string]diagnosticReport
+	overlays map[string]overlay
+	pulled   map[string]diagnosticReport // by path
+	// earlier has, by URI, the last versions of a buffer on which the server may yet report.
+	earlier map[string][]*document
 }
 
 func newDisplay() display {
-	return display{pushed: map[string]gjson.Result{}, notices: map[string]notice{}, pulled: map[string]gjson.Result{}}
+	return display{
+		pushed: map[string]diagnosticReport{}, overlays: map[string]overlay{},
+		pulled: map[string]diagnosticReport{}, earlier: map[string][]*document{},
+	}
 }
 
 // show takes a new board from the engine.
@@ -62,21 +66,24 @@ func (r *relay) present() {
 	}
 }
 
-// current returns the board, less the suggestions for a text that the editor no longer has.
+// current returns the board, less the suggestions for a text that the editor no longer has, or that we cannot see.
 func (r *relay) current() (*suggest.Set, atlas) {
 	b := *r.board.Load()
 	b.All = slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool { return !r.has(s.Path, b.Texts[s.Path]) })
 	if !r.has(b.LastEdit.Path, b.Texts[b.LastEdit.Path]) {
 		b.LastEdit = suggest.Place{}
 	}
-	return &b, r.atlasOf(&b)
+	seen := r.withoutUnseen(&b, nil)
+	return seen, r.atlasOf(seen)
 }
 
-func (r *relay) atlasOf(b *suggest.Set) atlas {
-	return newAtlas(r.encoding, func(path string) (string, bool) {
+func (r *relay) atlasOf(b *suggest.Set) atlas { return newAtlas(r.encoding, textsOf(b)) }
+
+func textsOf(b *suggest.Set) suggest.TextOf {
+	return func(path string) (string, bool) {
 		content, known := b.Texts[path]
 		return content, known
-	})
+	}
 }
 
 // publish sends the lists in which our part has changed.
@@ -90,58 +97,78 @@ func (r *relay) publish() {
 		}
 	}
 	b, atlas := r.current()
-	notices := map[string]notice{}
-	add := func(path string, d protocol.Diagnostic) {
-		uri := r.uriOf(path)
-		notices[lsp.Decode(uri)] = notice{uri, path, b.Texts[path], append(notices[lsp.Decode(uri)].items, jsonrpc.Encode(d))}
-	}
-	for _, s := range b.Shown() {
-		add(s.Path, r.diagnosticOf(s, atlas))
-	}
-	if len(b.All) > 0 && b.LastEdit.Path != "" {
-		content := b.Texts[b.LastEdit.Path]
-		add(b.LastEdit.Path, r.diagnostic("more", atlas.of(b.LastEdit.Path).Range(headline(content, b.LastEdit.Span)), summaryOf(b)))
-	}
-	for key, old := range r.notices {
-		if _, stays := notices[key]; !stays {
-			notices[key] = notice{uri: old.uri, path: old.path}
+	overlays := r.overlaysOf(b, atlas)
+	for key, old := range r.overlays {
+		if _, stays := overlays[key]; !stays {
+			overlays[key] = overlay{uri: old.uri, path: old.path}
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(notices)) {
-		n := notices[key]
-		if !slices.Equal(n.items, r.notices[key].items) {
-			params := map[string]any{"uri": n.uri, "diagnostics": json.RawMessage("[]")}
-			if version := r.versionOf(n.path); version != nil {
-				params["version"] = version
-			}
-			m := jsonrpc.Notification(protocol.ServerTextDocumentPublishDiagnostics, params)
-			r.toEditor.Send(m.With("params.diagnostics", extended(r.pushed[key], n.items)))
+	for _, key := range slices.Sorted(maps.Keys(overlays)) {
+		ours := overlays[key]
+		if !slices.Equal(ours.items, r.overlays[key].items) {
+			m := jsonrpc.Notification(protocol.ServerTextDocumentPublishDiagnostics, map[string]any{"uri": ours.uri})
+			r.toEditor.Send(r.forPresent(m, r.pushed[key], ours.items))
 		}
-		if r.notices[key] = n; len(n.items) == 0 {
-			delete(r.notices, key)
+		if r.overlays[key] = ours; len(ours.items) == 0 {
+			delete(r.overlays, key)
 		}
 	}
 }
 
+// overlaysOf returns the diagnostics that show a board, by decoded URI.
+func (r *relay) overlaysOf(b *suggest.Set, a atlas) map[string]overlay {
+	overlays := map[string]overlay{}
+	add := func(path string, d protocol.Diagnostic) {
+		uri := r.uriOf(path)
+		key := lsp.Decode(uri)
+		overlays[key] = overlay{uri, path, b.Texts[path], append(overlays[key].items, jsonrpc.Encode(d))}
+	}
+	for _, s := range b.Shown() {
+		add(s.Path, r.diagnosticOf(s, a))
+	}
+	if last := b.LastEdit; len(placesOf(b)) > 0 && last.Path != "" {
+		add(last.Path, r.diagnostic("more", a.of(last.Path).Range(headline(b.Texts[last.Path], last.Span)), summaryOf(b)))
+	}
+	return overlays
+}
+
+// forPresent fills a push with the server's diagnostics and ours, all true of the version that the editor has now.
+func (r *relay) forPresent(push jsonrpc.Message, theirs diagnosticReport, ours []string) jsonrpc.Message {
+	doc := r.find(push.Get("params.uri").Str)
+	if doc != nil {
+		push = push.With("params.version", jsonrpc.Encode(doc.version))
+	}
+	return push.With("params.diagnostics", extended(theirs.movedTo(doc, r.encoding), ours))
+}
+
 // push passes on the server's diagnostics, with ours for the same file.
-func (r *relay) push(m jsonrpc.Message, pass func(jsonrpc.Message)) {
-	uri, theirs := m.Get("params.uri").Str, m.Get("params.diagnostics")
-	key := lsp.Decode(uri)
-	if n, shown := r.notices[key]; shown && r.has(n.path, n.text) {
-		pass(m.With("params.diagnostics", extended(theirs, n.items)))
-	} else {
-		pass(m)
-		if delete(r.notices, key); shown {
-			r.refresh()
-		}
+func (r *relay) push(a arrival, pass func(jsonrpc.Message)) {
+	uri := a.Get("params.uri").Str
+	key, doc := lsp.Decode(uri), r.find(uri)
+	ours, shown := r.overlays[key]
+	if shown && !r.has(ours.path, ours.text) {
+		ours = overlay{}
+		delete(r.overlays, key)
+		r.refresh()
+	}
+	// What the server itself sends late goes on as it came, unless ours must go with it. What we have held back does not.
+	outdated := doc != nil && a.report.about != doc
+	switch {
+	case outdated && (len(ours.items) > 0 || a.held):
+		pass(r.forPresent(a.Message, a.report, ours.items))
+	case len(ours.items) > 0:
+		pass(a.With("params.diagnostics", extended(a.report.items, ours.items)))
+	default:
+		pass(a.Message)
 	}
 	if key == "" {
 		return
 	}
-	if r.pushed[key] = theirs; !theirs.Get("0").Exists() {
+	if r.pushed[key] = a.report; !a.report.items.Get("0").Exists() {
 		delete(r.pushed, key)
 	}
-	if doc, version := r.open[uri], m.Get("params.version"); doc == nil || version.Type != gjson.Number || version.Int() == int64(doc.version) {
+	if !outdated {
+		delete(r.earlier, uri)
 		r.diagnose(uri)
 	}
 }

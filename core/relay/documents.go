@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/ensue-lsp/ensue/core/claim"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/workspace"
@@ -21,6 +23,9 @@ type document struct {
 	text    string
 	// lost says that the text has outgrown what is worked on, and is no longer followed.
 	lost bool
+	// disputed says that the server's copy may differ from text, or that it counts the lines in another way.
+	// Such a text is never lent: to give it back would leave the server with another copy than it had.
+	disputed bool
 }
 
 type root struct{ uri, path string }
@@ -28,17 +33,24 @@ type root struct{ uri, path string }
 // documents mirror the editor's buffers.
 type documents struct {
 	open        map[string]*document // by URI
-	byPath      map[string]*document
+	byPath      map[string]*document // of two buffers for one file, the one that was last opened or changed
 	roots       []root
 	lastChanged string
 	// unseen counts the changes that have been passed on and have yet to reach the engine.
 	unseen int
 	// missed are the files of which the engine lost a change to a full queue.
 	missed map[string]bool
+	// families are the languages of which the editor has opened a file to us.
+	families map[string]bool
+	// shared tells the editor's other ensues what these buffers hold. It is nil until the editor is known.
+	shared *claim.Buffers
 }
 
 func newDocuments() documents {
-	return documents{open: map[string]*document{}, byPath: map[string]*document{}, missed: map[string]bool{}}
+	return documents{
+		open: map[string]*document{}, byPath: map[string]*document{},
+		missed: map[string]bool{}, families: map[string]bool{},
+	}
 }
 
 // uriOf returns the URI of a file as the editor spells it, or would.
@@ -62,12 +74,16 @@ func (d *documents) versionOf(path string) *protocol.Integer {
 	return nil
 }
 
-// find returns the open document that a URI names, in any spelling, or nil.
+// find returns the open document that a URI names, however it is escaped, or nil.
+// A URI that leads to the same file by a symbolic link names another buffer.
 func (d *documents) find(uri string) *document {
 	if doc := d.open[uri]; doc != nil {
 		return doc
 	}
-	return d.byPath[lsp.Path(uri)]
+	if doc := d.byPath[lsp.Path(uri)]; doc != nil && lsp.Decode(doc.uri) == lsp.Decode(uri) {
+		return doc
+	}
+	return nil
 }
 
 // has reports whether content is what the editor has of a file, as far as it has it open.
@@ -87,44 +103,101 @@ func (r *relay) sync(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		pass(m)
 	}
 	item := m.Get("params.textDocument")
-	uri, version := item.Get("uri").Str, protocol.Integer(item.Get("version").Int())
-	switch doc := r.find(uri); {
+	switch doc := r.find(item.Get("uri").Str); {
 	case m.Method == protocol.MethodTextDocumentDidOpen:
-		if path := lsp.Path(uri); path != "" {
-			doc = r.store(document{uri: uri, path: path, version: version, text: item.Get("text").Str})
-			r.report(doc.path, func() { r.session.Open(doc.path, doc.shown()) })
-		}
+		r.opened(item)
 	case doc == nil:
 	case m.Method == protocol.MethodTextDocumentDidChange:
-		next := document{uri: doc.uri, path: doc.path, version: version, lost: doc.lost && changes.Get("0.range").IsObject()}
-		if !next.lost {
-			next.text = r.encoding.Edited(doc.text, changes)
+		doc = r.changed(doc, item, changes)
+		if converts && !doc.lost {
+			m = m.With("params.contentChanges", jsonrpc.Encode(wholeText(doc.text)))
 		}
-		if converts && !next.lost {
-			m = m.With("params.contentChanges", jsonrpc.Encode(wholeText(next.text)))
-		}
-		doc, r.lastChanged = r.store(next), doc.path
-		r.report(doc.path, func() { r.session.Change(doc.path, doc.shown()) })
 	case m.Method == protocol.MethodTextDocumentDidSave:
 		r.enqueue(func() { r.session.Save(doc.path) })
 	default:
-		delete(r.open, doc.uri)
-		delete(r.byPath, doc.path)
-		delete(r.pulled, doc.path)
-		r.report(doc.path, func() { r.session.Close(doc.path) })
+		r.closed(doc)
 	}
 	if converts {
 		pass(m)
 	}
 }
 
-func (d *documents) store(doc document) *document {
-	if old := d.byPath[doc.path]; old != nil {
-		delete(d.open, old.uri)
+func (r *relay) opened(item gjson.Result) {
+	uri := item.Get("uri").Str
+	path := lsp.Path(uri)
+	if path == "" {
+		return
 	}
+	// Of a file that is opened twice, under one URI or two, a server may keep the first text, the second or both.
+	twice := r.byPath[path] != nil
+	doc := r.store(document{
+		uri: uri, path: path, version: protocol.Integer(item.Get("version").Int()), text: item.Get("text").Str, disputed: twice,
+	})
+	r.families[lsp.LanguageFamily(path)] = true
+	delete(r.editedUnseen, path)
+	r.anchorReport(doc)
+	r.reportText(path)
+}
+
+func (r *relay) changed(doc *document, item, changes gjson.Result) *document {
+	next := *doc
+	next.version = protocol.Integer(item.Get("version").Int())
+	next.lost = doc.lost && changes.Get("0.range").IsObject()
+	if !next.lost {
+		next.text = r.encoding.Edited(doc.text, changes)
+	}
+	// A server may take another spelling for another file.
+	next.disputed = doc.disputed || item.Get("uri").Str != doc.uri
+	if r.byPath[doc.path] != doc {
+		// The user has gone over to the file's other buffer. How the two differ is no edit of theirs.
+		r.byPath[doc.path], next.disputed = doc, true
+		r.reportText(doc.path)
+	}
+	r.rememberVersion(doc)
+	r.lastChanged, r.unresolved = doc.path, false
+	stored, shared := r.store(next), r.shared
+	r.report(doc.path, func() {
+		shared.Set(stored.path, stored.text)
+		r.session.Change(stored.path, stored.shown())
+	})
+	return stored
+}
+
+func (r *relay) closed(doc *document) {
+	delete(r.open, doc.uri)
+	delete(r.byPath, doc.path)
+	delete(r.pulled, doc.path)
+	delete(r.earlier, doc.uri)
+	for _, other := range r.open {
+		if other.path == doc.path {
+			remaining := *other
+			remaining.disputed = true
+			r.store(remaining)
+		}
+	}
+	r.reportText(doc.path)
+}
+
+// reportText gives the engine the buffer of a file as it now is, or tells it that there is none.
+func (r *relay) reportText(path string) {
+	doc, shared := r.byPath[path], r.shared
+	r.report(path, func() {
+		if doc == nil {
+			shared.Remove(path)
+			r.session.Close(path)
+			return
+		}
+		shared.Set(path, doc.text)
+		r.session.Open(path, doc.shown())
+	})
+}
+
+func (d *documents) store(doc document) *document {
 	if len(doc.text) > 2*workspace.MaxFileSize { // to follow it would slow each keystroke
 		doc.text, doc.lost = "", true
 	}
+	// The replacement character may stand for bytes that are not UTF-8, which we could not send back as they came.
+	doc.disputed = doc.disputed || lsp.HasLoneCR(doc.text) || !utf8.ValidString(doc.text) || strings.Contains(doc.text, "\uFFFD")
 	d.open[doc.uri], d.byPath[doc.path] = &doc, &doc
 	return &doc
 }

@@ -100,9 +100,10 @@ func (r *relay) revert(id string) {
 			r.inform(id, refusal)
 			return
 		}
-		r.send(id, present.All, r.atlasOf(present), func() {
+		reverted := func(changes []suggest.Suggestion, _ string) {
 			r.reverts = nil
-			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(present.All), "edit")+" in "+allFilesOf(present.All))
-		})
+			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(changes), "edit")+" in "+allFilesOf(changes))
+		}
+		r.deliver(delivery{command: id, changes: present.All, atlas: r.atlasOf(present), whole: true, made: reverted})
 	})
 }

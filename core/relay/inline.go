@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -23,15 +24,22 @@ func (r *relay) inlineEdit(ctx context.Context, m jsonrpc.Message, encoding lsp.
 		edits := []any{}
 		b, err := wait(ctx)
 		r.locked(func() {
-			for i := 0; err == nil && i < len(b.All) && len(edits) == 0; i++ {
-				if s := b.All[i]; s.Path == request.Cursor.Path && !s.Jump && r.has(s.Path, b.Texts[s.Path]) {
-					edits = append(edits, map[string]any{
-						"text": s.Text, "range": r.atlasOf(b).of(s.Path).Range(s.Span),
-						"textDocument": map[string]any{"uri": uri, "version": r.versionOf(s.Path)},
-						"command":      protocol.Command{Title: "ensue: applied", Command: r.commandID(commandApplied), Arguments: []any{r.offer(b.All[i:i+1], r.atlasOf(b))}},
-					})
-				}
+			// The edit is for the buffer that the front end shows, so that must be the one we follow.
+			doc := r.find(uri)
+			if err != nil || doc == nil || r.byPath[doc.path] != doc || !r.has(doc.path, b.Texts[doc.path]) {
+				return
 			}
+			i := slices.IndexFunc(b.All, func(s suggest.Suggestion) bool { return s.Path == doc.path && !s.Jump })
+			if i < 0 {
+				return
+			}
+			atlas := r.atlasOf(b)
+			receipt := r.offer(b.All[i:i+1], atlas, "")
+			edits = append(edits, map[string]any{
+				"text": b.All[i].Text, "range": atlas.of(doc.path).Range(b.All[i].Span),
+				"textDocument": map[string]any{"uri": uri, "version": doc.version},
+				"command":      protocol.Command{Title: "ensue: applied", Command: r.commandID(commandApplied), Arguments: []any{receipt}},
+			})
 		})
 		return jsonrpc.Reply(m.ID, map[string]any{"edits": edits})
 	})

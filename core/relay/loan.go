@@ -6,44 +6,40 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
-	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
 // This file puts our own questions to the server without the editor noticing.
 // We ask only while the editor has no request open, and at its next message we
-// withdraw the question and give the server the editor's text back.
+// abandon the question and give the server the editor's text back.
 
-const (
-	// lentVersion marks a text that the editor never had, and so the diagnostics for it.
-	lentVersion = 1 << 30
-	// For this long after a loan, diagnostics may still be those of the lent text.
-	loanEcho = 200 * time.Millisecond
-)
+// lentVersion marks a text that the editor never had, and so the diagnostics for it.
+const lentVersion = 1 << 30
 
 var errYielded = errors.New("the editor needs the server")
 
 // A loan is one stretch of our questions, and the texts that the server has for it.
 type loan struct {
-	lent    []string // paths
-	request string   // the id of the open question, if any
-	over    chan struct{}
+	lent []string // paths
+	over chan struct{}
 }
 
 type loans struct {
 	loan *loan
 	// stirred is closed and replaced whenever the server may have become free.
 	stirred chan struct{}
-	// held are the last diagnostics pushed for each URI during a loan and its echo; nil at other times.
-	held map[string]jsonrpc.Message
-	echo *time.Timer
+	// question is the id of our request that the server has yet to answer, if any. It may outlast its loan,
+	// and no other is sent meanwhile: abandoned questions would pile up ahead of the editor's.
+	question string
+	// unresolved says that the editor holds code actions of the server which it may still ask to resolve.
+	unresolved bool
 }
 
 func newLoans() loans { return loans{stirred: make(chan struct{})} }
@@ -55,18 +51,18 @@ func (r *relay) stir() {
 
 func (r *relay) busy() bool {
 	for _, asked := range r.asked {
-		if !asked.cancelled && asked.Method != "workspace/diagnostic" { // which a server may keep open for good
+		if !asked.cancelled && asked.Method != methodPullAll { // which a server may keep open for good
 			return true
 		}
 	}
-	return r.unseen > 0 || len(r.missed) > 0 || !r.agreed
+	return r.question != "" || r.unseen > 0 || len(r.missed) > 0 || !r.agreed
 }
 
 // A call sends one request within a loan.
 type call func(method string, params any) (gjson.Result, error)
 
 // borrow runs do once the server is free, with the texts of lend in place, and again whenever it had to yield.
-func (r *relay) borrow(ctx context.Context, lend []string, textOf suggest.TextOf, do func(call) error) error {
+func (r *relay) borrow(ctx context.Context, lend map[string]string, do func(call) error) error {
 	select {
 	case r.turn <- struct{}{}:
 		defer func() { <-r.turn }()
@@ -74,7 +70,7 @@ func (r *relay) borrow(ctx context.Context, lend []string, textOf suggest.TextOf
 		return ctx.Err()
 	}
 	for {
-		l, stirred, err := r.begin(ctx, lend, textOf)
+		l, stirred, err := r.begin(ctx, lend)
 		if err != nil {
 			return err
 		}
@@ -94,7 +90,7 @@ func (r *relay) borrow(ctx context.Context, lend []string, textOf suggest.TextOf
 }
 
 // begin opens a loan, or returns what to wait for.
-func (r *relay) begin(ctx context.Context, lend []string, textOf suggest.TextOf) (*loan, <-chan struct{}, error) {
+func (r *relay) begin(ctx context.Context, lend map[string]string) (*loan, <-chan struct{}, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -105,31 +101,41 @@ func (r *relay) begin(ctx context.Context, lend []string, textOf suggest.TextOf)
 	case r.busy():
 		return nil, r.stirred, nil
 	}
-	r.loan = &loan{over: make(chan struct{})}
-	for _, path := range lend {
-		content, known := textOf(path)
-		switch doc := r.byPath[path]; {
-		case !known || doc != nil && (doc.lost || doc.text == content):
-			continue
-		case doc != nil:
-			r.setText(doc.uri, lentVersion, content)
-		default:
-			r.toServer.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, protocol.DidOpenTextDocumentParams{
-				TextDocument: protocol.TextDocumentItem{URI: r.uriOf(path), LanguageID: lsp.LanguageID(path), Version: lentVersion, Text: content},
-			}))
-		}
-		r.loan.lent = append(r.loan.lent, path)
+	lent, err := r.lendable(lend)
+	if err != nil {
+		return nil, nil, err
 	}
-	if len(r.loan.lent) > 0 {
-		if r.echo != nil {
-			r.echo.Stop()
-			r.echo = nil
+	r.loan = &loan{lent: lent, over: make(chan struct{})}
+	for _, path := range lent {
+		if doc := r.byPath[path]; doc != nil {
+			r.setText(doc.uri, lentVersion, lend[path])
+			continue
 		}
-		if r.held == nil {
-			r.held = map[string]jsonrpc.Message{}
-		}
+		item := protocol.TextDocumentItem{URI: r.uriOf(path), LanguageID: lsp.LanguageID(path), Version: lentVersion, Text: lend[path]}
+		r.toServer.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, protocol.DidOpenTextDocumentParams{TextDocument: item}))
+	}
+	if len(lent) > 0 {
+		r.beginHolding()
 	}
 	return r.loan, nil, nil
+}
+
+// lendable returns the paths whose text the server lacks, or why it cannot be given one of them safely.
+func (r *relay) lendable(lend map[string]string) (paths []string, err error) {
+	for _, path := range slices.Sorted(maps.Keys(lend)) {
+		switch doc := r.byPath[path]; {
+		case doc != nil && (doc.lost || doc.disputed):
+			return nil, fmt.Errorf("the server's copy of %s may differ from the editor's", filepath.Base(path))
+		case doc == nil || doc.text != lend[path]:
+			paths = append(paths, path)
+		}
+	}
+	for _, asked := range r.asked {
+		if len(paths) > 0 && asked.Method == methodPullAll && !asked.cancelled {
+			return nil, errors.New("the server would report on a lent text in answer to the editor's " + methodPullAll)
+		}
+	}
+	return paths, nil
 }
 
 func identify(uri string) protocol.TextDocumentIdentifier {
@@ -147,8 +153,9 @@ func (r *relay) call(ctx context.Context, l *loan, method string, params any) (g
 	replies := make(chan jsonrpc.Message, 1)
 	r.locked(func() {
 		if r.loan == l {
-			l.request = r.ask(r.toServer, method, params, func(m jsonrpc.Message) {
-				l.request = ""
+			r.question = r.ask(r.toServer, method, params, func(m jsonrpc.Message) {
+				r.question = ""
+				r.stir()
 				if r.loan == l { // a later answer may be about the text that was given back
 					replies <- m
 				}
@@ -176,8 +183,8 @@ func (r *relay) yield() {
 	}
 	r.loan = nil
 	close(l.over)
-	if l.request != "" {
-		r.toServer.Send(jsonrpc.Notification(protocol.MethodCancelRequest, map[string]any{"id": json.RawMessage(l.request)}))
+	if r.question != "" && survivesCancel.MatchString(r.identity()) {
+		r.toServer.Send(jsonrpc.Notification(protocol.MethodCancelRequest, map[string]any{"id": json.RawMessage(r.question)}))
 	}
 	for _, path := range l.lent {
 		if doc := r.byPath[path]; doc != nil {
@@ -187,34 +194,6 @@ func (r *relay) yield() {
 		}
 	}
 	if len(l.lent) > 0 {
-		var echo *time.Timer
-		echo = time.AfterFunc(loanEcho, func() {
-			r.locked(func() {
-				if r.echo == echo {
-					r.release()
-				}
-			})
-		})
-		r.echo = echo
-	}
-}
-
-// hold keeps back a push that may be about a lent text. Only one that surely
-// is can be dropped: a server does not repeat what it believes the editor has.
-func (r *relay) hold(push jsonrpc.Message) bool {
-	if push.Get("params.version").Int() == lentVersion {
-		return true
-	}
-	if r.held != nil {
-		r.held[push.Get("params.uri").Str] = push
-	}
-	return r.held != nil
-}
-
-func (r *relay) release() {
-	held := r.held
-	r.held, r.echo = nil, nil
-	for _, uri := range slices.Sorted(maps.Keys(held)) {
-		r.push(held[uri], r.toEditor.Send)
+		r.endHolding()
 	}
 }

@@ -1,6 +1,8 @@
 package relay
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -15,8 +17,11 @@ import (
 // maxJobs is how far the engine may fall behind before it misses something.
 const maxJobs = 4096
 
-// methodPull is the request for a file's diagnostics, which is newer than glsp.
-const methodPull = "textDocument/diagnostic"
+// The requests for a file's diagnostics and for the project's, which are newer than glsp.
+const (
+	methodPull    = "textDocument/diagnostic"
+	methodPullAll = "workspace/diagnostic"
+)
 
 func (r *relay) enqueue(job func()) bool {
 	select {
@@ -75,11 +80,7 @@ func (r *relay) catchUp() {
 	}
 	r.missed = map[string]bool{}
 	for path := range missed {
-		if doc := r.byPath[path]; doc != nil {
-			r.report(path, func() { r.session.Open(path, doc.shown()) })
-		} else {
-			r.report(path, func() { r.session.Close(path) })
-		}
+		r.reportText(path)
 	}
 }
 
@@ -94,6 +95,7 @@ func (r *relay) overhear(asked request, reply jsonrpc.Message) {
 		for _, edit := range reply.Get("result.#.edit").Array() {
 			r.expect(edit)
 		}
+		r.unresolved = slices.ContainsFunc(reply.Get("result").Array(), awaitsResolve)
 	case protocol.MethodTextDocumentFormatting, protocol.MethodTextDocumentRangeFormatting, protocol.MethodTextDocumentWillSaveWaitUntil:
 		if asked.doc != nil {
 			r.expectIn(asked.doc.uri, reply.Get("result"), true)
@@ -101,7 +103,9 @@ func (r *relay) overhear(asked request, reply jsonrpc.Message) {
 	case methodPull:
 		if result := reply.Get("result"); asked.doc != nil && r.byPath[asked.doc.path] == asked.doc {
 			if result.Get("kind").Str == "full" {
-				r.pulled[asked.doc.path] = result.Get("items")
+				r.pulled[asked.doc.path] = diagnosticReport{items: result.Get("items"), about: asked.doc}
+			} else if last, exists := r.pulled[asked.doc.path]; exists && result.Get("kind").Str == "unchanged" {
+				r.pulled[asked.doc.path] = diagnosticReport{items: last.items, about: asked.doc}
 			}
 			r.diagnose(asked.doc.uri)
 		}
@@ -130,9 +134,10 @@ func (r *relay) expectIn(uri string, edits gjson.Result, formatting bool) {
 
 // diagnose gives the engine the errors and warnings that the server has pushed and been asked for.
 func (r *relay) diagnose(uri string) {
-	encoding, lists := r.encoding, []gjson.Result{r.pushed[lsp.Decode(uri)]}
-	if doc := r.open[uri]; doc != nil {
-		lists = append(lists, r.pulled[doc.path])
+	encoding, doc := r.encoding, r.find(uri)
+	reports := []diagnosticReport{r.pushed[lsp.Decode(uri)]}
+	if doc != nil {
+		reports = append(reports, r.pulled[doc.path])
 	}
 	r.enqueue(func() {
 		path := lsp.Path(uri)
@@ -142,8 +147,8 @@ func (r *relay) diagnose(uri string) {
 		}
 		mapper := encoding.Map(content)
 		var found []suggest.Diagnostic
-		for _, list := range lists {
-			for _, d := range list.Array() {
+		for _, report := range reports {
+			for _, d := range report.movedTo(doc, encoding).Array() {
 				severity := protocol.DiagnosticSeverity(d.Get("severity").Int())
 				unneeded := d.Get("tags.#(==1)").Exists() // some servers give an unused import as a mere hint
 				if severity <= protocol.DiagnosticSeverityWarning || unneeded {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"path/filepath"
 
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -12,6 +14,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
@@ -19,6 +22,8 @@ import (
 
 // maxResolved is how many quick fixes are resolved. A server may keep few, and the user's must not be pushed out.
 const maxResolved = 2
+
+var errLoneCR = errors.New("a file has a lone CR, so the server may count its lines in another way")
 
 var lookups = map[suggest.Lookup]struct{ method, capability string }{
 	suggest.FindReferences:      {protocol.MethodTextDocumentReferences, "referencesProvider"},
@@ -56,12 +61,16 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 	uri, atlas, capabilities := r.about(q.Path, q.TextOf)
 	at := protocol.TextDocumentPositionParams{TextDocument: identify(uri), Position: atlas.of(q.Path).Position(q.Offset)}
 	results := make([]gjson.Result, len(q.Lookups))
-	err := r.borrow(ctx, q.Lend, q.TextOf, func(call call) (err error) {
+	lend, err := r.textsToLend(q)
+	if err != nil {
+		return nil, err
+	}
+	err = r.borrow(ctx, lend, func(call call) (err error) {
 		for _, path := range q.Lend {
 			if !q.Await || path == q.Path {
 				continue
 			}
-			// clangd reads a file in the background, and answers a question about it only then.
+			// A server may read a file in the background, and answers a question about it only then.
 			other, _, _ := r.about(path, q.TextOf)
 			if _, err := call(protocol.MethodTextDocumentHover, protocol.TextDocumentPositionParams{TextDocument: identify(other)}); errors.Is(err, errYielded) {
 				return err
@@ -70,7 +79,10 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 		for i, lookup := range q.Lookups {
 			var params any = at
 			if lookup == suggest.FindReferences {
-				params = protocol.ReferenceParams{TextDocumentPositionParams: at, Context: protocol.ReferenceContext{IncludeDeclaration: true}}
+				params = map[string]any{
+					"textDocument": at.TextDocument, "position": at.Position,
+					"context": protocol.ReferenceContext{IncludeDeclaration: true}, "workDoneToken": r.questionToken(),
+				}
 			}
 			// The first is asked in any case, since a server may have registered it later.
 			if i == 0 || granted(capabilities.Get(lookups[lookup].capability)) {
@@ -84,11 +96,52 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 	if err != nil {
 		return nil, err
 	}
+	return atlas.places(results)
+}
+
+// questionToken is the one under which the server reports its progress on our questions, which we then drop.
+// Without a token pyright makes its own, and the editor shows "Finding references" though the user has asked nothing.
+func (r *relay) questionToken() string { return r.instance + "-question" }
+
+// textsToLend returns the texts that a question needs the server to have, by path.
+func (r *relay) textsToLend(q suggest.Question) (map[string]string, error) {
+	if content, _ := q.TextOf(q.Path); lsp.HasLoneCR(content) {
+		return nil, errLoneCR
+	}
+	texts := map[string]string{}
+	for _, path := range q.Lend {
+		content, known := q.TextOf(path)
+		if !known {
+			continue
+		}
+		// Opening a file can load a project or fill an index, which closing it does not take back.
+		// So that is done only for a server whose adapter asks for it.
+		if !q.Await && !r.isOpen(path) {
+			if onDisk, err := workspace.Read(path); err != nil || onDisk != content {
+				return nil, fmt.Errorf("%s is not open, so it is not lent", filepath.Base(path))
+			}
+		}
+		texts[path] = content
+	}
+	return texts, nil
+}
+
+func (r *relay) isOpen(path string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.byPath[path] != nil
+}
+
+// places reads the locations in the results of some lookups.
+func (a atlas) places(results []gjson.Result) ([][]suggest.Place, error) {
 	answers := make([][]suggest.Place, len(results))
 	for i, result := range results {
 		for _, location := range result.Array() {
 			place := suggest.Place{Path: lsp.Path(cmp.Or(location.Get("uri").Str, location.Get("targetUri").Str))}
-			if mapper := atlas.of(place.Path); mapper != nil {
+			if mapper := a.of(place.Path); mapper != nil {
+				if lsp.HasLoneCR(mapper.Text) {
+					return nil, errLoneCR
+				}
 				place.Span = mapper.Span(gjson.Parse(cmp.Or(location.Get("range").Raw, location.Get("targetSelectionRange").Raw)))
 			}
 			answers[i] = append(answers[i], place)
@@ -108,11 +161,14 @@ func (r *relay) QuickFixes(ctx context.Context, path string, d suggest.Diagnosti
 		"only":        []string{protocol.CodeActionKindQuickFix},
 	}}
 	var fixes []sdk.Fix
-	err := r.borrow(ctx, nil, textOf, func(call call) error {
+	err := r.borrow(ctx, nil, func(call call) error {
+		if r.wouldEvictActions() {
+			return errors.New("the editor may still resolve the code actions that it was given")
+		}
 		result, err := call(protocol.MethodTextDocumentCodeAction, params)
 		fixes = nil
 		for i, action := range result.Array() {
-			if i < maxResolved && !action.Get("edit").Exists() && action.Get("data").Exists() && capabilities.Get("codeActionProvider.resolveProvider").Bool() {
+			if i < maxResolved && awaitsResolve(action) && capabilities.Get("codeActionProvider.resolveProvider").Bool() {
 				if action, err = call(protocol.MethodCodeActionResolve, json.RawMessage(action.Raw)); err != nil {
 					return err
 				}
@@ -126,6 +182,17 @@ func (r *relay) QuickFixes(ctx context.Context, path string, d suggest.Diagnosti
 	return fixes, err
 }
 
+func awaitsResolve(action gjson.Result) bool {
+	return action.Get("data").Exists() && !action.Get("edit").Exists()
+}
+
+// wouldEvictActions reports whether asking for code actions could make the server forget those in the user's menu.
+func (r *relay) wouldEvictActions() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.unresolved && !resolvesWithoutState.MatchString(r.identity())
+}
+
 // fix reads a code action whose edit is inline, or is the argument of its command.
 func (a atlas) fix(action gjson.Result) (sdk.Fix, bool) {
 	fix := sdk.Fix{Title: action.Get("title").Str, Preferred: action.Get("isPreferred").Bool()}
@@ -133,7 +200,7 @@ func (a atlas) fix(action gjson.Result) (sdk.Fix, bool) {
 	for _, f := range files {
 		path := lsp.Path(f.URI)
 		mapper := a.of(path)
-		if mapper == nil {
+		if mapper == nil || lsp.HasLoneCR(mapper.Text) {
 			return fix, false
 		}
 		changes, valid := mapper.Changes(f.Edits)

@@ -55,6 +55,8 @@ type relay struct {
 	documents
 	display
 	loans
+	holding
+	applying
 	groups
 	visited  suggest.Suggestion               // where the one key has last gone
 	asked    map[string]request               // the editor's requests that the server has yet to answer
@@ -93,7 +95,10 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	r.session = session.New(o)
 	defer r.session.Stop()
 	defer end()
-	defer r.locked(func() { _ = os.RemoveAll(r.previews) })
+	defer r.locked(func() {
+		r.shared.Close()
+		_ = os.RemoveAll(r.previews)
+	})
 	go r.work()
 	go r.present()
 
@@ -227,9 +232,10 @@ func (r *relay) fromServer(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		}
 		r.overhear(asked, m)
 	case m.Method == protocol.ServerTextDocumentPublishDiagnostics:
-		if !r.hold(m) {
-			r.push(m, pass)
+		if arrived := r.arrivalOf(m); !r.hold(arrived) {
+			r.push(arrived, pass)
 		}
+	case m.Method == protocol.MethodProgress && m.Get("params.token").Str == r.questionToken():
 	case m.Method == protocol.ServerWorkspaceApplyEdit:
 		pass(m)
 		r.expect(m.Get("params.edit"))

@@ -44,6 +44,12 @@ type Answer struct {
 	Withheld    []Suggestion `json:"withheld,omitempty"`
 }
 
+// The kinds of a [Suggestion].
+const (
+	KindDeduction = "deduction"
+	KindGuess     = "guess"
+)
+
 // A Suggestion is one item of an [Answer].
 type Suggestion struct {
 	ID           string             `json:"id"`
@@ -55,6 +61,8 @@ type Suggestion struct {
 	Confidence   float64            `json:"confidence"`
 	Source       string             `json:"source"`
 	Reason       string             `json:"reason"`
+	Kind         string             `json:"kind"`
+	Notice       bool               `json:"notice,omitempty"` // a message, with nothing to apply or go to
 	Group        string             `json:"group,omitempty"`
 	Clues        map[string]float64 `json:"clues,omitempty"`
 	Passes       int                `json:"passes,omitempty"`
@@ -128,8 +136,10 @@ func (r *relay) suggest(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 		if err != nil {
 			return jsonrpc.Failure(m.ID, jsonrpc.ContentModified, err.Error())
 		}
+		stale := changedOnDisk(pathsOf(b.All), newAtlas(encoding, textsOf(b)))
 		r.mu.Lock()
 		defer r.mu.Unlock()
+		b = r.withoutUnseen(b, stale)
 		r.publish() // so that the answer and the display agree
 		return jsonrpc.Reply(m.ID, Answer{r.list(b, b.All, request.Explain), r.list(b, b.Withheld, true)})
 	})
@@ -184,6 +194,7 @@ func (r *relay) list(b *suggest.Set, suggestions []suggest.Suggestion, explain b
 		item := Suggestion{
 			ID: strconv.Itoa(s.ID), URI: r.uriOf(s.Path), Version: r.versionOf(s.Path), Range: atlas.of(s.Path).Range(s.Span),
 			Alternatives: append([]string{}, s.Alternatives...), Confidence: s.Confidence, Source: s.Source, Reason: s.Reason,
+			Kind: KindDeduction, Notice: s.Notice,
 		}
 		if explain {
 			item.Clues, item.Passes = s.Clues, s.Passes
@@ -191,7 +202,9 @@ func (r *relay) list(b *suggest.Set, suggestions []suggest.Suggestion, explain b
 		if !s.Jump {
 			item.NewText = &s.Text
 		}
-		if s.Group != 0 {
+		if s.Kind == suggest.Guess {
+			item.Kind = KindGuess
+		} else if s.Group != 0 && !s.Notice {
 			item.Group = strconv.Itoa(s.Group)
 		}
 		list = append(list, item)

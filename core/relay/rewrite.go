@@ -116,7 +116,7 @@ func (r *relay) rewriteNow(id string, arguments gjson.Result, encoding lsp.Encod
 				}
 				change := text.Narrow(content, text.Change{Span: place.Span, Text: answer.Candidates[0].Text})
 				b := &suggest.Set{Texts: map[string]string{place.Path: content}}
-				r.apply(id, []suggest.Suggestion{{Change: sdk.Change{Path: place.Path, Change: change}}}, r.atlasOf(b))
+				r.apply(id, []suggest.Suggestion{{Change: sdk.Change{Path: place.Path, Change: change}}}, r.atlasOf(b), "")
 			}
 		})
 		defer fault.Contain(r.log, "rewriting")

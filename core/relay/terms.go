@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/ensue-lsp/ensue/core/claim"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -46,6 +47,7 @@ func (r *relay) greet(m jsonrpc.Message) jsonrpc.Message {
 		close(r.greeted)
 	}
 	r.editor, r.client = m.Get("params.capabilities"), m.Get("params.clientInfo.name").Str
+	r.encoding.CRIsText = endsLinesAtLFOnly.MatchString(r.client)
 	// With a registration beside our static capability, an editor would ask for code actions twice.
 	const dynamic = "params.capabilities.textDocument.codeAction.dynamicRegistration"
 	if m.Get(dynamic).Bool() {
@@ -65,7 +67,7 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 	}
 	for _, encoding := range []gjson.Result{reply.Get("result.offsetEncoding"), r.server.Get("positionEncoding")} {
 		if encoding.Type == gjson.String {
-			r.encoding = lsp.Encoding(encoding.Str)
+			r.encoding.Unit = encoding.Str
 		}
 	}
 	set := func(path string, value any) { reply = reply.With("result.capabilities."+path, jsonrpc.Encode(value)) }
@@ -96,7 +98,9 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 		roots = append(roots, gjson.Result{Str: lsp.URI(path)})
 	}
 	process := cmp.Or(initialize.Get("params.processId").Int(), int64(os.Getppid()))
-	r.enqueue(func() { r.session.Share(strconv.FormatInt(process, 10)) })
+	editor := strconv.FormatInt(process, 10)
+	r.shared = claim.NewBuffers(editor)
+	r.enqueue(func() { r.session.Share(editor) })
 	r.changeRoots(roots, nil)
 	r.agreed = true
 	return reply
@@ -144,5 +148,7 @@ func (r *relay) register(registrations []gjson.Result) {
 func (r *relay) Identity() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return strings.Join(r.command, " ") + " " + r.name
+	return r.identity()
 }
+
+func (r *relay) identity() string { return strings.Join(r.command, " ") + " " + r.name }

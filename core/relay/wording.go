@@ -17,6 +17,9 @@ const maxFiles = 4
 
 // messageOf returns what to do at a place, and why.
 func messageOf(content string, s suggest.Suggestion) string {
+	if s.Notice {
+		return phrase.Printable(s.Reason)
+	}
 	if s.Jump {
 		return "Edit here: " + phrase.Printable(s.Reason)
 	}
@@ -30,7 +33,45 @@ func placeOf(b *suggest.Set, s suggest.Suggestion) string {
 
 // summaryOf says how many more edits there are, and in which files.
 func summaryOf(b *suggest.Set) string {
-	return phrase.Count(len(b.All), "more edit") + " in " + filesOf(b.All)
+	places := placesOf(b)
+	return phrase.Count(len(places), "more edit") + " in " + filesOf(places)
+}
+
+// remainderOf says what no apply will do: the notices, and the deductions that have no text. It is "" if there are none.
+func remainderOf(b *suggest.Set) string {
+	var parts []string
+	notices := noticesOf(b)
+	for _, s := range notices[:min(len(notices), maxFiles)] {
+		parts = append(parts, phrase.Printable(s.Reason))
+	}
+	if len(notices) > maxFiles {
+		parts = append(parts, phrase.Count(len(notices)-maxFiles, "more notice"))
+	}
+	byHand := slices.DeleteFunc(placesOf(b), func(s suggest.Suggestion) bool { return s.Kind == suggest.Guess || !s.Jump })
+	switch {
+	case len(byHand) == 1:
+		parts = append(parts, placeOf(b, byHand[0])+" is left to edit by hand ("+phrase.Printable(byHand[0].Reason)+")")
+	case len(byHand) > 1:
+		parts = append(parts, phrase.Count(len(byHand), "place")+" in "+allFilesOf(byHand)+" are left to edit by hand")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// withCaveats adds to a message those of some caveats that are not empty.
+func withCaveats(message string, caveats ...string) string {
+	caveats = slices.DeleteFunc(caveats, func(caveat string) bool { return caveat == "" })
+	if len(caveats) == 0 {
+		return message
+	}
+	return message + ", but " + strings.Join(caveats, "; ")
+}
+
+// nothingToSuggest is the answer to a command when the board has no place to go to.
+func nothingToSuggest(b *suggest.Set) string {
+	if remainder := remainderOf(b); remainder != "" {
+		return withCaveats("there is no edit to offer", remainder)
+	}
+	return "there is nothing to suggest"
 }
 
 // filesOf names the first few files of some suggestions, and counts the rest.
@@ -49,12 +90,7 @@ func allFilesOf(suggestions []suggest.Suggestion) string {
 
 // fileNames gives a file its folder too where another has its name.
 func fileNames(suggestions []suggest.Suggestion) []string {
-	var paths []string
-	for _, s := range suggestions {
-		paths = append(paths, s.Path)
-	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
+	paths := pathsOf(suggestions)
 	bearers := map[string]int{}
 	for _, path := range paths {
 		bearers[filepath.Base(path)]++

@@ -53,14 +53,14 @@ func StandIn() *Server {
 }
 
 func greeting(initialize jsonrpc.Message) any {
-	encoding := lsp.Encoding(initialize.Get("params.capabilities.general.positionEncodings.0").Str)
+	encoding := lsp.Encoding{Unit: initialize.Get("params.capabilities.general.positionEncodings.0").Str}
 	if encoding != lsp.UTF8 && encoding != lsp.UTF32 {
 		encoding = lsp.UTF16
 	}
 	return map[string]any{
 		"serverInfo": map[string]string{"name": "ensue", "version": sdk.Version},
 		"capabilities": map[string]any{
-			"positionEncoding": encoding,
+			"positionEncoding": encoding.Unit,
 			"workspace":        map[string]any{"workspaceFolders": map[string]bool{"supported": true, "changeNotifications": true}},
 		},
 	}

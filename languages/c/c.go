@@ -30,10 +30,9 @@ var Adapter = sdk.Adapter{
 			PackageSeparator: "::",
 		},
 		Servers: []sdk.Server{{
+			// It is lent no text and no file: its index keeps their symbols after didClose,
+			// and the user's own rename then misses that file.
 			Command: "clangd",
-			// Without a compilation database it knows only the files that are open.
-			OpenFirst:    true,
-			TakesOldText: true,
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.WrongArguments, Code: "^(typecheck_call_too_|ovl_no_viable_)"},
 				{Problem: sdk.UndefinedName, Code: "^(undeclared_var_use|no_member|unknown_typename|-Wimplicit-function-declaration)"},

@@ -38,8 +38,8 @@ var Adapter = sdk.Adapter{
 			PackageSeparator: ".",
 		},
 		Servers: []sdk.Server{{
-			Command:      "jdt",
-			TakesOldText: true,
+			// It is lent no text: it can drop a change while it builds, which may be the one that gives the text back.
+			Command: "jdt",
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.WrongArguments, Message: "is not applicable for the arguments|^The constructor .* is undefined"},
 				{Problem: sdk.UndefinedName, Message: "cannot be resolved|is undefined for the type"},

@@ -39,8 +39,9 @@ var Adapter = sdk.Adapter{
 			protected public return static super switch this throw true try typeof var void while with yield`),
 		Modules: modules,
 		Servers: []sdk.Server{{
+			// It overlooks closed files outside a project, but none is opened for it:
+			// that would load projects which outlast the file, and so change its answers to the user.
 			Command:      "typescript-language-server",
-			OpenFirst:    true,
 			TakesOldText: true,
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(2304|2305|2339|2503|2551|2552|2724)$"},
