@@ -53,13 +53,19 @@ func (q *inquiry) followCalls(ctx context.Context) error {
 	for _, r := range q.revisions {
 		all = append(all, changedCallsOf(r)...)
 	}
-	for _, c := range newestFirst(q, all, func(c changedCall) int { return c.cause }) {
-		f, d, belief, err := q.callee(ctx, c)
+	// The many calls that follow one signature must not crowd out the others.
+	follows := func(c changedCall) bool { return q.followed[c.now.Name.In(c.Now.Text)] }
+	following := slices.DeleteFunc(slices.Clone(all), func(c changedCall) bool { return !follows(c) })
+	causeOf := func(c changedCall) int { return c.cause }
+	all = slices.Concat(
+		newestFirst(q, slices.DeleteFunc(all, follows), maxFollowed, causeOf), newestFirst(q, following, maxFollowed, causeOf))
+	for _, c := range all {
+		f, d, certainty, err := q.callee(ctx, c)
 		if err != nil {
 			return err
 		}
 		if d != nil {
-			q.mendCallee(c, f, d, belief)
+			q.mendCallee(c, f, d, certainty)
 		}
 		if err := q.passAlong(ctx, c, f, d); err != nil {
 			return err
@@ -69,10 +75,11 @@ func (q *inquiry) followCalls(ctx context.Context) error {
 }
 
 // callee returns the one declaration of the project that a call stands for, or stood for.
-func (q *inquiry) callee(ctx context.Context, c changedCall) (f *sdk.File, d *sdk.Decl, belief float64, err error) {
+// The certainty is the lowest if that declaration takes the call as it is now.
+func (q *inquiry) callee(ctx context.Context, c changedCall) (f *sdk.File, d *sdk.Decl, best sdk.Certainty, err error) {
 	symbol, err := q.Definition(ctx, sdk.SymbolQuestion{Path: c.Now.Path, Offset: c.now.Name.Start})
 	if err != nil || symbol.External {
-		return nil, nil, 0, err
+		return nil, nil, sdk.Namesake, err
 	}
 	files, err := q.FilesOf(ctx, symbol.References)
 	name := c.now.Name.In(c.Now.Text)
@@ -91,19 +98,19 @@ func (q *inquiry) callee(ctx context.Context, c changedCall) (f *sdk.File, d *sd
 			_, fits := bind(c.now.Args, passed(o))
 			_, fitted := bind(c.old.Args, passed(o))
 			if fits && len(c.old.Args) != len(c.now.Args) {
-				return in, o, 0, err // nothing to mend
+				return in, o, sdk.Namesake, err
 			}
-			if fitted && trust[ref.Certainty] > belief {
-				f, d, belief = in, o, trust[ref.Certainty]
+			if fitted && ref.Certainty > best {
+				f, d, best = in, o, ref.Certainty
 			}
 		}
 	}
-	return f, d, belief, err
+	return f, d, best, err
 }
 
 // mendCallee gives a declaration the parameters that a changed call asks for.
-func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, trust float64) {
-	if trust == 0 || q.edited(f.Path, d.ParamList) {
+func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, certainty sdk.Certainty) {
+	if certainty == sdk.Namesake || q.edited(f.Path, d.ParamList) || hasExplicitReceiver(c.Now, c.now, d, nil) {
 		return
 	}
 	m := motive{fmt.Sprintf("the call of %s has other arguments in %s", calledName(d), c.Now.Where(c.now.Name.Start)), f.Where(d.NameSpan.Start), c.cause}
@@ -111,6 +118,9 @@ func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, trust floa
 	bound, _ := bind(c.old.Args, params)
 	items := text.ItemsOf(f.Text, spansOf(d.Params))
 	confidence := fromCall
+	if len(c.now.Args) > len(c.old.Args) {
+		confidence = passedByCall
+	}
 	if len(c.old.Args) == len(c.now.Args) { // a new order, which may as well mend the call
 		items, confidence = items[:skipped], weakGuess
 		for _, k := range c.from {
@@ -134,8 +144,11 @@ func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, trust floa
 		}
 		param := paramFor(c.Now, arg, f, d)
 		if param == "" {
-			q.point(m, f, d.ParamList, needsEdit*trust)
+			q.point(m, f, d.ParamList, needsEdit.at(certainty))
 			return
+		}
+		if mentions(f, d, nameFor(c.Now, arg)) { // the parameter would hide what the body means by that name
+			confidence = fromCall
 		}
 		at := min(skipped+i, len(items))
 		if arg.Keyword != "" {
@@ -152,36 +165,71 @@ func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, trust floa
 		}
 	}
 	if change, ok := text.Relist(f.Text, d.ParamList.Inside(), spansOf(d.Params), items); ok {
-		q.suggest(m, f, change, confidence*trust)
+		q.suggest(m, f, change, confidence.at(certainty))
 	} else {
-		q.point(m, f, d.ParamList, needsEdit*trust)
+		q.point(m, f, d.ParamList, needsEdit.at(certainty))
 	}
+}
+
+// variableIn returns the variable or the field that an argument consists of, or nil.
+func variableIn(f *sdk.File, arg sdk.Arg) *sdk.Use {
+	tokens := text.Lex(f.Text, arg.Value)
+	if len(tokens) == 0 {
+		return nil
+	}
+	last := tokens[len(tokens)-1]
+	use := f.Facts.UseAt(last.Start)
+	if use == nil || f.Language.IsKeyword(last.Text) || len(tokens) > 1 && use.Form != sdk.Member {
+		return nil
+	}
+	return use
+}
+
+// nameFor returns the name of a parameter that takes an argument, or "" if the argument suggests none.
+func nameFor(caller *sdk.File, arg sdk.Arg) string {
+	use := variableIn(caller, arg)
+	if arg.Keyword != "" || use == nil {
+		return arg.Keyword
+	}
+	name := strings.TrimLeft(use.In(caller.Text), "_")
+	if parts := slices.Collect(text.Parts(name)); len(parts) > 0 && use.Form == sdk.Member { // Version gives version
+		return strings.ToLower(name[:parts[0].End]) + name[parts[0].End:]
+	}
+	return name
 }
 
 // paramFor returns the parameter of d that takes an argument, or "" if its name or its type is unknown.
 func paramFor(caller *sdk.File, arg sdk.Arg, f *sdk.File, d *sdk.Decl) string {
-	name, written := arg.Keyword, ""
-	tokens := text.Lex(caller.Text, arg.Value)
-	last := tokens[len(tokens)-1]
-	if use := caller.Facts.UseAt(last.Start); use != nil && !caller.Language.IsKeyword(last.Text) && (len(tokens) == 1 || use.Form == sdk.Member) {
-		if name == "" {
-			name = strings.TrimLeft(last.Text, "_")
-			if parts := slices.Collect(text.Parts(name)); len(parts) > 0 && use.Form == sdk.Member { // Version gives version
-				name = strings.ToLower(name[:parts[0].End]) + name[parts[0].End:]
-			}
-		}
+	name, written := nameFor(caller, arg), ""
+	if use := variableIn(caller, arg); use != nil {
 		i := use.Decl
 		if i < 0 {
-			i = slices.IndexFunc(caller.Facts.Decls, func(o sdk.Decl) bool { return o.Name == last.Text && o.Kind == sdk.Field })
+			i = slices.IndexFunc(caller.Facts.Decls, func(o sdk.Decl) bool {
+				return o.Name == use.In(caller.Text) && o.Kind == sdk.Field
+			})
 		}
 		if i >= 0 {
-			written = caller.Facts.Decls[i].Type.In(caller.Text)
+			written = typeOf(caller, &caller.Facts.Decls[i])
 		}
 	}
 	if arg.Keyword != "" && slices.ContainsFunc(d.Params, func(p sdk.Param) bool { return !p.Default.Empty() }) {
 		return "" // it would need a default, which only the user knows
 	}
 	return declare(name, written, f, d)
+}
+
+// typeOf returns the written type of a variable. It is "" in C where a part of the type stands with the name,
+// as in `char *name`, and where it is left to the compiler.
+func typeOf(f *sdk.File, d *sdk.Decl) string {
+	written := d.Type.In(f.Text)
+	if !f.Language.Has(sdk.TypeFirst) || d.Type.Empty() || d.Type.End > d.NameSpan.Start {
+		return written
+	}
+	partial := strings.ContainsAny(f.Text[d.Type.End:d.NameSpan.Start], "*&.") || strings.HasPrefix(f.Text[d.NameSpan.End:], "[")
+	if partial || written == "var" || written == "auto" {
+		return ""
+	}
+	return written
 }
 
 // declare writes a parameter as those of d are written.
@@ -205,9 +253,12 @@ func declare(name, written string, f *sdk.File, d *sdk.Decl) string {
 // passAlong makes a new argument that names nothing a parameter of the function that the call is in.
 func (q *inquiry) passAlong(ctx context.Context, c changedCall, f *sdk.File, callee *sdk.Decl) error {
 	function := c.Now.Facts.FunctionAt(c.now.Span.Start)
+	if function == nil || !function.IsCallable() {
+		return nil
+	}
 	for i, arg := range c.now.Args {
 		name, use := arg.Value.In(c.Now.Text), c.Now.Facts.UseAt(arg.Value.Start)
-		if function == nil || !function.IsCallable() || c.from[i] >= 0 || use == nil || use.Span != arg.Value || use.Decl >= 0 ||
+		if c.from[i] >= 0 || use == nil || use.Span != arg.Value || use.Decl >= 0 ||
 			c.Now.Language.IsKeyword(name) || c.Now.Facts.ImportOf(name) != nil || strings.ToLower(name[:1]) != name[:1] {
 			continue
 		}
@@ -218,27 +269,49 @@ func (q *inquiry) passAlong(ctx context.Context, c changedCall, f *sdk.File, cal
 		if len(symbol.References) > 0 || symbol.External {
 			continue
 		}
-		param := declare(name, "", c.Now, function)
-		if callee != nil {
-			if bound, fits := bind(c.now.Args, passed(callee)); fits {
-				p := passed(callee)[bound[i]]
-				if param = declare(name, p.Type.In(f.Text), c.Now, function); p.Name == name && !p.Default.Empty() && param != "" {
-					param += f.Text[max(p.Type.End, p.Span.Start+len(p.Name)):p.Default.End]
-				}
+		// The name may be that of a local which is yet to be written, unless the callee has only just gained it.
+		param, b := declare(name, "", c.Now, function), fromCall
+		if p, ok := parameterOf(c.now, i, callee); ok {
+			param = declare(name, p.Type.In(f.Text), c.Now, function)
+			if p.Name == name && !p.Default.Empty() && param != "" {
+				param += f.Text[max(p.Type.End, p.Span.Start+len(p.Name)):p.Default.End]
+			}
+			if p.Name == name && q.edited(f.Path, p.Span) {
+				b = passedByCall
 			}
 		}
-		m := motive{fmt.Sprintf("%s is passed on in %s", name, c.Now.Where(use.Start)), c.Now.Where(function.NameSpan.Start), c.cause}
-		at := len(function.Params)
-		for at > 0 && function.Params[at-1].Kind != sdk.Receiver && !required(function.Params[at-1]) && (!strings.Contains(param, "=") || function.Params[at-1].Default.Empty()) {
-			at--
-		}
-		spans := spansOf(function.Params)
-		items := slices.Insert(text.ItemsOf(c.Now.Text, spans), at, text.Item{Text: param, Was: -1})
-		if change, ok := text.Relist(c.Now.Text, function.ParamList.Inside(), spans, items); ok && param != "" {
-			q.suggest(m, c.Now, change, fromCall)
-		} else {
-			q.point(m, c.Now, function.ParamList, mayNeedEdit)
-		}
+		reason := fmt.Sprintf("%s is passed on in %s", name, c.Now.Where(use.Start))
+		q.addParam(motive{reason, c.Now.Where(function.NameSpan.Start), c.cause}, c.Now, function, param, b)
 	}
 	return nil
+}
+
+// parameterOf returns the parameter that takes the ith argument of a call, if the callee is known and takes the call.
+func parameterOf(call *sdk.Call, i int, callee *sdk.Decl) (sdk.Param, bool) {
+	if callee == nil {
+		return sdk.Param{}, false
+	}
+	bound, fits := bind(call.Args, passed(callee))
+	if !fits {
+		return sdk.Param{}, false
+	}
+	return passed(callee)[bound[i]], true
+}
+
+// addParam puts a parameter as far back as it can stand, or points at the list if it is "".
+func (q *inquiry) addParam(m motive, f *sdk.File, function *sdk.Decl, param string, b belief) {
+	mustFollow := func(p sdk.Param) bool {
+		return p.Kind != sdk.Receiver && !required(p) && (!strings.Contains(param, "=") || p.Default.Empty())
+	}
+	at := len(function.Params)
+	for at > 0 && mustFollow(function.Params[at-1]) {
+		at--
+	}
+	spans := spansOf(function.Params)
+	items := slices.Insert(text.ItemsOf(f.Text, spans), at, text.Item{Text: param, Was: -1})
+	if change, ok := text.Relist(f.Text, function.ParamList.Inside(), spans, items); ok && param != "" {
+		q.suggest(m, f, change, b)
+	} else {
+		q.point(m, f, function.ParamList, mayNeedEdit)
+	}
 }

@@ -2,17 +2,17 @@ package defuse
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
+// This file decides what each call of a changed function still needs.
+
 // A caller is a call of a changed function.
 type caller struct {
-	file *sdk.File
+	usage
 	*sdk.Call
-	trust float64
 }
 
 // bind returns for each argument the index of its parameter. It fails if the call does not fit.
@@ -64,213 +64,148 @@ func earlier(r sdk.Revision, call *sdk.Call) *sdk.Call {
 	return nil
 }
 
-// mended reports whether the user has written a call, or changed its arguments.
-func (q *inquiry) mended(c caller) bool {
-	r, revised := q.revisionOf(c.file.Path)
-	if !revised || !q.edited(c.file.Path, c.Span) {
-		return false
-	}
-	old := earlier(r, r.Now.Facts.CallAt(c.Name.Start))
-	return old == nil || !slices.EqualFunc(old.Args, c.Args, func(a, b sdk.Arg) bool { return sameText(a.Span, r.Before, b.Span, c.file) })
-}
-
-// A precedent is the argument that the user has given for a new parameter.
-type precedent struct {
-	caller
-	arg sdk.Arg
-}
-
 func (q *inquiry) mendCallers(s *signature, callers []caller) {
-	precedents := make([][]precedent, len(s.is))
-	var open []caller
-	for _, c := range callers {
-		bound, fits := bind(c.Args, s.is)
-		_, fitted := bind(c.Args, s.was)
-		if !q.mended(c) || !fits && fitted {
-			open = append(open, c)
-		} else if fits {
-			for i, k := range bound {
-				precedents[k] = append(precedents[k], precedent{c, c.Args[i]})
-			}
+	callers = slices.DeleteFunc(callers, s.overloaded)
+	states := make([]callState, len(callers))
+	var done []doneCall
+	for i, c := range callers {
+		if states[i] = q.stateOf(s, c); states[i].done {
+			done = append(done, doneCall{c, states[i].edit})
 		}
 	}
-	for _, c := range open {
+	precedents := precedentsIn(s, done)
+	for i, c := range callers {
+		state := states[i]
 		switch {
-		case s.overloaded(c):
-		case s.reshaped():
-			q.mendCall(s, c, precedents)
-		case s.resultChanged() && !s.onlyAnnotated(s.old.Type, s.now.Type) && (c.ResultUsed || s.old.Type.Empty()):
-			q.point(s.motive, c.file, c.Name, s.urgency(len(open))*c.trust)
-		default:
-			bound, _ := bind(c.Args, s.was)
-			for i, k := range bound {
-				if n := slices.Index(s.from, k); k >= 0 && n >= 0 && s.retyped(n) && !s.onlyAnnotated(s.was[k].Type, s.is[n].Type) {
-					q.point(s.motive, c.file, c.Args[i].Span, s.urgency(len(open))*c.trust)
-				}
+		case state.done && state.doubted:
+			q.point(s.but("this call may have been written for the old order"), c.file, c.ArgList, c.place(needsEdit))
+		case state.done:
+		case !s.reshaped() && !s.breaksCalls():
+			q.pointAtNewTypes(s, c, len(callers))
+		case s.obstacle(c) != "":
+			if s.breaksCalls() && !s.spares(c) {
+				q.point(s.but(s.obstacle(c)), c.file, c.ArgList, c.place(needsUser))
 			}
+		case state.targets == nil:
+			q.pointAtMisfit(s, c, state)
+		default:
+			q.mendCall(s, c, state, precedents)
 		}
 	}
 }
 
 // overloaded reports whether another declaration of the name takes a call, as far as its number of arguments tells.
 func (s *signature) overloaded(c caller) bool {
-	return s.Now.Language.Has(sdk.Overloads) && (!s.old.Accepts(len(c.Args)) || c.trust < 1 && slices.ContainsFunc(s.Now.Facts.Decls, func(o sdk.Decl) bool {
-		return o.NameSpan != s.now.NameSpan && o.Name == s.now.Name && o.Scope == s.now.Scope && o.IsCallable() && o.Accepts(len(c.Args))
-	}))
+	n := len(c.Args)
+	return s.Now.Language.Has(sdk.Overloads) && s.hasOverload(n) && (!s.old.Accepts(n) || c.certainty < sdk.Confirmed)
+}
+
+// hasOverload reports whether another function of the name, beside the changed one, takes n arguments.
+func (s *signature) hasOverload(n int) bool {
+	return slices.ContainsFunc(s.Now.Facts.Decls, func(o sdk.Decl) bool {
+		// A prototype is no overload of its own definition.
+		prototype := s.Now.Language.Name == cFamily && o.Abstract != s.now.Abstract
+		return o.NameSpan != s.now.NameSpan && o.Name == s.now.Name && o.Scope == s.now.Scope && !prototype &&
+			o.IsCallable() && o.Accepts(n)
+	})
+}
+
+// pointAtMisfit sees to a call whose arguments cannot be matched with the old parameters.
+func (q *inquiry) pointAtMisfit(s *signature, c caller, state callState) {
+	_, fits := bind(c.Args, s.is)
+	switch {
+	case state.stale:
+		q.point(s.motive, c.file, c.ArgList, c.place(needsEdit))
+	case state.edit != 0 || s.Now.Language.Has(sdk.Overloads):
+	case ignoresArity(c.file) && s.shiftsAny(len(c.Args)):
+		q.point(s.but("this call has other arguments than it had parameters"), c.file, c.ArgList, c.place(needsUser))
+	case !fits && len(c.Args) > len(s.is):
+		q.point(s.motive, c.file, c.ArgList, c.place(mayNeedEdit))
+	}
+}
+
+// shiftsAny reports whether one of the first n parameters has left its place to another.
+func (s *signature) shiftsAny(n int) bool {
+	for k := range min(n, len(s.was), len(s.is)) {
+		if s.from[k] != k {
+			return true
+		}
+	}
+	return false
 }
 
 // mendCall gives a call the arguments of the new signature.
-func (q *inquiry) mendCall(s *signature, c caller, precedents [][]precedent) {
+func (q *inquiry) mendCall(s *signature, c caller, state callState, precedents [][]precedent) {
 	_, fits := bind(c.Args, s.is)
-	bound, fitted := bind(c.Args, s.was)
-	if !fitted {
-		if spreads := slices.ContainsFunc(c.Args, func(a sdk.Arg) bool { return a.Spread }); !fits && (spreads || len(c.Args) > len(s.is)) {
-			q.point(s.motive, c.file, c.ArgList, mayNeedEdit*c.trust)
+	if fits && s.absorbs(c, state.targets) {
+		return
+	}
+	// JavaScript lets a call leave out the arguments for new parameters at the end.
+	needed := needsEdit
+	if ignoresArity(c.file) && !s.shiftsAny(len(c.Args)) {
+		needed = needsEdit.guessIf(true)
+	}
+	list := q.argumentsFor(s, c, state.targets, precedents)
+	change, relisted := text.Relist(c.file.Text, c.ArgList.Inside(), argumentSpans(c.Call), list.items())
+	if why := hazard(c, list.items()); why != "" {
+		// Whoever's call it is, no text is safe here.
+		q.point(s.but(why), c.file, c.ArgList, belief{needsUser.chance * trust[c.certainty], c.certainty < sdk.Likely})
+		if relisted && !list.incomplete {
+			q.veto(s.motive, c.file, change)
 		}
 		return
 	}
-	var positional, named []text.Item
-	confidence, gap := deduced, false // past a gap, an argument needs its keyword
-	for k, p := range s.is {
-		given := false
-		for i, arg := range c.Args {
-			if bound[i] != s.from[k] {
-				continue
-			}
-			item := text.Item{Text: arg.Span.In(c.file.Text), Was: i}
-			if given = true; arg.Keyword != "" {
-				named, gap = append(named, item), true
-				continue
-			}
-			if gap || p.Kind == sdk.KeywordOnly {
-				if !c.file.Language.Has(sdk.KeywordArguments) || p.Kind == sdk.Variadic {
-					q.point(s.motive, c.file, c.ArgList, needsEdit*c.trust)
-					return
-				}
-				item.Text = p.Name + "=" + item.Text
-				named = append(named, item)
-				continue
-			}
-			positional = append(positional, item)
-		}
-		if given || p.Kind == sdk.Variadic || p.Kind == sdk.KeywordRest {
-			continue
-		}
-		value, keyword, belief := q.argumentFor(s, k, c, precedents[k])
-		keyword = keyword || gap || p.Kind == sdk.KeywordOnly
-		switch {
-		case !required(p) && (s.from[k] >= 0 || belief < optional || keyword && !c.file.Language.Has(sdk.KeywordArguments)):
-			gap = true
-		case value == "":
-			q.point(s.motive, c.file, c.ArgList, needsEdit*c.trust)
-			return
-		case keyword:
-			named, confidence, gap = append(named, text.Item{Text: p.Name + "=" + value, Was: len(c.Args) + k}), min(confidence, belief), true
-		default:
-			positional, confidence = append(positional, text.Item{Text: value, Was: -1}), min(confidence, belief)
+	if list.incomplete || !relisted {
+		q.point(s.motive, c.file, c.ArgList, c.place(needed))
+		return
+	}
+	if change.Text == change.In(c.file.Text) {
+		return
+	}
+	b := list.belief.guessIf(state.doubted || s.ambiguous() || s.mayMisread(c, state.targets)).at(c.certainty)
+	q.suggest(s.motive, c.file, change, b)
+	// The ranker may hide a guess, and the call must change all the same.
+	if b.guess && (!fits || s.shifts()) {
+		if place := c.place(needed); !place.guess {
+			q.point(s.motive, c.file, c.ArgList, place)
 		}
 	}
-	// Arguments with keywords keep their order, and new ones follow them.
-	slices.SortStableFunc(named, func(a, b text.Item) int { return a.Was - b.Was })
-	for i := range named {
-		if named[i].Was >= len(c.Args) {
-			named[i].Was = -1
+}
+
+// mayMisread reports whether a call may be meant otherwise than its targets say.
+func (s *signature) mayMisread(c caller, targets []int) bool {
+	lacksOne := false
+	for i, k := range s.from {
+		lacksOne = lacksOne || k < 0 && !slices.Contains(targets, i)
+	}
+	// What is dropped may belong in what was gained, as when two parameters become one with options.
+	if lacksOne && slices.Contains(targets, dropped) {
+		return true
+	}
+	// A new parameter may be meant to take the first of the variadic arguments, and f(g()) may pass several of those.
+	_, fits := bind(c.Args, s.is)
+	return lacksOne && s.demandsMore() && s.takesRest() && (fits || mayPassResults(c))
+}
+
+// absorbs reports whether a variadic parameter now takes an argument of a lost one, as when (a, b) became (a, ...rest).
+func (s *signature) absorbs(c caller, targets []int) bool {
+	bound, _ := bind(c.Args, s.is)
+	for i, k := range bound {
+		if targets[i] == dropped && k >= 0 && (s.is[k].Kind == sdk.KeywordRest && !s.shifts() || s.is[k].Kind == sdk.Variadic && s.from[k] < 0) {
+			return true
 		}
 	}
+	return false
+}
+
+func (s *signature) takesRest() bool {
+	return slices.ContainsFunc(s.was, func(p sdk.Param) bool { return p.Kind == sdk.Variadic })
+}
+
+func argumentSpans(c *sdk.Call) []text.Span {
 	spans := make([]text.Span, len(c.Args))
 	for i, arg := range c.Args {
 		spans[i] = arg.Span
 	}
-	if change, ok := text.Relist(c.file.Text, c.ArgList.Inside(), spans, append(positional, named...)); !ok {
-		q.point(s.motive, c.file, c.ArgList, needsEdit*c.trust)
-	} else if change.Text != change.In(c.file.Text) {
-		q.suggest(s.motive, c.file, change, confidence*c.trust)
-	}
-}
-
-// argumentFor returns the text to pass for the kth parameter, or "" if there is none to be found.
-func (q *inquiry) argumentFor(s *signature, k int, c caller, precedents []precedent) (value string, keyword bool, belief float64) {
-	p := s.is[k]
-	visible := slices.DeleteFunc(c.file.Facts.Visible(c.Span.Start), func(d *sdk.Decl) bool {
-		return d.Kind != sdk.Variable && d.Kind != sdk.Parameter && (d.Kind != sdk.Field || !c.file.Language.Has(sdk.ImplicitSelf))
-	})
-	keyword = slices.ContainsFunc(precedents, func(o precedent) bool { return o.arg.Keyword != "" }) ||
-		len(precedents) == 0 && !required(p) && c.file.Language.Has(sdk.KeywordArguments)
-	i := slices.IndexFunc(visible, func(d *sdk.Decl) bool { return d.Name == p.Name })
-	if !required(p) && i >= 0 && q.edited(c.file.Path, visible[i].NameSpan) { // it is being passed along a chain
-		return p.Name, keyword, fromScope
-	}
-	// Of the precedents that can be written here, the nearest counts.
-	var best *precedent
-	agree := true
-	for n := range precedents {
-		o := &precedents[n]
-		agree = agree && sameText(o.arg.Value, o.file, precedents[0].arg.Value, precedents[0].file)
-		if portable(*o, c) && (best == nil || distance(o.caller, c) < distance(best.caller, c)) {
-			best = o
-		}
-	}
-	switch {
-	case best != nil && (i < 0 || best.file == c.file || !isConstant(*best)):
-		belief = fromExample
-		if !required(p) {
-			belief = optional - 0.14 // so that it takes two precedents that agree
-		}
-		if len(precedents) > 1 && agree {
-			belief += 0.15
-		} else if !agree && best.file != c.file {
-			belief -= 0.15
-		}
-		return strings.ReplaceAll(best.arg.Value.In(best.file.Text), "\n"+text.IndentAt(best.file.Text, best.Name.Start), "\n"+text.IndentAt(c.file.Text, c.Name.Start)), keyword, belief
-	case !required(p):
-		return "", keyword, 0
-	case i >= 0:
-		return p.Name, keyword, fromScope
-	}
-	visible = slices.DeleteFunc(visible, func(d *sdk.Decl) bool {
-		taken := slices.ContainsFunc(c.Args, func(a sdk.Arg) bool { return a.Value.In(c.file.Text) == d.Name })
-		written := strings.TrimLeft(p.Type.In(s.Now.Text), "*&")
-		return taken || p.Type.Empty() || s.Now.Language.IsKeyword(written) ||
-			!sameText(d.Type, c.file, p.Type, s.Now) && (!d.Type.Empty() || d.Holds == "" || !strings.HasSuffix(written, d.Holds))
-	})
-	if len(visible) == 1 {
-		return visible[0].Name, keyword, fromType
-	}
-	return "", keyword, 0
-}
-
-func distance(a, b caller) int {
-	if a.file != b.file {
-		return 1 << 30
-	}
-	return max(a.Name.Start-b.Name.Start, b.Name.Start-a.Name.Start)
-}
-
-// namesIn returns the plain names within a span.
-func namesIn(f *sdk.File, span text.Span) []sdk.Use {
-	return slices.DeleteFunc(slices.Clone(f.Facts.Uses), func(u sdk.Use) bool { return u.Form != sdk.Plain || !span.Contains(u.Span) })
-}
-
-func isConstant(p precedent) bool { return len(namesIn(p.file, p.arg.Value)) == 0 }
-
-// portable reports whether each local name in a precedent is visible at another call too.
-func portable(p precedent, at caller) bool {
-	self := func(c caller) string {
-		if d := c.file.Facts.FunctionAt(c.Name.Start); d != nil {
-			return d.Owner
-		}
-		return ""
-	}
-	words := text.Words(p.arg.Value.In(p.file.Text))
-	if slices.ContainsFunc(p.file.Language.Self, func(name string) bool { return words[name] }) && self(p.caller) != self(at) {
-		return false
-	}
-	return !slices.ContainsFunc(namesIn(p.file, p.arg.Value), func(u sdk.Use) bool {
-		if u.Decl < 0 {
-			return false
-		}
-		d := p.file.Facts.Decls[u.Decl]
-		return d.Scope > 0 && !p.arg.Value.Contains(d.NameSpan) &&
-			!slices.ContainsFunc(at.file.Facts.Visible(at.Span.Start), func(o *sdk.Decl) bool { return o.Name == d.Name })
-	})
+	return spans
 }

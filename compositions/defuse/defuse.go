@@ -5,6 +5,7 @@ package defuse
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -14,68 +15,35 @@ import (
 // Composition is the defuse composition.
 var Composition = sdk.Composition{Name: "defuse", Version: sdk.Version, Triggers: []sdk.Trigger{sdk.DefUse}, Run: run}
 
+// Each costs a question to the server, so only so many of each kind of change are followed.
 const (
-	maxEdits = 12
-	// Each costs a question to the server, so only so many of each kind of change are followed.
-	maxFollowed = 4
+	maxSignatures = 8
+	maxFollowed   = 4
 )
-
-// How far each kind of suggestion is believed, at a place that surely belongs to the function.
-const (
-	deduced     = 0.8  // the text follows from the signature alone
-	fromScope   = 0.7  // an argument is a variable of the parameter's name
-	fromExample = 0.55 // an argument is the one given at another call
-	fromType    = 0.45 // an argument is the only variable of the parameter's type
-	optional    = 0.35 // the code works without it
-	fromCall    = 0.5  // a parameter is made from an argument
-	orphaned    = 0.5  // the server says that it uses what was removed
-	needsEdit   = 0.37 // the place must change, in a way that cannot be deduced
-	mayNeedEdit = 0.32
-	weakGuess   = 0.03
-	manyPlaces  = 12 // past this many, a place that only may need an edit is a weak guess
-)
-
-// trust is the chance that a place belongs to a symbol.
-var trust = map[sdk.Certainty]float64{sdk.Confirmed: 1, sdk.Scoped: 0.97, sdk.Likely: 0.9, sdk.Possible: 0.2}
 
 // An inquiry is one run.
 type inquiry struct {
 	*sdk.Pass
 	revisions []sdk.Revision
 	found     []sdk.Suggestion
+	followed  map[string]bool // the names by which the functions with a new signature are called
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
-	revisions, err := pass.Revisions(ctx, maxEdits)
+	// Each accepted suggestion is an edit too, and must not push its own cause out of sight.
+	revisions, err := pass.Revisions(ctx, len(pass.Edits))
 	if err != nil {
 		return nil, err
 	}
 	// What has just lost its syntax is still being written.
 	revisions = slices.DeleteFunc(revisions, func(r sdk.Revision) bool { return r.Now.Facts.Errors > r.Before.Facts.Errors })
-	q := &inquiry{Pass: pass, revisions: revisions}
+	q := &inquiry{Pass: pass, revisions: revisions, followed: map[string]bool{}}
 	for _, follow := range []func(context.Context) error{q.followSignatures, q.followCalls, q.followRemovals} {
 		if err := follow(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return q.found, nil
-}
-
-// A motive is why suggestions are made.
-type motive struct {
-	reason, group string
-	cause         int
-}
-
-func (q *inquiry) suggest(m motive, f *sdk.File, change text.Change, confidence float64) {
-	q.found = append(q.found, sdk.Suggestion{
-		Change: sdk.Change{Path: f.Path, Change: change}, Confidence: confidence, Reason: m.reason, Group: m.group, Cause: m.cause,
-	})
-}
-
-func (q *inquiry) point(m motive, f *sdk.File, span text.Span, confidence float64) {
-	q.suggest(m, f, text.Change{Span: span}, confidence)
-	q.found[len(q.found)-1].Kind = sdk.Jump
 }
 
 // edited reports whether the user has been at a span.
@@ -90,11 +58,15 @@ func (q *inquiry) revisionOf(path string) (sdk.Revision, bool) {
 	return sdk.Revision{}, false
 }
 
-// newestFirst orders by the age of each one's cause, and keeps as many as are followed.
-func newestFirst[T any](q *inquiry, all []T, cause func(T) int) []T {
-	age := func(t T) int { return slices.IndexFunc(q.Edits, func(e sdk.Edit) bool { return e.ID == cause(t) }) }
-	slices.SortStableFunc(all, func(a, b T) int { return age(a) - age(b) })
-	return all[:min(len(all), maxFollowed)]
+// age returns how many edits have been made since the one with an ID.
+func (q *inquiry) age(id int) int {
+	return slices.IndexFunc(q.Edits, func(e sdk.Edit) bool { return e.ID == id })
+}
+
+// newestFirst orders by the age of each one's cause, and keeps at most limit.
+func newestFirst[T any](q *inquiry, all []T, limit int, cause func(T) int) []T {
+	slices.SortStableFunc(all, func(a, b T) int { return q.age(cause(a)) - q.age(cause(b)) })
+	return all[:min(len(all), limit)]
 }
 
 // calledName is the name by which a declaration is called.
@@ -116,4 +88,33 @@ func required(p sdk.Param) bool {
 
 func sameText(a text.Span, inA *sdk.File, b text.Span, inB *sdk.File) bool {
 	return slices.Equal(text.Texts(text.Lex(inA.Text, a)), text.Texts(text.Lex(inB.Text, b)))
+}
+
+// tokensIn returns the tokens of code within a span, without comments and line ends.
+func tokensIn(f *sdk.File, span text.Span) []sdk.Token {
+	all := f.Facts.Tokens
+	first, _ := slices.BinarySearchFunc(all, span.Start, func(t sdk.Token, at int) int { return t.Start - at })
+	var code []sdk.Token
+	for _, t := range all[first:] {
+		if t.End > span.End {
+			break
+		}
+		if t.Kind != sdk.Comment && !text.IsBlank(t.In(f.Text)) {
+			code = append(code, t)
+		}
+	}
+	return code
+}
+
+// The adapters' names, for the rules that hold in one language only.
+const (
+	golang     = "go"
+	python     = "python"
+	typescript = "typescript" // and JavaScript
+	cFamily    = "c"          // and C++
+)
+
+// ignoresArity reports whether a call in f may give fewer or more arguments than there are parameters.
+func ignoresArity(f *sdk.File) bool {
+	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, filepath.Ext(f.Path))
 }

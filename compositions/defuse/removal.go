@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // A removal is a declaration that an edit took away.
@@ -62,27 +63,77 @@ func (q *inquiry) followRemovals(ctx context.Context) error {
 	for _, r := range q.revisions {
 		all = append(all, q.removalsOf(r)...)
 	}
-	for _, gone := range newestFirst(q, all, func(r removal) int { return r.edit.ID }) {
-		path := gone.Now.Path
-		symbol, err := q.References(ctx, sdk.SymbolQuestion{Path: path, Offset: gone.decl.NameSpan.Start, Undo: sdk.UndoAll(q.Edits, path), Undone: true})
-		if err != nil {
-			return err
-		}
-		local := gone.decl.Kind == sdk.Imported
-		// An override leaves its uses to the method that it overrode.
-		if !local && slices.ContainsFunc(symbol.References, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely }) {
-			continue
-		}
-		m := motive{reason: fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start)), cause: gone.edit.ID}
-		for _, ref := range symbol.References {
-			if ref.Certainty > sdk.Namesake && !ref.Declares && (!local || ref.Path == path) && !q.imported(gone.decl, ref) {
-				confidence := needsEdit * trust[ref.Certainty]
-				if ref.Certainty == sdk.Confirmed {
-					confidence = orphaned
-				}
-				q.point(m, &sdk.File{Path: ref.Path}, ref.Span, confidence)
+	// A function that takes its locals with it, or a use that is deleted with its variable, must not crowd out the cause.
+	isLocal := func(r removal) bool { return r.decl.Scope > 0 && !r.decl.IsMember() }
+	locals := slices.DeleteFunc(slices.Clone(all), func(r removal) bool { return !isLocal(r) })
+	causeOf := func(r removal) int { return r.edit.ID }
+	for _, some := range [][]removal{slices.DeleteFunc(all, isLocal), locals} {
+		for _, gone := range newestFirst(q, some, maxFollowed, causeOf) {
+			if err := q.pointAtOrphans(ctx, gone); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (q *inquiry) pointAtOrphans(ctx context.Context, gone removal) error {
+	path := gone.Now.Path
+	question := sdk.SymbolQuestion{Path: path, Offset: gone.decl.NameSpan.Start, Undo: sdk.UndoAll(q.Edits, path), Undone: true}
+	refs, err := q.references(ctx, question)
+	if err != nil {
+		return err
+	}
+	imported := gone.decl.Kind == sdk.Imported
+	// An override leaves its uses to the method that it overrode.
+	if !imported && slices.ContainsFunc(refs, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely }) {
+		return nil
+	}
+	refs = slices.DeleteFunc(refs, func(ref sdk.Reference) bool {
+		return ref.Declares || imported && ref.Path != path || q.imported(gone.decl, ref)
+	})
+	files, err := q.FilesOf(ctx, refs)
+	reason := fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start))
+	m := motive{reason: reason, cause: gone.edit.ID}
+	for _, ref := range refs {
+		f := files[ref.Path]
+		if f == nil {
+			continue
+		}
+		b := needsEdit
+		if ref.Certainty == sdk.Confirmed {
+			b = orphaned
+		}
+		q.point(m, f, ref.Span, b.guessIf(gone.mayBeReplaced(f, ref)).at(ref.Certainty))
+		q.protectArguments(m, f, ref.Span)
+	}
+	return err
+}
+
+// mayBeReplaced reports whether a use may still work, since something else can now stand behind its name.
+func (gone removal) mayBeReplaced(f *sdk.File, ref sdk.Reference) bool {
+	d, language := gone.decl, f.Language
+	use := f.Facts.UseAt(ref.Span.Start)
+	switch {
+	case f.Facts.InProse(ref.Span.Start):
+		return true
+	case use != nil && use.Decl >= 0 && (d.Scope > 0 || d.Kind == sdk.Imported): // it was hiding another
+		return true
+	case d.Kind == sdk.Imported: // a wildcard or the package may give it
+		return language.Has(sdk.PackageScope) && !language.Has(sdk.PackageIsFolder) ||
+			slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool { return i.Name == "" && i.Symbol == "" })
+	case d.Kind == sdk.Field && language.Has(sdk.DynamicMembers): // any assignment makes one
+		return true
+	}
+	// A library's class may have the member too.
+	owner := gone.Before.Facts.Enclosing(d.NameSpan.Start-1, sdk.Type)
+	return d.Kind == sdk.Constructor || d.IsMember() && owner != nil && len(owner.Supers) > 0 && !d.Private
+}
+
+// protectArguments keeps other sources from deleting the call of a removed function if an argument may do something.
+func (q *inquiry) protectArguments(m motive, f *sdk.File, name text.Span) {
+	call := f.Facts.CallAt(name.Start)
+	if call != nil && slices.ContainsFunc(call.Args, func(arg sdk.Arg) bool { return mayAct(f, arg.Value) }) {
+		q.veto(m, f, text.Change{Span: text.WholeLines(f.Text, call.Span)})
+	}
 }

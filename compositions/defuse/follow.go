@@ -1,0 +1,160 @@
+package defuse
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file finds the places that a new signature concerns.
+
+// A usage is a place that names a changed function.
+type usage struct {
+	file      *sdk.File
+	name      text.Span
+	certainty sdk.Certainty
+}
+
+// place returns the belief for pointing at u. Where syntax knows only that the project has nothing else of the
+// name, a library may well have a get or a close, but hardly a name of several words.
+func (u usage) place(b belief) belief {
+	if u.certainty == sdk.Likely && len(text.LowerParts(u.name.In(u.file.Text))) > 1 {
+		return belief{b.chance * trust[sdk.Likely], b.guess}
+	}
+	return b.at(u.certainty)
+}
+
+// followSignatures mends the callers and the related declarations of each changed function.
+func (q *inquiry) followSignatures(ctx context.Context) error {
+	var all []*signature
+	for _, r := range q.revisions {
+		all = append(all, signaturesOf(r)...)
+	}
+	// Methods that have changed alike count as one, and the first of them leads: the others have mostly followed it.
+	slices.SortStableFunc(all, func(a, b *signature) int { return a.cause - b.cause })
+	var families [][]*signature
+	for _, s := range all {
+		if i := slices.IndexFunc(families, func(family []*signature) bool { return family[0].changedLike(s) }); i >= 0 {
+			families[i] = append(families[i], s)
+		} else {
+			families = append(families, []*signature{s})
+		}
+	}
+	for _, family := range newestFirst(q, families, maxSignatures, func(f []*signature) int { return f[0].cause }) {
+		for asked := 0; len(family) > 0 && asked < maxFollowed; asked++ {
+			refs, err := q.referencesTo(ctx, family[0], all)
+			if err != nil {
+				return err
+			}
+			if err := q.follow(ctx, family[0], refs); err != nil {
+				return err
+			}
+			family = slices.DeleteFunc(family[1:], func(s *signature) bool { return s.isAmong(refs) })
+		}
+	}
+	return nil
+}
+
+func (s *signature) changedLike(o *signature) bool {
+	return s.now.IsMember() && o.now.IsMember() && s.now.Name == o.now.Name &&
+		len(s.was) == len(o.was) && slices.Equal(s.from, o.from) && !s.resultChanged() && !o.resultChanged()
+}
+
+func (s *signature) isAmong(refs []sdk.Reference) bool {
+	return slices.ContainsFunc(refs, func(ref sdk.Reference) bool {
+		return ref.Path == s.Now.Path && ref.Span == s.now.NameSpan && ref.Certainty >= sdk.Scoped
+	})
+}
+
+// referencesTo asks about the function as it was, and with it the others of its name that have changed.
+func (q *inquiry) referencesTo(ctx context.Context, s *signature, all []*signature) ([]sdk.Reference, error) {
+	var undo []sdk.Change
+	restore := func(o *signature, now, old text.Span) {
+		undo = append(undo, sdk.Change{Path: o.Now.Path, Change: text.Change{Span: now, Text: old.In(o.Before.Text)}})
+	}
+	for _, o := range all {
+		if o.now.Name != s.now.Name {
+			continue
+		}
+		restore(o, o.now.ParamList, o.old.ParamList)
+		if !o.now.Type.Empty() && !o.old.Type.Empty() {
+			restore(o, o.now.Type, o.old.Type)
+		}
+	}
+	name := s.now.NameSpan
+	class := s.Now.Facts.Enclosing(name.Start, sdk.Type)
+	if s.now.Kind == sdk.Constructor && s.now.Name != s.now.Owner && class != nil {
+		name, undo = class.NameSpan, nil
+	}
+	return q.references(ctx, sdk.SymbolQuestion{Path: s.Now.Path, Offset: name.Start, Undo: undo})
+}
+
+func (q *inquiry) references(ctx context.Context, question sdk.SymbolQuestion) ([]sdk.Reference, error) {
+	symbol, err := q.References(ctx, question)
+	isNamesake := func(ref sdk.Reference) bool { return ref.Certainty == sdk.Namesake }
+	return slices.DeleteFunc(symbol.References, isNamesake), err
+}
+
+// follow makes the suggestions for one signature.
+func (q *inquiry) follow(ctx context.Context, s *signature, refs []sdk.Reference) error {
+	q.followed[calledName(s.now)] = true
+	files, err := q.FilesOf(ctx, refs)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		f := files[ref.Path]
+		if f == nil {
+			continue
+		}
+		if d := f.Facts.DeclAt(ref.Span.Start); d != nil && s.isRelated(d, ref) {
+			s.owners = append(s.owners, d.Owner)
+			q.mendRelated(s, f, d, ref.Certainty)
+		}
+	}
+	usages := usagesOf(refs, files)
+	if s.now.Kind == sdk.Constructor {
+		if usages, err = q.withIndirectConstructions(ctx, s, usages); err != nil {
+			return err
+		}
+	}
+	var callers []caller
+	for _, u := range usages {
+		if call := u.file.Facts.CallAt(u.name.Start); call != nil {
+			callers = append(callers, caller{u, call})
+		} else {
+			q.pointAtOtherUse(s, u)
+		}
+	}
+	q.mendCallers(s, callers)
+	q.pointAtReturns(s)
+	return q.pointAtMacros(ctx, s)
+}
+
+// usagesOf returns the references that neither declare nor import, and the uses of each alias that an import gives.
+func usagesOf(refs []sdk.Reference, files map[string]*sdk.File) []usage {
+	var all []usage
+	for _, ref := range refs {
+		f := files[ref.Path]
+		if f == nil || f.Facts.DeclAt(ref.Span.Start) != nil || f.Facts.InProse(ref.Span.Start) {
+			continue
+		}
+		k := slices.IndexFunc(f.Facts.Imports, func(i sdk.Import) bool { return i.Item.Contains(ref.Span) })
+		if k < 0 {
+			all = append(all, usage{f, ref.Span, ref.Certainty})
+			continue
+		}
+		i, name := f.Facts.Imports[k], ref.Span.In(f.Text)
+		if i.Symbol != name || i.Name == name {
+			continue
+		}
+		for _, u := range f.Facts.Uses {
+			if u.Decl >= 0 && i.Item.Contains(f.Facts.Decls[u.Decl].NameSpan) {
+				all = append(all, usage{f, u.Span, ref.Certainty})
+			}
+		}
+	}
+	return all
+}
