@@ -1,7 +1,6 @@
 package diagnostics
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,7 +20,27 @@ func importsWhere(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
 	return found
 }
 
-func isTop(f *sdk.File, i *sdk.Import) bool { return text.IndentAt(f.Text, i.Statement.Start) == "" }
+// isTop reports whether an import begins its line, and so lies in no function, try or if.
+func isTop(f *sdk.File, i *sdk.Import) bool {
+	lead := f.Text[text.LineStart(f.Text, i.Statement.Start):i.Statement.Start]
+	return (lead == "" || lead == byteOrderMark) &&
+		!slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(i.Statement) })
+}
+
+// isTypeOnly reports whether an import of TypeScript brings no value.
+func isTypeOnly(i *sdk.Import) bool { return strings.HasPrefix(i.Alone, "import type ") }
+
+// canShareList reports whether the name of model can stand in the list of o.
+func canShareList(f *sdk.File, o, model *sdk.Import) bool {
+	return isTop(f, o) && o.Target == model.Target && o.Symbol != "" && model.Symbol != "" &&
+		!o.List.Empty() && !model.List.Empty() && isTypeOnly(o) == isTypeOnly(model)
+}
+
+// isAnchor reports whether a new import can stand next to o. Python's __future__ must be first, and Go's "C" must
+// follow its comment.
+func isAnchor(f *sdk.File, o *sdk.Import) bool {
+	return isTop(f, o) && (o.Name != "" || o.Symbol == "") && o.Module != "__future__" && o.Module != "C"
+}
 
 func itemsOf(imports []*sdk.Import) []text.Span {
 	spans := make([]text.Span, len(imports))
@@ -34,7 +53,8 @@ func itemsOf(imports []*sdk.Import) []text.Span {
 // ownsLines reports whether a span has its lines to itself, but for a comma or a semicolon.
 func ownsLines(f *sdk.File, span text.Span) bool {
 	lines := text.WholeLines(f.Text, span)
-	return text.IsBlank(f.Text[lines.Start:span.Start]) && strings.Trim(f.Text[span.End:lines.End], ",; \t\r\n") == ""
+	return text.IsBlank(strings.TrimPrefix(f.Text[lines.Start:span.Start], byteOrderMark)) &&
+		strings.Trim(f.Text[span.End:lines.End], ",; \t\r\n") == ""
 }
 
 // deleteLines also takes the blank line that would be left doubled, or next to a bracket.
@@ -48,6 +68,7 @@ func deleteLines(f *sdk.File, span text.Span) text.Change {
 	case blankAbove && strings.TrimSpace(below.In(f.Text)) == ")":
 		lines.Start = above.Start
 	}
+	lines.Start = max(lines.Start, textStart(f))
 	return text.Change{Span: lines}
 }
 
@@ -72,39 +93,28 @@ func withoutImport(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Chang
 	return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
 }
 
-// withImport adds to f the import that another file has.
-func withImport(f *sdk.File, model *sdk.Import, from *sdk.File) (text.Change, bool) {
-	item := model.Item.In(from.Text)
-	// Names from one module share a list, unless only one of them is of types alone.
-	prefix := func(i *sdk.Import) string { return strings.Join(strings.Fields(i.Alone)[:2], " ") }
-	if listed := importsWhere(f, func(o *sdk.Import) bool {
-		return isTop(f, o) && o.Target == model.Target && o.Symbol != "" && !o.List.Empty() && !model.List.Empty() && (prefix(o) == "import type") == (prefix(model) == "import type")
-	}); len(listed) > 0 {
-		listed = slices.DeleteFunc(listed, func(o *sdk.Import) bool { return o.List != listed[0].List })
-		if !slices.ContainsFunc(importsWhere(f, func(o *sdk.Import) bool { return o.Target == model.Target }), func(o *sdk.Import) bool { return len(listed) == 1 && o.List != listed[0].List }) {
-			items := text.ItemsOf(f.Text, itemsOf(listed))
-			names := make([]string, len(items))
-			for k := range items {
-				names[k] = items[k].Text
-			}
-			items = slices.Insert(items, placeIn(names, item), text.Item{Text: item, Was: -1})
-			return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
-		}
+// withImport adds to f the import of a source. The name is first used at an offset, and a script runs from the top.
+func withImport(f *sdk.File, from source, firstUse int) (text.Change, bool) {
+	above := importsWhere(f, func(o *sdk.Import) bool { return o.Statement.End <= firstUse })
+	if change, ok := intoList(f, from, above); ok {
+		return change, true
 	}
-
-	module := rebased(model, f.Path)
-	statement := strings.Replace(model.Alone, model.Module, module, 1)
-	tops := importsWhere(f, func(o *sdk.Import) bool {
-		return isTop(f, o) && (o.Name != "" || o.Symbol == "")
-	})
-	if len(tops) == 0 {
+	statement := strings.Replace(from.Alone, from.Module, from.module, 1)
+	anchors := slices.DeleteFunc(above, func(o *sdk.Import) bool { return !isAnchor(f, o) })
+	// One that stands below other code is there for a reason of its own, such as a cycle.
+	if head := slices.DeleteFunc(slices.Clone(anchors), func(o *sdk.Import) bool { return followsDefinition(f, o) }); len(head) > 0 || f.Language.Name == python {
+		anchors = head
+	}
+	if len(anchors) == 0 {
 		return firstImport(f, statement), true
 	}
 	// Where whole modules are listed in one statement, each is a line of it.
-	grouped := func(o *sdk.Import) bool { return o.Symbol == "" && !o.List.Empty() && ownsLines(f, o.Item) }
+	grouped := func(o *sdk.Import) bool {
+		return o.Symbol == "" && !o.List.Empty() && ownsLines(f, withComment(f, o.Item)) && f.Language.Name == golang
+	}
 	key := func(o *sdk.Import) string { return sortKey(o.Alone, o.Module, o.Symbol) }
-	own := sortKey(statement, module, model.Symbol)
-	block := nearestBlock(f, tops, own, key, grouped)
+	own := sortKey(statement, from.module, from.Symbol)
+	block := nearestBlock(f, anchors, own, key, grouped)
 	keys := make([]string, len(block))
 	for k, o := range block {
 		keys[k] = key(o)
@@ -113,13 +123,51 @@ func withImport(f *sdk.File, model *sdk.Import, from *sdk.File) (text.Change, bo
 	beside := block[max(at-1, 0)]
 	unit := beside.Statement
 	if grouped(beside) {
-		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+item
+		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+from.item()
 	}
-	lines := text.WholeLines(f.Text, unit)
-	if lines.Start = lines.End; at == 0 {
-		lines = text.Span{Start: text.LineStart(f.Text, unit.Start), End: text.LineStart(f.Text, unit.Start)}
+	offset := text.WholeLines(f.Text, unit).End
+	if at == 0 {
+		offset = aboveDirectives(f, unit.Start)
 	}
-	return text.Change{Span: lines, Text: statement + "\n"}, text.LineStart(f.Text, lines.Start) == lines.Start
+	change := text.Change{Span: text.Span{Start: offset, End: offset}, Text: statement + "\n"}
+	return change, offset == textStart(f) || text.LineStart(f.Text, offset) == offset
+}
+
+func followsDefinition(f *sdk.File, i *sdk.Import) bool {
+	return slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool {
+		return (d.Kind == sdk.Function || d.Kind == sdk.Type) && d.Span.End <= i.Statement.Start
+	})
+}
+
+// withComment widens a span over a comment that ends its line.
+func withComment(f *sdk.File, span text.Span) text.Span {
+	rest := f.Text[span.End:text.LineEnd(f.Text, span.End)]
+	if t, ok := f.Facts.TokenAt(span.End + len(text.Indent(rest))); ok && t.Kind == sdk.Comment {
+		span.End = t.End
+	}
+	return span
+}
+
+// intoList adds a name to the list in which one of some imports has others of its module.
+func intoList(f *sdk.File, from source, imports []*sdk.Import) (text.Change, bool) {
+	at := slices.IndexFunc(imports, func(o *sdk.Import) bool { return canShareList(f, o, from.Import) })
+	if at < 0 {
+		return text.Change{}, false
+	}
+	list := imports[at].List
+	listed := importsWhere(f, func(o *sdk.Import) bool { return o.List == list })
+	// A file that has a statement for each name keeps that style.
+	others := importsWhere(f, func(o *sdk.Import) bool { return o.Target == from.Target && o.List != list })
+	if len(listed) == 1 && len(others) > 0 {
+		return text.Change{}, false
+	}
+	items := text.ItemsOf(f.Text, itemsOf(listed))
+	names := make([]string, len(items))
+	for k := range items {
+		names[k] = items[k].Text
+	}
+	items = slices.Insert(items, placeIn(names, from.item()), text.Item{Text: from.item(), Was: -1})
+	return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
 }
 
 // sortKey orders by the keywords that a statement begins with, and then by module.
@@ -201,45 +249,4 @@ func placeIn(keys []string, own string) int {
 		return at
 	}
 	return len(keys)
-}
-
-// firstImport puts a statement above the first code of a file, but below its package clause and its documentation.
-func firstImport(f *sdk.File, statement string) text.Change {
-	at := 0
-	for _, t := range f.Facts.Tokens {
-		if text.IsBlank(t.In(f.Text)) { // the end of a statement, which takes in the blank lines below
-			continue
-		}
-		line := text.LineAt(f.Text, t.Start)
-		heading := t.Kind == sdk.String && t.Start == line.Start || f.Facts.Package != "" && strings.HasSuffix(strings.TrimRight(line.In(f.Text), "; \r\n"), " "+f.Facts.Package)
-		if end := text.WholeLines(f.Text, t.Span).End; t.Start < at || heading || t.Kind == sdk.Comment && text.IsBlank(text.LineAt(f.Text, end).In(f.Text)) {
-			at = max(at, end)
-		} else if t.Kind != sdk.Comment {
-			break
-		}
-	}
-	if at == 0 {
-		return text.Change{Text: statement + "\n\n"}
-	}
-	return text.Change{Span: text.Span{Start: at, End: at}, Text: "\n" + statement + "\n"}
-}
-
-// rebased returns an import's module as a file in another folder must write it.
-func rebased(i *sdk.Import, path string) string {
-	relative, err := filepath.Rel(filepath.Dir(path), filepath.FromSlash(i.Target))
-	if !strings.HasPrefix(i.Module, ".") || err != nil {
-		return i.Module
-	}
-	relative = filepath.ToSlash(relative)
-	if !strings.Contains(i.Module, "/") && !strings.ContainsAny(i.Alone, `"'`) { // dots stand for folders
-		up := strings.Count(relative+"/", "../")
-		return strings.Repeat(".", up+1) + strings.ReplaceAll(strings.Trim(relative[min(3*up, len(relative)):], "."), "/", ".")
-	}
-	if !strings.HasPrefix(relative, ".") {
-		relative = "./" + relative
-	}
-	if extension := filepath.Ext(i.Module); len(extension) > 1 && !strings.HasSuffix(i.Target, extension) && !strings.Contains(extension, "/") {
-		relative += extension
-	}
-	return relative
 }
