@@ -148,8 +148,7 @@ func (q *inquiry) mendCall(s *signature, c caller, state callState, precedents [
 	list := q.argumentsFor(s, c, state.targets, precedents)
 	change, relisted := text.Relist(c.file.Text, c.ArgList.Inside(), argumentSpans(c.Call), list.items())
 	if why := hazard(c, list.items()); why != "" {
-		// Whoever's call it is, no text is safe here.
-		q.point(s.but(why), c.file, c.ArgList, belief{needsUser.chance * trust[c.certainty], c.certainty < sdk.Likely})
+		q.point(s.but(why), c.file, c.ArgList, c.place(needsUser))
 		if relisted && !list.incomplete {
 			q.veto(s.motive, c.file, change)
 		}

@@ -17,13 +17,10 @@ type usage struct {
 	certainty sdk.Certainty
 }
 
-// place returns the belief for pointing at u. Where syntax knows only that the project has nothing else of the
-// name, a library may well have a get or a close, but hardly a name of several words.
+// place returns the belief for pointing at u. That needs less than a text does: it is enough that nothing else
+// is known to have the name, and Apply all must not pass over such a call in silence.
 func (u usage) place(b belief) belief {
-	if u.certainty == sdk.Likely && len(text.LowerParts(u.name.In(u.file.Text))) > 1 {
-		return belief{b.chance * trust[sdk.Likely], b.guess}
-	}
-	return b.at(u.certainty)
+	return belief{b.chance * trust[u.certainty], b.guess || u.certainty < sdk.Likely}
 }
 
 // followSignatures mends the callers and the related declarations of each changed function.

@@ -18,7 +18,7 @@ func (s *signature) isRelated(d *sdk.Decl, ref sdk.Reference) bool {
 	if d.Kind == sdk.Constructor {
 		return s.isPrototypePair(d) && s.now.Kind == sdk.Constructor
 	}
-	return d.Kind != sdk.Type && (ref.Related || ref.Certainty == sdk.Confirmed)
+	return d.Kind != sdk.Type && (ref.Related && ref.Certainty >= sdk.Likely || ref.Certainty == sdk.Confirmed)
 }
 
 // isPrototypePair reports whether one of d and the changed function declares what the other defines.

@@ -90,7 +90,9 @@ func (q *inquiry) pointAtOrphans(ctx context.Context, gone removal) error {
 		return nil
 	}
 	refs = slices.DeleteFunc(refs, func(ref sdk.Reference) bool {
-		return ref.Declares || imported && ref.Path != path || q.imported(gone.decl, ref)
+		// The keyword of a lost parameter goes when its call is rewritten.
+		keyword := ref.Form == sdk.Label && gone.decl.Kind == sdk.Parameter
+		return ref.Declares || keyword || imported && ref.Path != path || q.imported(gone.decl, ref)
 	})
 	files, err := q.FilesOf(ctx, refs)
 	reason := fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start))
