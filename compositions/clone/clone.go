@@ -48,7 +48,17 @@ func (x *example) deletes() bool { return text.IsBlank(x.now) }
 
 func examplesOf(edits []sdk.Edit) []*example {
 	var all []*example
-	for age, e := range edits[:min(len(edits), maxEdits)] {
+	own := 0 // the edits so far that are no accepted guesses
+	for i, e := range edits {
+		// Accepted guesses do not push the edit that they repeat into the past.
+		age := i
+		if !e.FromGuess {
+			age = own
+			own++
+		}
+		if age >= maxEdits {
+			continue
+		}
 		add := func(b sdk.Block, share float64) {
 			x := &example{Edit: e, age: age, old: plain(b.Old.In(e.Before)), now: plain(b.New.In(e.After)), at: b.New.Shift(e.Span.Start), share: share}
 			lines := max(strings.Count(x.old, "\n"), strings.Count(x.now, "\n"))

@@ -95,7 +95,12 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 		switch {
 		case tokens.Start > line.Start && tokens.End < line.End:
 			s.change = text.Change{Span: text.Span{Start: p.token(tokens.Start - 1).End, End: p.token(tokens.End).Start}, Text: t.gap}
-			if t.gap == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
+			if t.keepsLeft && !t.keepsRight { // as when a qualifier goes
+				s.change.Text = p.Text[s.change.Start:p.token(tokens.Start).Start]
+			} else if t.keepsRight && !t.keepsLeft {
+				s.change.Text = p.Text[p.token(tokens.End-1).End:s.change.End]
+			}
+			if s.change.Text == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
 				s.change.Text = " "
 			}
 		case tokens.End < line.End:

@@ -156,6 +156,7 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 	for _, f := range findings {
 		x := f.example
 		here, there := facts[x.Path], facts[f.page.Path]
+		f.here, f.there = here, there
 		if f.parsed = here != nil && there != nil; !f.parsed {
 			f.clues[unchecked] = yes(!slices.Contains(foremost, x.Path) || !slices.Contains(foremost, f.page.Path))
 			continue

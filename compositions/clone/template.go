@@ -11,8 +11,10 @@ import (
 type template struct {
 	pattern []element
 	result  []piece
-	gap     string     // between the neighbours, if there is no result
-	holes   [][]string // what each held in the example
+	gap     string // between the neighbours, if there is no result
+	// keepsLeft and keepsRight say that gap is the one that was before, or after, the tokens which the example removed.
+	keepsLeft, keepsRight bool
+	holes                 [][]string // what each held in the example
 	// left and right are the example's tokens outside the pattern.
 	left, right []string
 	whole       bool // it has all the example's changes
@@ -188,6 +190,7 @@ func (t *template) write(x *example, old, now []text.Token, c core) {
 		if t.gap = gapBefore(x.now, now, c.New.Start); strings.Contains(t.gap, "\n") {
 			t.gap = " "
 		}
+		t.keepsLeft, t.keepsRight = t.gap == gapBefore(x.old, old, c.Old.Start), t.gap == gapBefore(x.old, old, c.Old.End)
 		return
 	}
 	at := now[c.New.Start].Start

@@ -29,19 +29,26 @@ type finding struct {
 	ways     map[way]bool
 	doubt    float64 // the share of its chance that dismissals have taken
 	parsed   bool
-	rank     float64 // its odds when it was last sorted
+	// here and there are the facts of the example's file and of the site's, if parsed.
+	here, there *sdk.Facts
+	rank        float64 // its odds when it was last sorted
 }
 
 // weigh turns sites into suggestions.
 func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk.Suggestion, error) {
-	findings := c.findings(pass, sites)
+	findings := slices.DeleteFunc(c.findings(pass, sites), (*finding).repeatsOnlyGuesses)
 	c.compare(findings)
 	findings = slices.DeleteFunc(findings, func(f *finding) bool { return len(c.wanted) > 0 && !slices.Contains(c.wanted, f.page.Path) })
 	sortByOdds(findings)
 	findings = findings[:min(len(findings), maxSites)]
+	findings, err := c.withKnownNames(ctx, pass, findings)
+	if err != nil {
+		return nil, err
+	}
 	if err := consultSyntax(ctx, pass, findings); err != nil {
 		return nil, err
 	}
+	findings = slices.DeleteFunc(findings, func(f *finding) bool { return f.renamesData() || c.deletesUsed(f) })
 	c.narrow(findings, pass.Dismissed, sites)
 	sortByOdds(findings)
 	groups := join(findings)
@@ -95,7 +102,8 @@ func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
 	var findings []*finding
 	byChange := map[sdk.Change]*finding{}
 	for _, s := range sites {
-		if s.change = smallest(s); s.change.In(s.page.Text) == s.change.Text || redundant(s) || !c.observe(&s, pass.Edits) {
+		s.change = smallest(s)
+		if s.change = withoutStraySpace(s); s.change.In(s.page.Text) == s.change.Text || redundant(s) || !c.observe(&s, pass.Edits) {
 			continue
 		}
 		key := sdk.Change{Path: s.page.Path, Change: s.change}

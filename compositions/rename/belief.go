@@ -19,45 +19,30 @@ const (
 	atUse = 0.7
 )
 
-// weigh finds what the old name referred to, and how far the swap is a rename of it.
-func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []sdk.Change) (err error) {
-	w := s.begun
-	d := s.file.Facts.DeclAt(w.Span.Start)
-	before, err := pass.File(ctx, w.Path, undo...)
-	if err != nil {
+// identify finds what the old name referred to, and how far the swap is a rename of it.
+func (r *renaming) identify(ctx context.Context, pass *sdk.Pass, s *symbol) (err error) {
+	question := sdk.SymbolQuestion{Path: s.begun.Path, Offset: s.begun.Span.Start}
+	var belief float64
+	if s.atDeclaration() {
+		belief = r.beliefAtDeclaration(s)
+	} else {
+		belief, err = r.beliefAtUse(ctx, pass, s, question)
+	}
+	if err != nil || belief == 0 {
 		return err
 	}
-	was, _ := text.Move(w.Span, sdk.ChangesIn(undo, w.Path)...)
-	question := sdk.SymbolQuestion{Path: w.Path, Offset: w.Span.Start}
-	belief := atDeclaration
-	switch {
-	case d != nil && d.Kind != sdk.Imported:
-		// With another type or value it is another thing, whose uses need more than its name.
-		if before.Facts.DeclAt(was.Start) == nil || r.stillDeclared(pass.Edits, s.file, d) || !w.Alone && (!w.slight || !d.IsCallable()) || w.retypes(pass.Edits, s.file, d) {
-			return nil
-		}
-		if !w.Alone {
-			belief = amidChanges
-		}
-	case !w.Alone || d == nil && (!w.slight || resolvesLocally(s.file, w.Span)):
-		return nil
-	default:
-		exists, err := r.exists(ctx, pass, s.file, question)
-		if err != nil || exists && d == nil {
-			return err
-		}
-		if belief, s.rebound = atUse, exists; s.rebound {
-			belief = atImport
-		}
-	}
-	question.Undo = undo
+	question.Undo = r.undo
 	if s.Symbol, err = pass.References(ctx, question); err != nil {
 		return err
 	}
-	ours := slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Scoped })
+	ours := slices.ContainsFunc(s.References, func(ref sdk.Reference) bool {
+		return ref.Declares && ref.Certainty >= sdk.Scoped
+	})
 	switch {
-	case d != nil && d.Kind == sdk.Imported && (s.rebound || !ours):
-		if s.rebound = true; s.file.Facts.ImportOf(r.old) == nil {
+	case s.decl != nil && s.decl.Kind == sdk.Imported && (s.rebound || !ours):
+		s.rebound = true
+		s.unsure = !r.keepsImport(s)
+		if s.file.Facts.ImportOf(r.old) == nil {
 			s.belief = atImport
 		}
 	case ours:
@@ -66,99 +51,136 @@ func (r *renaming) weigh(ctx context.Context, pass *sdk.Pass, s *symbol, undo []
 	return nil
 }
 
-// stillDeclared reports whether the old name lives on beside d, so that its uses still mean something.
-func (r *renaming) stillDeclared(edits []sdk.Edit, f *sdk.File, d *sdk.Decl) bool {
-	return slices.ContainsFunc(f.Facts.Decls, func(o sdk.Decl) bool {
-		written := slices.ContainsFunc(edits, func(e sdk.Edit) bool {
-			return e.Path == f.Path && e.Span.Contains(o.NameSpan) && len(text.Find(e.Before, r.old)) <= len(text.Find(e.After, r.old))
+// keepsImport reports whether an import brings the same thing as before, under another name.
+func (r *renaming) keepsImport(s *symbol) bool {
+	was, is := s.before.Facts.ImportOf(r.old), s.file.Facts.ImportOf(r.now)
+	return was != nil && is != nil && was.Module == is.Module && was.Symbol == is.Symbol
+}
+
+func (r *renaming) beliefAtDeclaration(s *symbol) float64 {
+	w, d := s.begun, s.decl
+	switch {
+	case s.was == nil:
+		return 0
+	case d == nil:
+		// The line has become an assignment, or does not parse. It is a rename that clashes, unless the old name lives on.
+		if !w.Alone || len(r.oldNameBeside(s.file, s.was)) > 0 {
+			return 0
+		}
+		return atDeclaration
+	case r.redeclared(s.file, d) || r.retypes(s):
+		return 0
+	case w.Alone:
+		return atDeclaration
+	case w.slight && d.IsCallable():
+		return amidChanges
+	}
+	return 0
+}
+
+func (r *renaming) beliefAtUse(ctx context.Context, pass *sdk.Pass, s *symbol, at sdk.SymbolQuestion) (float64, error) {
+	w, isImport := s.begun, s.decl != nil
+	if !w.Alone || !isImport && (!w.slight || resolvesLocally(s.file, w.Span)) {
+		return 0, nil
+	}
+	exists, err := r.exists(ctx, pass, s, at)
+	switch {
+	case err != nil || exists && !isImport:
+		return 0, err
+	case exists:
+		s.rebound = true
+		return atImport, nil
+	}
+	return atUse, nil
+}
+
+// oldNameBeside returns the declarations of f that have the old name in the scope and the type of d.
+func (r *renaming) oldNameBeside(f *sdk.File, d *sdk.Decl) []*sdk.Decl {
+	var found []*sdk.Decl
+	for i := range f.Facts.Decls {
+		if other := &f.Facts.Decls[i]; other.Name == r.old && other.Scope == d.Scope && other.Owner == d.Owner {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// redeclared reports whether the user has declared the old name anew beside d, so that its uses still mean something.
+func (r *renaming) redeclared(f *sdk.File, d *sdk.Decl) bool {
+	return slices.ContainsFunc(r.oldNameBeside(f, d), func(other *sdk.Decl) bool {
+		return slices.ContainsFunc(r.edits, func(e edit) bool {
+			return e.Path == f.Path && e.Span.Contains(other.NameSpan) &&
+				len(text.Find(e.Before, r.old)) <= len(text.Find(e.After, r.old))
 		})
-		return o.Name == r.old && o.Scope == d.Scope && o.Owner == d.Owner && written
 	})
 }
 
-// retypes reports whether the swap's line also has another name in the type or
-// the value of d, unless that is one which the user has renamed too.
-func (w swap) retypes(edits []sdk.Edit, f *sdk.File, d *sdk.Decl) bool {
-	var all []sdk.Swap
-	for _, e := range edits {
-		all = append(all, e.Swaps()...)
+// retypes reports whether the swap's line also has another name in the type or the value of its declaration, unless
+// that is one which the user has renamed too. It is then another thing, whose uses need more than its name.
+func (r *renaming) retypes(s *symbol) bool {
+	w, f := s.begun, s.file
+	renamedToo := func(other sdk.Swap) bool {
+		return slices.ContainsFunc(r.edits, func(e edit) bool {
+			return slices.ContainsFunc(e.swaps, func(p sdk.Swap) bool {
+				return p.Old == other.Old && p.New == other.New && (p.Path != w.Path || f.Facts.DeclAt(p.Span.Start) != nil)
+			})
+		})
 	}
 	line := text.LineAt(f.Text, w.Span.Start)
-	return slices.ContainsFunc(all, func(o sdk.Swap) bool {
-		return o.Path == w.Path && line.Contains(o.Span) && d.Span.Contains(o.Span) && o.Old != w.Old &&
-			!slices.ContainsFunc(all, func(p sdk.Swap) bool {
-				return p.Old == o.Old && p.New == o.New && (p.Path != w.Path || f.Facts.DeclAt(p.Span.Start) != nil)
-			})
-	})
-}
-
-// writtenSince reports whether the user has brought the old name in at a place after the swap, and so means something else by it.
-func (r *renaming) writtenSince(edits []sdk.Edit, w swap, ref sdk.Reference) bool {
-	newer := edits[:slices.IndexFunc(edits, func(e sdk.Edit) bool { return e.ID == w.cause })]
-	return slices.ContainsFunc(newer, func(e sdk.Edit) bool {
-		swapped := len(slices.DeleteFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old != r.old }))
-		return e.Path == ref.Path && e.Span.Contains(ref.Span) && len(text.Find(e.After, r.old))+swapped > len(text.Find(e.Before, r.old))
+	return slices.ContainsFunc(r.edits[w.age].swaps, func(other sdk.Swap) bool {
+		return line.Contains(other.Span) && s.decl.Span.Contains(other.Span) && other.Old != w.Old && !renamedToo(other)
 	})
 }
 
 func resolvesLocally(f *sdk.File, name text.Span) bool {
 	use := f.Facts.UseAt(name.Start)
-	return use.Decl >= 0 && f.Facts.Decls[use.Decl].Kind != sdk.Imported || use.Form == sdk.Plain && f.Facts.ImportOf(name.In(f.Text)) != nil
+	if use.Decl >= 0 && f.Facts.Decls[use.Decl].Kind != sdk.Imported {
+		return true
+	}
+	return use.Form == sdk.Plain && f.Facts.ImportOf(name.In(f.Text)) != nil
 }
 
-// exists reports whether the new name already means something at a place, or could with an import.
-func (r *renaming) exists(ctx context.Context, pass *sdk.Pass, f *sdk.File, at sdk.SymbolQuestion) (bool, error) {
+// maxNewNameFiles is how many files are read to learn what the new name means already.
+const maxNewNameFiles = 8
+
+// exists reports whether the new name already means something at a use, or could with an import or a parameter.
+// Where it may come from a library and no server can tell, it marks s as unsure.
+func (r *renaming) exists(ctx context.Context, pass *sdk.Pass, s *symbol, at sdk.SymbolQuestion) (bool, error) {
 	now, err := pass.Definition(ctx, at)
-	if err != nil || now.External || slices.ContainsFunc(now.References, func(ref sdk.Reference) bool { return ref.Path != at.Path || ref.Span.Start != at.Offset }) {
-		return true, err
-	}
-	hits, err := pass.Search(ctx, sdk.Query{Words: []string{r.now}, Near: f.Path, Limit: 8})
 	if err != nil {
 		return false, err
 	}
-	holders, err := pass.Files(ctx, sdk.FilesQuestion{Paths: hits[0].Paths, Facts: true})
-	member := f.Facts.UseAt(at.Offset) != nil && f.Facts.UseAt(at.Offset).Form == sdk.Member
-	return slices.ContainsFunc(holders, func(o *sdk.File) bool {
-		return slices.ContainsFunc(text.Find(o.Text, r.now), func(span text.Span) bool {
-			if slices.ContainsFunc(r.swaps, func(w swap) bool { return w.Path == o.Path && w.Span == span }) {
-				return false
-			}
-			if d := o.Facts.DeclAt(span.Start); d != nil {
-				return !member && d.Scope == 0 && !d.IsMember()
-			}
-			use := o.Facts.UseAt(span.Start)
-			return member && !now.Answered && use != nil && use.Form == sdk.Member // perhaps a library's
-		})
-	}), err
-}
-
-// maxDoubts is how many places that syntax cannot tell apart the server is asked about, one by one.
-const maxDoubts = 6
-
-// tellApart finds the namesakes among such places. That a server does not list a place proves little
-// where values have no declared type; that it leads from there to another declaration does.
-func (s *symbol) tellApart(ctx context.Context, pass *sdk.Pass) error {
-	ours := func(d sdk.Reference) bool {
-		return slices.ContainsFunc(s.References, func(ref sdk.Reference) bool {
-			return ref.Path == d.Path && ref.Span == d.Span && ref.Certainty >= sdk.Likely
-		})
+	if now.External || slices.ContainsFunc(now.References, func(ref sdk.Reference) bool {
+		return ref.Path != at.Path || ref.Span.Start != at.Offset
+	}) {
+		return true, nil
 	}
-	asked := 0
-	for i, ref := range s.References {
-		if !s.Answered || ref.Certainty != sdk.Possible || ref.Declares || asked == maxDoubts {
-			continue
-		}
-		asked++
-		meant, err := pass.Definition(ctx, sdk.SymbolQuestion{Path: ref.Path, Offset: ref.Span.Start})
-		if err != nil {
-			return err
-		}
-		confirmed := slices.DeleteFunc(meant.References, func(d sdk.Reference) bool {
-			return d.Certainty != sdk.Confirmed || d.Path == ref.Path && d.Span == ref.Span
-		})
-		if len(confirmed) > 0 && !slices.ContainsFunc(confirmed, ours) {
-			s.References[i].Certainty = sdk.Namesake
+	holders, err := filesHolding(ctx, pass, sdk.Query{Words: []string{r.now}, Near: at.Path, Limit: maxNewNameFiles})
+	if err != nil {
+		return false, err
+	}
+	use := s.file.Facts.UseAt(at.Offset)
+	member := use != nil && use.Form == sdk.Member
+	written := r.writing(r.edits, r.now)
+	for _, f := range holders {
+		for _, span := range text.Find(f.Text, r.now) {
+			d, other := f.Facts.DeclAt(span.Start), f.Facts.UseAt(span.Start)
+			switch {
+			case r.isSwapped(f.Path, span):
+			case d != nil && !member && (d.Scope == 0 && !isMember(d) || written.contain(f.Path, span)):
+				return true, nil
+			case other == nil || now.Answered:
+			case member && other.Form == sdk.Member: // perhaps a library's
+				return true, nil
+			case !member && other.Form == sdk.Plain && other.Decl < 0:
+				s.unsure = true
+			}
 		}
 	}
-	return nil
+	if !now.Answered && !member && slices.ContainsFunc(s.file.Facts.Imports, isWildcard) {
+		s.unsure = true
+	}
+	return false, nil
 }
+
+func isWildcard(i sdk.Import) bool { return i.Name == "" && i.Symbol == "" }

@@ -1,9 +1,7 @@
 package rename
 
 import (
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -16,45 +14,39 @@ var (
 	entryAfter = regexp.MustCompile(`^( ?\(.*\))? ?[:(]`)
 )
 
-// mentions returns where the documentation of a declaration names it. A name
-// that is also a plain word counts only where it is set apart as code.
-func mentions(f *sdk.File, declared text.Span, name string) []text.Span {
-	d := f.Facts.DeclAt(declared.Start)
-	if d == nil {
-		return nil
-	}
-	doc := d.Doc
-	if function := f.Facts.FunctionAt(declared.Start); d.Kind == sdk.Parameter && function != nil && function.ParamList.Contains(declared) {
-		doc = function.Doc
-	}
-	var spans []text.Span
-	for _, span := range text.Find(doc.In(f.Text), name) {
-		span = span.Shift(doc.Start)
-		before, after := f.Text[text.LineStart(f.Text, span.Start):span.Start], f.Text[span.End:text.LineEnd(f.Text, span.End)]
-		heads := len(text.Words(before)) == 0
-		opens := len(text.Words(f.Text[doc.Start:span.Start])) == 0 && d.Kind != sdk.Parameter
-		if isDistinctive(name) || opens || markBefore.MatchString(before) || heads && entryAfter.MatchString(after) {
-			spans = append(spans, span)
+// A mention is a word of a declaration's documentation that names it.
+type mention struct {
+	text.Span
+	// formal says that tools read it as the name, as they do a tag, a link or the head of an entry. The rest is prose.
+	formal bool
+}
+
+// mentions returns where the documentation of d names it. A name that is also a plain word counts only where it is
+// set apart as code, or opens the text.
+func (d declaration) mentions(name string) []mention {
+	f, doc := d.file, d.Doc
+	if d.Kind == sdk.Parameter {
+		if function := f.Facts.FunctionAt(d.NameSpan.Start); function != nil && function.ParamList.Contains(d.NameSpan) {
+			doc = function.Doc
 		}
 	}
-	return spans
+	var found []mention
+	for _, span := range text.Find(doc.In(f.Text), name) {
+		span = span.Shift(doc.Start)
+		before := f.Text[text.LineStart(f.Text, span.Start):span.Start]
+		after := f.Text[span.End:text.LineEnd(f.Text, span.End)]
+		opens := len(text.Words(f.Text[doc.Start:span.Start])) == 0 && d.Kind != sdk.Parameter
+		headsEntry := len(text.Words(before)) == 0 && entryAfter.MatchString(after)
+		// In Go a comment begins with the name by rule. Elsewhere its first word may be a verb that only looks like it.
+		formal := markBefore.MatchString(before) || headsEntry || opens && (f.Language.Name == "go" || isDistinctive(name))
+		if formal || opens || isDistinctive(name) {
+			found = append(found, mention{span, formal})
+		}
+	}
+	return found
 }
 
 // isDistinctive reports whether a name is no plain word.
 func isDistinctive(name string) bool {
 	return len(text.LowerParts(name)) > 1 || strings.Contains(name, "_")
-}
-
-// inProse returns the change of a name in each comment and string of some files, but for the paths of imports.
-func inProse(files map[string]*sdk.File, old, now string) []sdk.Change {
-	var changes []sdk.Change
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		f := files[path]
-		for _, span := range text.Find(f.Text, old) {
-			if f.Facts.InProse(span.Start) && !f.Facts.InImport(span.Start) {
-				changes = append(changes, sdk.Change{Path: path, Change: text.Change{Span: span, Text: now}})
-			}
-		}
-	}
-	return changes
 }

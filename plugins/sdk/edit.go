@@ -73,11 +73,23 @@ func (e Edit) Swaps() []Swap {
 				}
 			}
 		}
-		for i := first; i < len(swaps); i++ {
-			swaps[i].Alone = alone
+		replaced := withoutMoves(swaps[first:])
+		for i := range replaced {
+			replaced[i].Alone = alone && len(replaced) == len(swaps)-first
 		}
+		swaps = append(swaps[:first], replaced...)
 	}
 	return swaps
+}
+
+// withoutMoves leaves out the swaps of a line whose names have only moved, as when f(a, b) becomes f(ctx, a).
+func withoutMoves(swaps []Swap) []Swap {
+	olds, news := map[string]bool{}, map[string]bool{}
+	for _, s := range swaps {
+		olds[s.Old] = true
+		news[s.New] = true
+	}
+	return slices.DeleteFunc(slices.Clone(swaps), func(s Swap) bool { return olds[s.New] || news[s.Old] })
 }
 
 // alignNames diffs two lines. Lines that differ only in their names are laid

@@ -1,0 +1,126 @@
+package rename
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file tells a rename from the naming of a copy. People make a new function by copying one and changing its
+// name; the old name is then declared as it always was, and its uses must stay.
+
+// partOfOne matches what stands before the name where several declarations make one thing.
+var partOfOne = regexp.MustCompile(`@[\w.]*\b(overload|property|setter|deleter|register)\b|\b(get|set|namespace)\s+$`)
+
+// hasDuplicate reports whether another declaration had the old name where only one may have it.
+func (r *renaming) hasDuplicate(s *symbol) bool {
+	if s.decl == nil || !s.atDeclaration() {
+		return false
+	}
+	own := declaration{s.decl, s.file}
+	return slices.ContainsFunc(s.References, func(ref sdk.Reference) bool {
+		f := s.files[ref.Path]
+		if ref.Span.In(f.Text) != r.old || f.Path != s.file.Path && !compiledTogether(f, s.file) {
+			return false
+		}
+		// A repeated variable was a use of the first, and declares the name only now that the first has another.
+		d := f.Facts.DeclAt(ref.Span.Start)
+		if d == nil || d.Kind != own.Kind || d.Owner != own.Owner || d.Scope != own.Scope {
+			return false
+		}
+		if f.Path != s.file.Path {
+			return d.Scope == 0 && isCopy(own, declaration{d, f}, ref.Declares)
+		}
+		return inOneBlock(f.Text, own.Span, d.Span) && isCopy(own, declaration{d, f}, ref.Declares)
+	})
+}
+
+// isCopy reports whether two declarations of one scope could not both keep one name.
+// wasDeclared says that other was a declaration when they had it.
+func isCopy(own, other declaration, wasDeclared bool) bool {
+	switch {
+	case partOfOne.MatchString(own.lead()) || partOfOne.MatchString(other.lead()):
+		return false
+	case own.IsCallable() && own.Kind != sdk.Type:
+		if own.file.Language.Has(sdk.Overloads) && !slices.Equal(own.parameterTypes(), other.parameterTypes()) {
+			return false
+		}
+		return own.hasBody() && other.hasBody()
+	case wasDeclared:
+		return true
+	}
+	// A variable may be assigned again. It is declared again by a keyword or a type, or by the same line just below.
+	lead := strings.TrimSpace(other.lead())
+	if lead != "" && lead != "var" && !strings.ContainsAny(lead, ",.([{*") {
+		return true
+	}
+	return own.rest() == other.rest() && own.Span.End <= other.Span.Start &&
+		text.IsBlank(own.file.Text[own.Span.End:other.Span.Start])
+}
+
+// lead returns the text of d before its name, and rest that after it.
+func (d declaration) lead() string {
+	return d.file.Text[min(d.Span.Start, d.NameSpan.Start):d.NameSpan.Start]
+}
+
+func (d declaration) rest() string {
+	return d.file.Text[d.NameSpan.End:max(d.Span.End, d.NameSpan.End)]
+}
+
+// hasBody tells a function from a prototype, and from one signature of several.
+func (d declaration) hasBody() bool {
+	end := min(max(d.ParamList.End, d.Type.End), d.Span.End)
+	return !d.Abstract && strings.Trim(d.file.Text[end:d.Span.End], "; \t\r\n") != ""
+}
+
+func (d declaration) parameterTypes() []string {
+	var types []string
+	for _, p := range d.Params {
+		types = append(types, text.Squeeze(strings.TrimSuffix(p.Span.In(d.file.Text), p.Name)))
+	}
+	return types
+}
+
+// inOneBlock reports whether two spans are not in different branches, as those of if and else or of #ifdef are.
+func inOneBlock(source string, a, b text.Span) bool {
+	if a.Start > b.Start {
+		a, b = b, a
+	}
+	indent := text.IndentAt(source, a.Start)
+	for line := range strings.Lines(source[text.LineEnd(source, a.End):max(b.Start, text.LineEnd(source, a.End))]) {
+		if !text.IsBlank(line) && len(text.Indent(line)) < len(indent) || strings.HasPrefix(line, "#el") {
+			return false
+		}
+	}
+	return indent == text.IndentAt(source, b.Start)
+}
+
+// compiledTogether reports whether two files are of one named package, and not variants for different platforms.
+func compiledTogether(a, b *sdk.File) bool {
+	if a.Facts.Package == "" || !samePackage(a, b) || filepath.Dir(a.Path) != filepath.Dir(b.Path) {
+		return false
+	}
+	return !isConditional(a) || !isConditional(b)
+}
+
+var platformSuffix = regexp.MustCompile(
+	`_(aix|android|darwin|dragonfly|ios|js|linux|plan9|solaris|wasip1|windows|\w+bsd|386|arm|wasm|s390x|\w+64(le)?)\.go$`)
+
+func isConditional(f *sdk.File) bool {
+	return platformSuffix.MatchString(f.Path) || strings.Contains(f.Text, "//go:build ")
+}
+
+// samePackage reports whether two files share their top-level names.
+func samePackage(a, b *sdk.File) bool {
+	if a.Path == b.Path {
+		return true
+	}
+	if !a.Language.Has(sdk.PackageScope) || a.Facts.Standalone || b.Facts.Standalone || a.Facts.Package != b.Facts.Package {
+		return false
+	}
+	return !a.Language.Has(sdk.PackageIsFolder) || filepath.Dir(a.Path) == filepath.Dir(b.Path)
+}

@@ -1,0 +1,110 @@
+package rename
+
+import (
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file reads from the recent edits which names were put for which.
+
+// A renaming is all the places at which the user has put one name for another, newest first.
+type renaming struct {
+	old, now string
+	swaps    []swap
+	undo     []sdk.Change // takes the swaps back
+	edits    []edit       // all recent edits, newest first
+}
+
+// An edit is a recent edit with its swaps, which take a diff to find.
+type edit struct {
+	sdk.Edit
+	swaps []sdk.Swap
+}
+
+type swap struct {
+	sdk.Swap
+	cause     int  // the ID of its edit
+	age       int  // how many edits are newer
+	slight    bool // its edit keeps each line, and most of what is on it
+	fromGuess bool
+}
+
+// renamings returns the pairs of names that the user has swapped, the newest first.
+func renamings(recent []sdk.Edit) []*renaming {
+	edits := make([]edit, len(recent))
+	var all []*renaming
+	for age, e := range recent {
+		edits[age] = edit{e, e.Swaps()}
+		slight := len(edits[age].swaps) > 0 && isSlight(e)
+		for _, s := range edits[age].swaps {
+			i := slices.IndexFunc(all, func(r *renaming) bool { return r.old == s.Old && r.now == s.New })
+			if i < 0 {
+				i = len(all)
+				all = append(all, &renaming{old: s.Old, now: s.New, edits: edits})
+			}
+			all[i].swaps = append(all[i].swaps, swap{Swap: s, cause: e.ID, age: age, slight: slight, fromGuess: e.FromGuess})
+			all[i].undo = append(all[i].undo, s.Undo())
+		}
+	}
+	return slices.DeleteFunc(all, func(r *renaming) bool {
+		return r.now == "_" || !slices.ContainsFunc(r.swaps, func(w swap) bool { return !w.fromGuess })
+	})
+}
+
+func isSlight(e sdk.Edit) bool {
+	return !slices.ContainsFunc(e.Blocks, func(b sdk.Block) bool {
+		was, is := text.Texts(text.Lex(e.Before, b.Old)), text.Texts(text.Lex(e.After, b.New))
+		return len(was) != len(is) && text.Likeness(was, is) < 0.6
+	})
+}
+
+// growth returns how many more times e has a name than it had, leaving the swaps of r aside.
+func (r *renaming) growth(e edit, name string) int {
+	n := len(text.Find(e.After, name)) - len(text.Find(e.Before, name))
+	for _, s := range e.swaps {
+		if s.Old != r.old || s.New != r.now {
+			continue
+		}
+		if name == r.old {
+			n++
+		} else {
+			n--
+		}
+	}
+	return n
+}
+
+// writing returns those of edits that bring in one of the two names, other than by the swaps of r.
+func (r *renaming) writing(edits []edit, name string) regions {
+	var found regions
+	for _, e := range edits {
+		if r.growth(e, name) > 0 {
+			found = append(found, place{e.Path, e.Span})
+		}
+	}
+	return found
+}
+
+// removesNewName reports whether a recent edit has done away with something that had the new name.
+func (r *renaming) removesNewName() bool {
+	return slices.ContainsFunc(r.edits, func(e edit) bool { return r.growth(e, r.now) < 0 })
+}
+
+// isSwapped reports whether the user has put the new name at a place.
+func (r *renaming) isSwapped(path string, span text.Span) bool {
+	return slices.ContainsFunc(r.swaps, func(w swap) bool { return w.Path == path && w.Span == span })
+}
+
+// A place is a span of a file's present text.
+type place struct {
+	path string
+	span text.Span
+}
+
+type regions []place
+
+func (all regions) contain(path string, span text.Span) bool {
+	return slices.ContainsFunc(all, func(p place) bool { return p.path == path && p.span.Contains(span) })
+}
