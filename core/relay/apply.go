@@ -162,13 +162,14 @@ func (r *relay) awaitEdit(outcome <-chan error) error {
 	}
 }
 
-// noteEdited remembers the files of an edit that the editor has made without opening them to us.
+// noteEdited remembers the files of an edit that the editor has made without opening them to an ensue.
 func (r *relay) noteEdited(files batch) {
 	if r.editedUnseen == nil {
 		r.editedUnseen = map[string]string{}
 	}
+	others := r.shared.Others()
 	for path, f := range files {
-		if r.byPath[path] == nil {
+		if r.byPath[path] == nil && !others.Follow(path) {
 			r.editedUnseen[path] = f.before
 		}
 	}

@@ -25,6 +25,11 @@ const lentVersion = 1 << 30
 
 var errYielded = errors.New("the editor needs the server")
 
+// isInterruption reports whether a call ended before the server had answered, so that no other may follow it.
+func isInterruption(err error) bool {
+	return errors.Is(err, errYielded) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
 // A loan is one stretch of our questions, and the texts that the server has for it.
 type loan struct {
 	lent []string // paths

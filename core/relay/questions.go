@@ -66,15 +66,8 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 		return nil, err
 	}
 	err = r.borrow(ctx, lend, func(call call) (err error) {
-		for _, path := range q.Lend {
-			if !q.Await || path == q.Path {
-				continue
-			}
-			// A server may read a file in the background, and answers a question about it only then.
-			other, _, _ := r.about(path, q.TextOf)
-			if _, err := call(protocol.MethodTextDocumentHover, protocol.TextDocumentPositionParams{TextDocument: identify(other)}); errors.Is(err, errYielded) {
-				return err
-			}
+		if err := r.awaitLoaded(call, q, at); err != nil {
+			return err
 		}
 		for i, lookup := range q.Lookups {
 			var params any = at
@@ -86,7 +79,7 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 			}
 			// The first is asked in any case, since a server may have registered it later.
 			if i == 0 || granted(capabilities.Get(lookups[lookup].capability)) {
-				if results[i], err = call(lookups[lookup].method, params); err != nil && (i == 0 || errors.Is(err, errYielded)) {
+				if results[i], err = call(lookups[lookup].method, params); err != nil && (i == 0 || isInterruption(err)) {
 					return err
 				}
 			}
@@ -97,6 +90,26 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 		return nil, err
 	}
 	return atlas.places(results)
+}
+
+// awaitLoaded asks what the server answers only once it has read all that a question needs. An error is an answer too.
+func (r *relay) awaitLoaded(call call, q suggest.Question, at protocol.TextDocumentPositionParams) error {
+	if answersWhileLoading.MatchString(r.Identity()) {
+		if _, err := call(protocol.MethodTextDocumentTypeDefinition, at); isInterruption(err) {
+			return err
+		}
+	}
+	for _, path := range q.Lend {
+		if !q.Await || path == q.Path {
+			continue
+		}
+		uri, _, _ := r.about(path, q.TextOf)
+		start := protocol.TextDocumentPositionParams{TextDocument: identify(uri)}
+		if _, err := call(protocol.MethodTextDocumentHover, start); isInterruption(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // questionToken is the one under which the server reports its progress on our questions, which we then drop.

@@ -22,6 +22,9 @@ var (
 	// cancellation of a references request before it has begun, it fails every later one with
 	// "this._token.cancel is not a function", and it reports no name by which its forks could be known.
 	survivesCancel = regexp.MustCompile(`(?i)\b(gopls|clangd|typescript-language-server|jdtls)\b`)
+	// While this server loads a project it answers references and definitions from the open files alone, with no error.
+	// A type definition waits for the project, so that is asked first.
+	answersWhileLoading = regexp.MustCompile(`(?i)\btypescript-language-server\b`)
 	// gopls puts all that it needs to resolve a code action into the action. typescript-language-server forgets its
 	// actions at the next request for any, and jdtls after a few.
 	resolvesWithoutState = regexp.MustCompile(`(?i)\bgopls\b`)
