@@ -75,7 +75,8 @@ func TestTheExampleOfTheProtocol(t *testing.T) {
 func TestTheDocsQuoteThePluginsThatAreTested(t *testing.T) {
 	for page, plugin := range map[string]string{"docs/writing-a-composition.md": "docparams", "docs/writing-an-adapter.md": "adapter"} {
 		for _, quoted := range examples(t, page, "go") {
-			contains(t, text.Squeeze(source(t, "plugins/example/"+plugin+"/main.go")), text.Squeeze(quoted))
+			folder := "plugins/example/" + plugin
+			contains(t, text.Squeeze(source(t, folder+"/main.go")+source(t, folder+"/main_test.go")), text.Squeeze(quoted))
 		}
 	}
 }

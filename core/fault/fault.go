@@ -7,26 +7,25 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"testing"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 )
 
-// A Drill is a panic that a test makes on purpose.
-type Drill string
+// OnPanic, unless nil, gets each panic before it is contained. It must be set before any work begins.
+var OnPanic func(value any)
 
 // reported holds what has been logged. A bug may come back with each keystroke.
 var reported sync.Map
 
-// Contain, when deferred, logs a panic and ends it. In a test binary any but a [Drill] goes on, so that the test fails.
+// Contain, when deferred, logs a panic and ends it.
 func Contain(log zerolog.Logger, doing string) {
 	r := recover()
 	if r == nil {
 		return
 	}
-	if _, drill := r.(Drill); testing.Testing() && !drill {
-		panic(r)
+	if OnPanic != nil {
+		OnPanic(r)
 	}
 	if _, known := reported.LoadOrStore(doing, true); !known {
 		log.Error().Str("panic", fmt.Sprint(r)).Bytes("stack", debug.Stack()).Msg("ensue met a bug while " + doing)

@@ -59,7 +59,7 @@ func (p Plan) Write(ctx context.Context) (err error) {
 		sums, _ := os.ReadFile(filepath.Join(checkout, "go.sum")) // they only spare a download
 		files["go.mod"], files["go.sum"] = files["go.mod"]+"\nreplace "+module+" => "+strconv.Quote(checkout)+"\n", string(sums)
 	}
-	for _, name := range []string{"main.go", "testdata/first.txtar"} {
+	for _, name := range []string{"main.go", "main_test.go", "testdata/first.txtar"} {
 		content, _ := fs.ReadFile(from, name) // it is embedded
 		files[name] = strings.ReplaceAll(string(content), "scaffold", p.Name)
 	}

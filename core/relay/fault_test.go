@@ -7,9 +7,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
 func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
@@ -19,7 +19,7 @@ func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
 		o.Log = zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.WarnLevel)
 		o.Trace = func(suggest.Trace) {
 			if runs.Add(1) <= 2 {
-				panic(fault.Drill("on purpose"))
+				panic(testbed.Drill("on purpose"))
 			}
 		}
 	})

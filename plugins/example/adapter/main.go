@@ -32,16 +32,16 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 	}
 }
 
-func main() {
-	transport.ServeAdapter(sdk.Adapter{
-		Version: "0.1.0",
-		Parse:   grammar.Parse,
-		Language: sdk.Language{
-			Name:         "scaffold",
-			Extensions:   []string{".proto"},
-			Traits:       []sdk.Trait{sdk.PackageScope},
-			TypeKeywords: []string{"message", "enum"},
-			Keywords:     strings.Fields("message enum package import repeated optional string bytes bool int32 int64 double"),
-		},
-	})
+var adapter = sdk.Adapter{
+	Version: "0.1.0",
+	Parse:   grammar.Parse,
+	Language: sdk.Language{
+		Name:         "scaffold",
+		Extensions:   []string{".proto"},
+		Traits:       []sdk.Trait{sdk.PackageScope},
+		TypeKeywords: []string{"message", "enum"},
+		Keywords:     strings.Fields("message enum package import repeated optional string bytes bool int32 int64 double"),
+	},
 }
+
+func main() { transport.ServeAdapter(adapter) }

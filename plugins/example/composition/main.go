@@ -13,9 +13,14 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/transport"
 )
 
-func main() {
-	transport.ServeComposition(sdk.Composition{Name: "scaffold", Version: "0.1.0", Triggers: []sdk.Trigger{sdk.Labelled("documentation")}, Run: run})
+var composition = sdk.Composition{
+	Name:     "scaffold",
+	Version:  "0.1.0",
+	Triggers: []sdk.Trigger{sdk.Labelled("documentation")},
+	Run:      run,
 }
+
+func main() { transport.ServeComposition(composition) }
 
 func run(ctx context.Context, pass *sdk.Pass) (found []sdk.Suggestion, err error) {
 	edit := pass.Edits[0]

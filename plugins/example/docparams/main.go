@@ -12,9 +12,14 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/transport"
 )
 
-func main() {
-	transport.ServeComposition(sdk.Composition{Name: "docparams", Version: "1.0.0", Triggers: []sdk.Trigger{sdk.EveryEdit}, Run: run})
+var composition = sdk.Composition{
+	Name:     "docparams",
+	Version:  "1.0.0",
+	Triggers: []sdk.Trigger{sdk.EveryEdit},
+	Run:      run,
 }
+
+func main() { transport.ServeComposition(composition) }
 
 // entry matches a line of Javadoc, JSDoc, Doxygen or Sphinx: what leads it, its tag, the name, and the colon after it.
 var entry = regexp.MustCompile(`(?m)^([ \t*/]*)([@:\\]param) +(?:\{.*\} +)?(\w+)(:?).*\n`)
