@@ -60,6 +60,8 @@ func (r *renaming) keepsImport(s *symbol) bool {
 func (r *renaming) beliefAtDeclaration(s *symbol) float64 {
 	w, d := s.begun, s.decl
 	switch {
+	case s.was == nil && w.Alone && r.repeatedVariable(s):
+		return atDeclaration // it is followed up only to shield the other copy
 	case s.was == nil:
 		return 0
 	case d == nil:

@@ -21,6 +21,7 @@ type checker struct {
 	symbol *symbol
 
 	renamed map[place]sdk.Reference // the places that have or will get the new name
+	users   map[string]bool         // the files that those are in
 	// written are the edits that bring the new name in by other means than a swap. They most likely mean the symbol.
 	written regions
 	// unfinished says that some place still has the old name.
@@ -33,11 +34,12 @@ type checker struct {
 func (r *renaming) findClash(ctx context.Context, pass *sdk.Pass, s *symbol) (string, error) {
 	c := &checker{
 		renaming: r, ctx: ctx, pass: pass, symbol: s,
-		renamed: map[place]sdk.Reference{}, written: r.writing(r.edits, r.now),
+		renamed: map[place]sdk.Reference{}, users: map[string]bool{}, written: r.writing(r.edits, r.now),
 	}
 	for _, ref := range s.References {
 		if ref.Certainty >= sdk.Likely {
 			c.renamed[place{ref.Path, ref.Span}] = ref
+			c.users[ref.Path] = true
 			c.unfinished = c.unfinished || r.remains(s, ref)
 		}
 	}

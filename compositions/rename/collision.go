@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file finds the declarations that have the new name already, where the symbol may not have it too.
@@ -14,19 +15,21 @@ import (
 // maxPackageFiles is how many of the nearest files that hold the new name are searched for those of the package.
 const maxPackageFiles = 200
 
-// rivalsIn returns the declarations of the new name in f that are not the symbol's.
+// rivalsIn returns the declarations of the new name in the present text of f that are not the symbol's.
 func (c *checker) rivalsIn(f *sdk.File) []declaration {
-	var rivals []declaration
+	return slices.DeleteFunc(c.withNewName(f), func(d declaration) bool { return c.isSwapped(f.Path, d.NameSpan) })
+}
+
+// withNewName returns the declarations of the new name in f, apart from an import of the symbol.
+func (c *checker) withNewName(f *sdk.File) []declaration {
+	var found []declaration
 	for i := range f.Facts.Decls {
 		d := &f.Facts.Decls[i]
-		if d.Name != c.now || d.Kind == sdk.Constructor || c.isSwapped(f.Path, d.NameSpan) {
-			continue
-		}
-		if d.Kind != sdk.Imported || !c.importsSymbol(f) {
-			rivals = append(rivals, declaration{d, f})
+		if d.Name == c.now && d.Kind != sdk.Constructor && (d.Kind != sdk.Imported || !c.importsSymbol(f)) {
+			found = append(found, declaration{d, f})
 		}
 	}
-	return rivals
+	return found
 }
 
 func (c *checker) declaredAlready(rival declaration) string {
@@ -39,15 +42,16 @@ func (c *checker) declaredAlready(rival declaration) string {
 	return fmt.Sprintf("%s is declared already in %s", c.now, rival.where())
 }
 
-// collisionInFile checks the scope of each declaration and of each import of the symbol.
+// collisionInFile checks the scope of each declaration and of each import of the symbol. It reads the text before
+// the rename, since in some languages the second of two declarations becomes a mere assignment.
 func (c *checker) collisionInFile() (string, error) {
 	for _, f := range c.holders {
-		rivals := c.rivalsIn(f)
-		for i := range f.Facts.Decls {
-			own := declaration{&f.Facts.Decls[i], f}
-			if _, renamed := c.renamed[place{f.Path, own.NameSpan}]; !renamed || own.Kind == sdk.Constructor {
-				continue
-			}
+		before, err := c.pass.File(c.ctx, f.Path, c.undo...)
+		if err != nil {
+			return "", err
+		}
+		rivals := c.withNewName(before)
+		for _, own := range c.declarationsBefore(f, before) {
 			for _, rival := range rivals {
 				if shareScope(own, rival) && c.conflict(own, rival) {
 					return c.declaredAlready(rival), nil
@@ -56,6 +60,21 @@ func (c *checker) collisionInFile() (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// declarationsBefore returns the declarations and imports of the symbol in a file, as they were before the rename.
+func (c *checker) declarationsBefore(f, before *sdk.File) []declaration {
+	moved := c.offsetsIn(f.Path)
+	var found []declaration
+	for _, span := range append(text.Find(f.Text, c.old), text.Find(f.Text, c.now)...) {
+		if _, renamed := c.renamed[place{f.Path, span}]; !renamed {
+			continue
+		}
+		if d := before.Facts.DeclAt(moved.before(span.Start)); d != nil && d.Kind != sdk.Constructor {
+			found = append(found, declaration{d, before})
+		}
+	}
+	return found
 }
 
 // shareScope reports whether two declarations of a file are in one scope or type, as the language counts them.
@@ -200,13 +219,13 @@ func (c *checker) meetInPackage(own, rival declaration) bool {
 	// Without named packages a project may hold many programs. Two names meet in the linker if they are public,
 	// and in the compiler if one file includes the other.
 	return !own.Private && !rival.Private && (filepath.Dir(own.file.Path) == filepath.Dir(rival.file.Path) ||
-		c.symbol.files[rival.file.Path] != nil) || c.isIncluded(rival.file)
+		c.users[rival.file.Path]) || c.isIncluded(rival.file)
 }
 
 // isIncluded reports whether a file that uses the symbol includes a header.
 func (c *checker) isIncluded(header *sdk.File) bool {
-	for at := range c.renamed {
-		if slices.ContainsFunc(c.symbol.files[at.path].Facts.Imports, func(i sdk.Import) bool {
+	for path := range c.users {
+		if slices.ContainsFunc(c.symbol.files[path].Facts.Imports, func(i sdk.Import) bool {
 			return filepath.Base(i.Module) == filepath.Base(header.Path)
 		}) {
 			return true

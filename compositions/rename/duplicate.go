@@ -39,6 +39,14 @@ func (r *renaming) hasDuplicate(s *symbol) bool {
 	})
 }
 
+// repeatedVariable reports whether the swap is in the second of two copies of a variable, which declared nothing.
+func (r *renaming) repeatedVariable(s *symbol) bool {
+	own := declaration{s.decl, s.file}
+	return slices.ContainsFunc(r.oldNameBeside(s.file, s.decl), func(d *sdk.Decl) bool {
+		return d.Kind == own.Kind && inOneBlock(s.file.Text, d.Span, own.Span) && isCopy(declaration{d, s.file}, own, false)
+	})
+}
+
 // isCopy reports whether two declarations of one scope could not both keep one name.
 // wasDeclared says that other was a declaration when they had it.
 func isCopy(own, other declaration, wasDeclared bool) bool {
@@ -116,7 +124,7 @@ func isConditional(f *sdk.File) bool {
 
 // samePackage reports whether two files share their top-level names.
 func samePackage(a, b *sdk.File) bool {
-	if a.Path == b.Path {
+	if a.Path == b.Path || a.Facts.Global && b.Facts.Global {
 		return true
 	}
 	if !a.Language.Has(sdk.PackageScope) || a.Facts.Standalone || b.Facts.Standalone || a.Facts.Package != b.Facts.Package {

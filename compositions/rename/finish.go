@@ -40,12 +40,11 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s *symbol, alone 
 	if err := s.tellApart(ctx, pass); err != nil {
 		return nil, err
 	}
-	s.keepToModule()
 	quoting, err := r.filesQuoting(ctx, pass, s)
 	if err != nil {
 		return nil, err
 	}
-	if r.hasDuplicate(s) {
+	if s.atDeclaration() && s.was == nil || r.hasDuplicate(s) {
 		return p.vetoAll(quoting), nil
 	}
 	clash, err := r.findClash(ctx, pass, s)
@@ -92,7 +91,10 @@ func (p *plan) addReferences(alone bool) {
 		at := place{ref.Path, ref.Span}
 		next := p.suggestion(at, trust[ref.Certainty])
 		if ref.Form == sdk.Shorthand {
-			next.Text = p.shorthand(s, ref)
+			next.Text = p.shorthand(ref)
+		}
+		if next.Text != p.now && ref.Certainty >= sdk.Likely {
+			p.veto(at) // the bare new name would rename both
 		}
 		switch {
 		case ref.Certainty == sdk.Namesake:
@@ -119,6 +121,25 @@ func (p *plan) addReferences(alone bool) {
 			p.deductions = append(p.deductions, next)
 		}
 	}
+}
+
+// shorthand returns the text for a name that is both a key and a variable, as in {port}. Only one of the two is
+// renamed, unless the key is the name by which modules import the variable.
+func (p *plan) shorthand(at sdk.Reference) string {
+	f := p.symbol.files[at.Path]
+	switch {
+	case p.symbol.is((*sdk.Decl).IsMember) && !f.Facts.InImport(at.Span.Start):
+		return p.now + ": " + p.old
+	case f.Facts.InImport(at.Span.Start), p.symbol.is(isTopLevel) && !p.symbol.rebound && inExports(f, at.Span.Start):
+		return p.now
+	}
+	return p.old + ": " + p.now
+}
+
+// inExports reports whether offset is directly in the object that a CommonJS module exports.
+func inExports(f *sdk.File, offset int) bool {
+	opener := cursorAt(f, offset).opener()
+	return opener.text() == "{" && (opener.follows("exports", "=") || opener.follows("export", "="))
 }
 
 // suggestion returns the deduction that puts the new name at a place.

@@ -28,6 +28,9 @@ func (r *renaming) followPlaceholders(files map[string]*sdk.File) []sdk.Suggesti
 		if f == nil || w.fromGuess || !w.Alone || !f.Language.Has(sdk.KeywordArguments) {
 			continue
 		}
+		if use := f.Facts.UseAt(w.Span.Start); use != nil && use.Form != sdk.Label {
+			continue
+		}
 		for _, call := range f.Facts.Calls {
 			if call.Name.In(f.Text) != "format" || !call.Span.Contains(w.Span) {
 				continue

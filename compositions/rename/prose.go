@@ -92,8 +92,11 @@ func (p *plan) addString(at place, found role) {
 // changesData reports whether the user has put the new name into a string of data, and so means those to change too.
 func (p *plan) changesData(files []*sdk.File, usages map[string]usage) bool {
 	return slices.ContainsFunc(p.swaps, func(w swap) bool {
+		if w.fromGuess || p.symbol.covers(w) {
+			return false
+		}
 		i := slices.IndexFunc(files, func(f *sdk.File) bool { return f.Path == w.Path })
-		if i < 0 || w.fromGuess || p.symbol.covers(w) || !files[i].Facts.InProse(w.Span.Start) {
+		if i < 0 || !files[i].Facts.InProse(w.Span.Start) {
 			return false
 		}
 		return p.symbol.roleOf(files[i], w.Span, usages[w.Path]) == data

@@ -102,6 +102,7 @@ func (r *renaming) symbols(ctx context.Context, pass *sdk.Pass, files map[string
 func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[string]*sdk.File) ([]*symbol, error) {
 	var declarations, guessed, uses []*symbol
 	earlier := map[string]*sdk.File{}
+	moved := map[string]offsets{}
 	for _, w := range r.swaps {
 		f := files[w.Path]
 		if f == nil || f.Language.Name == "" || f.Facts.InProse(w.Span.Start) {
@@ -113,8 +114,10 @@ func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[str
 				return nil, err
 			}
 			earlier[w.Path] = before
+			moved[w.Path] = r.offsetsIn(w.Path)
 		}
-		s := r.symbolAt(w, f, earlier[w.Path])
+		s := &symbol{begun: w, file: f, before: earlier[w.Path], decl: f.Facts.DeclAt(w.Span.Start)}
+		s.was = s.before.Facts.DeclAt(moved[w.Path].before(w.Span.Start))
 		switch {
 		case s.atDeclaration() && w.fromGuess:
 			guessed = append(guessed, s)

@@ -2,6 +2,7 @@ package rename
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -14,7 +15,8 @@ type renaming struct {
 	old, now string
 	swaps    []swap
 	undo     []sdk.Change // takes the swaps back
-	edits    []edit       // all recent edits, newest first
+	swapped  map[place]bool
+	edits    []edit // all recent edits, newest first
 }
 
 // An edit is a recent edit with its swaps, which take a diff to find.
@@ -42,16 +44,38 @@ func renamings(recent []sdk.Edit) []*renaming {
 			i := slices.IndexFunc(all, func(r *renaming) bool { return r.old == s.Old && r.now == s.New })
 			if i < 0 {
 				i = len(all)
-				all = append(all, &renaming{old: s.Old, now: s.New, edits: edits})
+				all = append(all, &renaming{old: s.Old, now: s.New, edits: edits, swapped: map[place]bool{}})
 			}
-			all[i].swaps = append(all[i].swaps, swap{Swap: s, cause: e.ID, age: age, slight: slight, fromGuess: e.FromGuess})
-			all[i].undo = append(all[i].undo, s.Undo())
+			all[i].add(swap{Swap: s, cause: e.ID, age: age, slight: slight, fromGuess: e.FromGuess})
 		}
 	}
 	return slices.DeleteFunc(all, func(r *renaming) bool {
 		return r.now == "_" || !slices.ContainsFunc(r.swaps, func(w swap) bool { return !w.fromGuess })
 	})
 }
+
+func (r *renaming) add(w swap) {
+	r.swaps = append(r.swaps, w)
+	r.undo = append(r.undo, w.Undo())
+	r.swapped[place{w.Path, w.Span}] = true
+}
+
+// offsets translates between the present text of a file and its text with the swaps taken back.
+type offsets struct {
+	swaps  []int // where each starts now, in order
+	growth int   // how much longer the new name is
+}
+
+func (r *renaming) offsetsIn(path string) offsets {
+	o := offsets{growth: len(r.now) - len(r.old)}
+	for _, change := range sdk.ChangesIn(r.undo, path) {
+		o.swaps = append(o.swaps, change.Start)
+	}
+	return o
+}
+
+// before returns where a word started that now starts at offset.
+func (o offsets) before(offset int) int { return offset - sort.SearchInts(o.swaps, offset)*o.growth }
 
 func isSlight(e sdk.Edit) bool {
 	return !slices.ContainsFunc(e.Blocks, func(b sdk.Block) bool {
@@ -94,7 +118,7 @@ func (r *renaming) removesNewName() bool {
 
 // isSwapped reports whether the user has put the new name at a place.
 func (r *renaming) isSwapped(path string, span text.Span) bool {
-	return slices.ContainsFunc(r.swaps, func(w swap) bool { return w.Path == path && w.Span == span })
+	return r.swapped[place{path, span}]
 }
 
 // A place is a span of a file's present text.

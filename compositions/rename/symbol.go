@@ -23,6 +23,7 @@ type symbol struct {
 	// rebound says that an import now names something else, which concerns only its own file.
 	rebound bool
 
+	places       map[place]bool       // for covers
 	files        map[string]*sdk.File // those of the references, by path
 	declarations []declaration        // imports apart
 }
@@ -35,14 +36,6 @@ type declaration struct {
 
 func (d declaration) where() string { return d.file.Where(d.NameSpan.Start) }
 
-func (r *renaming) symbolAt(w swap, f, before *sdk.File) *symbol {
-	was, _ := text.Move(w.Span, sdk.ChangesIn(r.undo, w.Path)...)
-	return &symbol{
-		begun: w, file: f, before: before,
-		decl: f.Facts.DeclAt(w.Span.Start), was: before.Facts.DeclAt(was.Start),
-	}
-}
-
 // atDeclaration reports whether the user has changed the name where it is declared. It may declare nothing any
 // more, if the new name is reserved, or if the line now assigns to a variable that has that name already.
 func (s *symbol) atDeclaration() bool {
@@ -53,10 +46,15 @@ func (s *symbol) atDeclaration() bool {
 	return d != nil && d.Kind != sdk.Imported
 }
 
+// covers reports whether a swap is at a place that may name the symbol.
 func (s *symbol) covers(w swap) bool {
-	return slices.ContainsFunc(s.References, func(ref sdk.Reference) bool {
-		return ref.Path == w.Path && ref.Span == w.Span && ref.Certainty >= sdk.Possible
-	})
+	if s.places == nil {
+		s.places = make(map[place]bool, len(s.References))
+		for _, ref := range s.References {
+			s.places[place{ref.Path, ref.Span}] = ref.Certainty >= sdk.Possible
+		}
+	}
+	return s.places[place{w.Path, w.Span}]
 }
 
 // load reads the files of the references, and finds the declarations in them.
