@@ -4,6 +4,7 @@ package history
 
 import (
 	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
 
@@ -275,25 +276,68 @@ func (h *History) entries() []entry {
 	return all
 }
 
-func (h *History) expire() {
+// split sorts the entries, newest first, into the recent ones, the accepted suggestions that an edit among those may
+// have caused, and those that can be forgotten.
+func (h *History) split() (recent, accepted, forgotten []entry) {
 	all := h.entries()
-	if len(all) <= MaxEdits {
-		return
+	ownLeft := 0
+	for _, e := range all[min(len(all), keptEdits):] {
+		if !e.accepted {
+			ownLeft++
+		}
 	}
-	older := all[keptEdits:]
-	own := slices.DeleteFunc(slices.Clone(older), func(e entry) bool { return e.accepted })
-	accepted := slices.DeleteFunc(older, func(e entry) bool { return !e.accepted })
-	for _, old := range append(own, accepted...)[MaxEdits-keptEdits:] {
+	oldestOwn := math.MaxInt
+	var older []entry
+	for i, e := range all {
+		// An accepted suggestion gets only the room that the user's own edits leave.
+		room := MaxEdits - len(recent)
+		if i >= keptEdits && !e.accepted {
+			ownLeft--
+		}
+		if room == 0 || i >= keptEdits && e.accepted && room <= ownLeft {
+			older = append(older, e)
+			continue
+		}
+		recent = append(recent, e)
+		if !e.accepted {
+			oldestOwn = min(oldestOwn, e.ID)
+		}
+	}
+	for _, e := range older {
+		if e.accepted && e.ID > oldestOwn {
+			accepted = append(accepted, e)
+		} else {
+			forgotten = append(forgotten, e)
+		}
+	}
+	return recent, accepted, forgotten
+}
+
+func (h *History) expire() {
+	_, _, forgotten := h.split()
+	for _, old := range forgotten {
 		d := h.docs[old.Path]
 		same := func(e entry) bool { return e.ID == old.ID }
 		d.start, d.settled = d.start.without(same), d.settled.without(same)
 	}
 }
 
-// Edits returns the settled edits, newest first.
+// Edits returns the recent settled edits, newest first.
 func (h *History) Edits() []sdk.Edit {
+	recent, _, _ := h.split()
+	return editsOf(recent)
+}
+
+// Accepted returns the accepted suggestions that are too many for [History.Edits], and whose cause may be among those.
+// Without them a call whose arguments were swapped would look untouched, and be swapped again.
+func (h *History) Accepted() []sdk.Edit {
+	_, accepted, _ := h.split()
+	return editsOf(accepted)
+}
+
+func editsOf(entries []entry) []sdk.Edit {
 	var edits []sdk.Edit
-	for _, e := range h.entries() {
+	for _, e := range entries {
 		edits = append(edits, e.Edit)
 	}
 	return edits

@@ -42,6 +42,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 	pass := &sdk.Pass{
 		Host:      answerer,
 		Edits:     r.trace.Edits,
+		Accepted:  r.in.Accepted,
 		Dismissed: r.in.Feedback.Dismissals(),
 		Intent:    r.in.Intent,
 		Wanted:    r.in.Files,

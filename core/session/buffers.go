@@ -136,7 +136,6 @@ func (s *Session) diskChanged() {
 
 // syncWithWorkspace brings all that refers to a text in line with changes that were not the user's.
 func (s *Session) syncWithWorkspace() {
-	s.history.Sync(s.workspace.Text)
 	for path, before := range s.trackedTexts() {
 		after, exists := s.workspace.Text(path)
 		if exists && after == before {
@@ -146,9 +145,16 @@ func (s *Session) syncWithWorkspace() {
 		if exists {
 			changes = text.DiffLines(before, after)
 		}
-		s.move(revision{path: path, before: before, after: after, changes: changes})
+		r := revision{path: path, before: before, after: after, changes: changes}
+		// An editor may apply suggestions to a file before it opens it for us, or on disk.
+		if origin := s.recognizeAccept(&r); r.accepted {
+			s.history.Change(path, before, after, origin)
+			s.history.Settle()
+		}
+		s.move(r)
 		s.runSoon()
 	}
+	s.history.Sync(s.workspace.Text)
 }
 
 // trackedTexts returns the texts that the suggestions, the feedback and the diagnostics refer to.

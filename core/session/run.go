@@ -78,6 +78,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Server:      s.options.Server,
 		Diagnostics: s.newDiagnostics,
 		Edits:       s.history.Edits(),
+		Accepted:    s.history.Accepted(),
 		AfterUndo:   s.history.Quiet(),
 	}
 	for _, suggestion := range s.shown.All {

@@ -24,6 +24,8 @@ type Input struct {
 	Snapshot *workspace.Snapshot
 	// Edits are the finished edits, newest first.
 	Edits []sdk.Edit
+	// Accepted are the older accepted suggestions that those may have caused; see [sdk.Pass].
+	Accepted []sdk.Edit
 	// Cursor has no path if the editor has not told where it is.
 	Cursor Place
 	// Intent is what the user says they are doing, or "".

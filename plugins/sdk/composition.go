@@ -35,7 +35,12 @@ const (
 // A Pass is one run of a composition, on one state of the project.
 type Pass struct {
 	Host
-	Edits     []Edit // newest first, never empty
+	Edits []Edit // newest first, never empty
+	// Accepted are the suggestions that the user has accepted since the oldest of their own Edits, as far as they are
+	// too many to be among those. They have no labels.
+	Accepted []Edit
+	// Typing is the edit that the user is still at, or nil. Nothing should follow from it unless it is finished.
+	Typing    *PartialEdit
 	Dismissed []Dismissal
 	Intent    string // what the user says they are doing, or ""
 	// Wanted, unless empty, are the only files in which suggestions count.

@@ -48,17 +48,11 @@ func getChange(c *wire.Change) sdk.Change {
 
 func putPass(p *sdk.Pass) *wire.Pass {
 	return &wire.Pass{
-		Intent: p.Intent, Wanted: p.Wanted,
-		Edits: each(p.Edits, func(e sdk.Edit) *wire.Edit {
-			return &wire.Edit{
-				Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After,
-				FromGuess: e.FromGuess,
-				Blocks:    each(e.Blocks, func(b sdk.Block) *wire.Block { return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)} }),
-				Labels: each(e.Labels, func(l sdk.EditLabel) *wire.Label {
-					return &wire.Label{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
-				}),
-			}
-		}),
+		Edits:    each(p.Edits, putEdit),
+		Accepted: each(p.Accepted, putEdit),
+		Typing:   putPartialEdit(p.Typing),
+		Intent:   p.Intent,
+		Wanted:   p.Wanted,
 		Dismissed: each(p.Dismissed, func(d sdk.Dismissal) *wire.Dismissal {
 			return &wire.Dismissal{Change: putChange(d.Change), Source: d.Source}
 		}),
@@ -67,20 +61,58 @@ func putPass(p *sdk.Pass) *wire.Pass {
 
 func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 	return &sdk.Pass{
-		Host: host, Intent: p.GetIntent(), Wanted: p.GetWanted(),
-		Edits: each(p.GetEdits(), func(e *wire.Edit) sdk.Edit {
-			return sdk.Edit{
-				ID: int(e.Id), Path: e.Path, Span: getSpan(e.Span), Before: e.Before, After: e.After,
-				FromGuess: e.FromGuess,
-				Blocks:    each(e.Blocks, func(b *wire.Block) sdk.Block { return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)} }),
-				Labels: each(e.Labels, func(l *wire.Label) sdk.EditLabel {
-					return sdk.EditLabel{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
-				}),
-			}
-		}),
+		Host:     host,
+		Edits:    each(p.GetEdits(), getEdit),
+		Accepted: each(p.GetAccepted(), getEdit),
+		Typing:   getPartialEdit(p.GetTyping()),
+		Intent:   p.GetIntent(),
+		Wanted:   p.GetWanted(),
 		Dismissed: each(p.GetDismissed(), func(d *wire.Dismissal) sdk.Dismissal {
 			return sdk.Dismissal{Change: getChange(d.Change), Source: d.Source}
 		}),
+	}
+}
+
+func putEdit(e sdk.Edit) *wire.Edit {
+	return &wire.Edit{
+		Id: int32(e.ID), Path: e.Path, Span: putSpan(e.Span), Before: e.Before, After: e.After, FromGuess: e.FromGuess,
+		Blocks: each(e.Blocks, func(b sdk.Block) *wire.Block {
+			return &wire.Block{Old: putSpan(b.Old), New: putSpan(b.New)}
+		}),
+		Labels: each(e.Labels, func(l sdk.EditLabel) *wire.Label {
+			return &wire.Label{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
+		}),
+	}
+}
+
+func getEdit(e *wire.Edit) sdk.Edit {
+	return sdk.Edit{
+		ID: int(e.GetId()), Path: e.GetPath(), Span: getSpan(e.GetSpan()), Before: e.GetBefore(), After: e.GetAfter(),
+		FromGuess: e.GetFromGuess(),
+		Blocks: each(e.GetBlocks(), func(b *wire.Block) sdk.Block {
+			return sdk.Block{Old: getSpan(b.Old), New: getSpan(b.New)}
+		}),
+		Labels: each(e.GetLabels(), func(l *wire.Label) sdk.EditLabel {
+			return sdk.EditLabel{Type: l.Type, Kind: l.Kind, Name: l.Name, Old: l.Old, New: l.New}
+		}),
+	}
+}
+
+func putPartialEdit(e *sdk.PartialEdit) *wire.PartialEdit {
+	if e == nil {
+		return nil
+	}
+	return &wire.PartialEdit{
+		Edit: putEdit(e.Edit), Cursor: int32(e.Cursor), Form: int32(e.Form), Pasted: e.Pasted, Finished: e.Finished,
+	}
+}
+
+func getPartialEdit(e *wire.PartialEdit) *sdk.PartialEdit {
+	if e == nil {
+		return nil
+	}
+	return &sdk.PartialEdit{
+		Edit: getEdit(e.Edit), Cursor: int(e.Cursor), Form: sdk.TypingForm(e.Form), Pasted: e.Pasted, Finished: e.Finished,
 	}
 }
 

@@ -1692,6 +1692,8 @@ type Pass struct {
 	Dismissed     []*Dismissal           `protobuf:"bytes,2,rep,name=dismissed,proto3" json:"dismissed,omitempty"`
 	Intent        string                 `protobuf:"bytes,3,opt,name=intent,proto3" json:"intent,omitempty"`
 	Wanted        []string               `protobuf:"bytes,4,rep,name=wanted,proto3" json:"wanted,omitempty"`
+	Accepted      []*Edit                `protobuf:"bytes,5,rep,name=accepted,proto3" json:"accepted,omitempty"`
+	Typing        *PartialEdit           `protobuf:"bytes,6,opt,name=typing,proto3" json:"typing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1754,6 +1756,96 @@ func (x *Pass) GetWanted() []string {
 	return nil
 }
 
+func (x *Pass) GetAccepted() []*Edit {
+	if x != nil {
+		return x.Accepted
+	}
+	return nil
+}
+
+func (x *Pass) GetTyping() *PartialEdit {
+	if x != nil {
+		return x.Typing
+	}
+	return nil
+}
+
+type PartialEdit struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Edit          *Edit                  `protobuf:"bytes,1,opt,name=edit,proto3" json:"edit,omitempty"`
+	Cursor        int32                  `protobuf:"varint,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Form          int32                  `protobuf:"varint,3,opt,name=form,proto3" json:"form,omitempty"`
+	Pasted        string                 `protobuf:"bytes,4,opt,name=pasted,proto3" json:"pasted,omitempty"`
+	Finished      bool                   `protobuf:"varint,5,opt,name=finished,proto3" json:"finished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PartialEdit) Reset() {
+	*x = PartialEdit{}
+	mi := &file_ensue_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PartialEdit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PartialEdit) ProtoMessage() {}
+
+func (x *PartialEdit) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
+func (*PartialEdit) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *PartialEdit) GetEdit() *Edit {
+	if x != nil {
+		return x.Edit
+	}
+	return nil
+}
+
+func (x *PartialEdit) GetCursor() int32 {
+	if x != nil {
+		return x.Cursor
+	}
+	return 0
+}
+
+func (x *PartialEdit) GetForm() int32 {
+	if x != nil {
+		return x.Form
+	}
+	return 0
+}
+
+func (x *PartialEdit) GetPasted() string {
+	if x != nil {
+		return x.Pasted
+	}
+	return ""
+}
+
+func (x *PartialEdit) GetFinished() bool {
+	if x != nil {
+		return x.Finished
+	}
+	return false
+}
+
 type Edit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1770,7 +1862,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1782,7 +1874,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1795,7 +1887,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Edit) GetId() int32 {
@@ -1867,7 +1959,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1879,7 +1971,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1892,7 +1984,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Label) GetType() string {
@@ -1940,7 +2032,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1952,7 +2044,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1965,7 +2057,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Block) GetOld() *Span {
@@ -1992,7 +2084,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2004,7 +2096,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2017,7 +2109,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -2043,7 +2135,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2055,7 +2147,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2068,7 +2160,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -2097,7 +2189,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2109,7 +2201,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2122,7 +2214,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -2205,7 +2297,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2217,7 +2309,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2230,7 +2322,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -2347,7 +2439,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2359,7 +2451,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2372,7 +2464,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -2412,7 +2504,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2424,7 +2516,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2437,7 +2529,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -2460,7 +2552,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2472,7 +2564,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2485,7 +2577,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Query) GetWords() []string {
@@ -2536,7 +2628,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2548,7 +2640,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2561,7 +2653,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -2601,7 +2693,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2613,7 +2705,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2626,7 +2718,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -2652,7 +2744,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2664,7 +2756,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2677,7 +2769,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Answer) GetError() string {
@@ -2743,7 +2835,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2755,7 +2847,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2768,7 +2860,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *File) GetPath() string {
@@ -2823,7 +2915,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2835,7 +2927,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2848,7 +2940,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -2878,7 +2970,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2890,7 +2982,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2903,7 +2995,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -2951,7 +3043,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2963,7 +3055,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2976,7 +3068,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -3007,7 +3099,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3019,7 +3111,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3032,7 +3124,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Reference) GetPath() string {
@@ -3091,7 +3183,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3103,7 +3195,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3116,7 +3208,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -3172,7 +3264,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3184,7 +3276,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3197,7 +3289,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Fix) GetTitle() string {
@@ -3368,12 +3460,20 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\x8f\x01\n" +
+	"\amessage\"\xea\x01\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
 	"\x06intent\x18\x03 \x01(\tR\x06intent\x12\x16\n" +
-	"\x06wanted\x18\x04 \x03(\tR\x06wanted\"\xed\x01\n" +
+	"\x06wanted\x18\x04 \x03(\tR\x06wanted\x12*\n" +
+	"\baccepted\x18\x05 \x03(\v2\x0e.ensue.v1.EditR\baccepted\x12-\n" +
+	"\x06typing\x18\x06 \x01(\v2\x15.ensue.v1.PartialEditR\x06typing\"\x91\x01\n" +
+	"\vPartialEdit\x12\"\n" +
+	"\x04edit\x18\x01 \x01(\v2\x0e.ensue.v1.EditR\x04edit\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\x05R\x06cursor\x12\x12\n" +
+	"\x04form\x18\x03 \x01(\x05R\x04form\x12\x16\n" +
+	"\x06pasted\x18\x04 \x01(\tR\x06pasted\x12\x1a\n" +
+	"\bfinished\x18\x05 \x01(\bR\bfinished\"\xed\x01\n" +
 	"\x04Edit\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\"\n" +
@@ -3516,7 +3616,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 43)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -3540,27 +3640,28 @@ var file_ensue_proto_goTypes = []any{
 	(*HostMessage)(nil),         // 19: ensue.v1.HostMessage
 	(*PluginMessage)(nil),       // 20: ensue.v1.PluginMessage
 	(*Pass)(nil),                // 21: ensue.v1.Pass
-	(*Edit)(nil),                // 22: ensue.v1.Edit
-	(*Label)(nil),               // 23: ensue.v1.Label
-	(*Block)(nil),               // 24: ensue.v1.Block
-	(*Dismissal)(nil),           // 25: ensue.v1.Dismissal
-	(*Result)(nil),              // 26: ensue.v1.Result
-	(*Suggestion)(nil),          // 27: ensue.v1.Suggestion
-	(*Question)(nil),            // 28: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 29: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 30: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 31: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 32: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 33: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 34: ensue.v1.Answer
-	(*File)(nil),                // 35: ensue.v1.File
-	(*Hits)(nil),                // 36: ensue.v1.Hits
-	(*Symbol)(nil),              // 37: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 38: ensue.v1.LeftOut
-	(*Reference)(nil),           // 39: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 40: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 41: ensue.v1.Fix
-	nil,                         // 42: ensue.v1.Suggestion.CluesEntry
+	(*PartialEdit)(nil),         // 22: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 23: ensue.v1.Edit
+	(*Label)(nil),               // 24: ensue.v1.Label
+	(*Block)(nil),               // 25: ensue.v1.Block
+	(*Dismissal)(nil),           // 26: ensue.v1.Dismissal
+	(*Result)(nil),              // 27: ensue.v1.Result
+	(*Suggestion)(nil),          // 28: ensue.v1.Suggestion
+	(*Question)(nil),            // 29: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 30: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 31: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 32: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 33: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 34: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 35: ensue.v1.Answer
+	(*File)(nil),                // 36: ensue.v1.File
+	(*Hits)(nil),                // 37: ensue.v1.Hits
+	(*Symbol)(nil),              // 38: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 39: ensue.v1.LeftOut
+	(*Reference)(nil),           // 40: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 41: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 42: ensue.v1.Fix
+	nil,                         // 43: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -3596,52 +3697,55 @@ var file_ensue_proto_depIdxs = []int32{
 	0,  // 30: ensue.v1.Import.statement:type_name -> ensue.v1.Span
 	0,  // 31: ensue.v1.Import.list:type_name -> ensue.v1.Span
 	21, // 32: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	34, // 33: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	28, // 34: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	26, // 35: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	22, // 36: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	25, // 37: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	0,  // 38: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	24, // 39: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	23, // 40: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 41: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 42: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 43: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	27, // 44: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 45: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	42, // 46: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	29, // 47: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	30, // 48: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	32, // 49: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	32, // 50: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	33, // 51: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	40, // 52: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 53: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	31, // 54: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 55: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	35, // 56: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	36, // 57: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	37, // 58: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	40, // 59: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	41, // 60: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 61: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	10, // 62: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	39, // 63: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	38, // 64: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 65: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 66: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 67: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 68: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	9,  // 69: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	19, // 70: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 71: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	10, // 72: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	20, // 73: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	71, // [71:74] is the sub-list for method output_type
-	68, // [68:71] is the sub-list for method input_type
-	68, // [68:68] is the sub-list for extension type_name
-	68, // [68:68] is the sub-list for extension extendee
-	0,  // [0:68] is the sub-list for field type_name
+	35, // 33: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	29, // 34: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	27, // 35: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	23, // 36: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	26, // 37: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	23, // 38: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	22, // 39: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	23, // 40: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,  // 41: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	25, // 42: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	24, // 43: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 44: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 45: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 46: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	28, // 47: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 48: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	43, // 49: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	30, // 50: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	31, // 51: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	33, // 52: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	33, // 53: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	34, // 54: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	41, // 55: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 56: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	32, // 57: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 58: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	36, // 59: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	37, // 60: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	38, // 61: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	41, // 62: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	42, // 63: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 64: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	10, // 65: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	40, // 66: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	39, // 67: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 68: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 69: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 70: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 71: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	9,  // 72: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	19, // 73: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 74: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	10, // 75: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	20, // 76: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	74, // [74:77] is the sub-list for method output_type
+	71, // [71:74] is the sub-list for method input_type
+	71, // [71:71] is the sub-list for extension type_name
+	71, // [71:71] is the sub-list for extension extendee
+	0,  // [0:71] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3657,7 +3761,7 @@ func file_ensue_proto_init() {
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[28].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[29].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -3671,7 +3775,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   43,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
