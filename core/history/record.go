@@ -43,11 +43,19 @@ func (r record) base(more ...text.Change) string {
 func (r record) follow(base, now string, steps []text.Change, finish func(e *entry, changed bool)) record {
 	next := record{text: now}
 	hunks := text.DiffLines(base, now)
+	moved := make([]text.Span, len(r.edits))
+	for i, old := range r.edits {
+		moved[i], _ = text.Move(old.Span, steps...)
+	}
+	first := 0 // both lists are in the order of the text
 	for i, undo := range text.Invert(base, hunks) {
 		e := entry{Edit: sdk.Edit{Span: undo.Span, Before: undo.Text, After: hunks[i].Text}}
 		changed := true
-		for _, old := range r.edits {
-			if moved, _ := text.Move(old.Span, steps...); moved.Touches(e.Span) && changed {
+		for first < len(moved) && moved[first].End < e.Span.Start {
+			first++
+		}
+		for k := first; k < len(moved) && moved[k].Start <= e.Span.End; k++ {
+			if old := r.edits[k]; changed {
 				isFirst := e.ID == 0
 				e.accepted = old.accepted && (isFirst || e.accepted)
 				e.FromGuess = old.FromGuess && (isFirst || e.FromGuess)

@@ -100,8 +100,12 @@ func (s selector) choose(content string, candidates []suggest.Scored) []suggest.
 
 // place adds c to the candidates that are kept, or settles between it and the better one that has its place.
 func (s selector) place(kept []suggest.Scored, c suggest.Scored) []suggest.Scored {
-	i := slices.IndexFunc(kept, func(other suggest.Scored) bool { return collide(c, other) })
-	if i < 0 {
+	// A rename may have thousands of places in a file, so the search first compares spans and copies nothing.
+	i := 0
+	for i < len(kept) && (!kept[i].Lines.Touches(c.Lines) || !collide(c, kept[i])) {
+		i++
+	}
+	if i == len(kept) {
 		return append(kept, c)
 	}
 	holder := &kept[i]

@@ -21,18 +21,25 @@ func Vetoes(candidates []suggest.Scored) []suggest.Scored {
 
 // IsVetoed reports whether another source has ruled out a candidate. content is the text of its file.
 func IsVetoed(content string, c suggest.Scored, vetoes []suggest.Scored) bool {
-	return slices.ContainsFunc(vetoes, func(veto suggest.Scored) bool {
-		if veto.Path != c.Path || veto.Source == c.Source {
-			return false
+	for i := range vetoes {
+		if vetoes[i].Span.Touches(c.Lines) && rulesOut(content, vetoes[i], c) {
+			return true
 		}
-		if c.Kind == suggest.Deduction {
-			return c.Confidence <= veto.Confidence && makesChange(content, c, veto)
-		}
-		// A veto marks a namesake. Its line looks like work to a model, and a guess from the same edit would only
-		// rename it in another spelling.
-		barredFromLine := c.FromModel || c.Cause == veto.Cause
-		return barredFromLine && c.Lines.Contains(veto.Span) || makesChange(content, c, veto)
-	})
+	}
+	return false
+}
+
+func rulesOut(content string, veto, c suggest.Scored) bool {
+	if veto.Path != c.Path || veto.Source == c.Source {
+		return false
+	}
+	if c.Kind == suggest.Deduction {
+		return c.Confidence <= veto.Confidence && makesChange(content, c, veto)
+	}
+	// A veto marks a namesake. Its line looks like work to a model, and a guess from the same edit would only
+	// rename it in another spelling.
+	barredFromLine := c.FromModel || c.Cause == veto.Cause
+	return barredFromLine && c.Lines.Contains(veto.Span) || makesChange(content, c, veto)
 }
 
 // makesChange reports whether c makes a vetoed change, alone or among other swaps of one token for another.

@@ -22,8 +22,7 @@ type offer struct {
 func (s *Session) recognizeAccept(r *revision) history.Origin {
 	var deductions []text.Change
 	for _, o := range s.offersIn(r.path) {
-		fits := len(r.before)+o.Growth() == len(r.after) && o.Fits(r.before)
-		if fits && text.Apply(r.before, o.Change) == r.after {
+		if r.isMadeBy(o.Change) {
 			r.accept(o.Change)
 			if o.kind == suggest.Guess {
 				return history.AcceptedGuess
@@ -41,6 +40,13 @@ func (s *Session) recognizeAccept(r *revision) history.Origin {
 		return history.AcceptedDeduction
 	}
 	return history.Typed
+}
+
+// isMadeBy reports whether one change amounts to r. It is asked of each offer at each key, so it copies no text.
+func (r *revision) isMadeBy(c text.Change) bool {
+	end := c.Start + len(c.Text)
+	return c.Fits(r.before) && len(r.before)+c.Growth() == len(r.after) &&
+		r.after[c.Start:end] == c.Text && r.after[:c.Start] == r.before[:c.Start] && r.after[end:] == r.before[c.End:]
 }
 
 func (r *revision) accept(changes ...text.Change) {
