@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file decides which declarations of the name asked about must keep one name.
@@ -139,9 +140,22 @@ func (r *resolver) satisfies(a, b site, ownerA, ownerB position) bool {
 	if a.Abstract {
 		return r.implements(ownerB, ownerA)
 	}
-	// Whatever has a Close method implements every package's interface of that one method, mostly by chance.
-	byChance := a.Common && len(r.methodsOf(ownerB)) == 1 && !r.samePackage(a.file, b.file)
-	return !byChance && r.implements(ownerA, ownerB)
+	// One type's method is a poor reason to rename another package's interface, and all that implements that.
+	return (r.samePackage(a.file, b.file) || isGivenAs(a.file, a.Owner, b.Owner)) && r.implements(ownerA, ownerB)
+}
+
+// isGivenAs reports whether a declaration of a file has an interface as its type or result, and names a type.
+func isGivenAs(f *file, concrete, wanted string) bool {
+	for _, span := range text.Find(f.Text, wanted) {
+		around := text.LineAt(f.Text, span.Start)
+		if function := f.Facts.FunctionAt(span.Start); function != nil && function.Type.Contains(span) {
+			around = text.Span{Start: span.End, End: function.Span.End}
+		}
+		if f.Facts.UseAt(span.Start) != nil && len(text.Find(around.In(f.Text), concrete)) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // implements reports whether a type has each method of an interface.
@@ -173,8 +187,10 @@ func (r *resolver) methodsOf(t position) []site {
 // mayFollow reports whether b may have to be renamed when a is, though nothing shows that it must.
 func (r *resolver) mayFollow(a, b site) bool {
 	switch {
-	case a.Kind == sdk.Function && b.Kind == sdk.Imported: // the import for which a is the fallback
-		return a.file == b.file && a.Scope == b.Scope
+	case b.Kind == sdk.Imported: // it binds a name that its scope also gets from a
+		return slices.ContainsFunc(b.file.declarations(b.Name), func(o site) bool {
+			return o != b && o.Scope == b.Scope && !o.IsMember() && slices.Contains(r.meaningAt(o.position()).sites, a)
+		})
 	case a.Kind == sdk.Parameter && b.Kind == sdk.Parameter && r.language.Has(sdk.KeywordArguments):
 		// A caller names the parameter of whichever method it reaches.
 		f, g := functionOf(a), functionOf(b)

@@ -89,10 +89,22 @@ func (r *resolver) plain(p position, name string) meaning {
 		}
 	}
 	m := r.beyondFile(p, name)
-	if len(m.sites) == 0 && len(member.sites) > 0 {
+	switch {
+	case len(m.sites) > 0:
+	case len(member.sites) > 0:
 		return member
+	case name == r.name && r.language.Has(sdk.NestedPackages) && isArgument(p):
+		// A macro can take a field's bare name, as offsetof does.
+		m.sites = filter(r.anyMember(p.file).sites, func(s site) bool { return s.Kind == sdk.Field })
+		m.doubtful = true
 	}
 	return m
+}
+
+func isArgument(p position) bool {
+	return slices.ContainsFunc(p.file.Facts.Calls, func(c sdk.Call) bool {
+		return c.ArgList.Has(p.at) && slices.ContainsFunc(c.Args, func(a sdk.Arg) bool { return a.Span == p.use().Span })
+	})
 }
 
 // isTagged reports whether a keyword of types stands before a name, as in `struct node`.
@@ -114,15 +126,23 @@ func (r *resolver) inScope(s site) meaning {
 			sites = r.membersOf(owner, s.Name)
 		}
 		return meaning{sites: sites, sure: true, member: s.isMember()}
-	case s.Kind == sdk.Imported:
-		// After `try: from fast import f`, a fallback may define f under the same name.
-		own := filter(beside, func(o site) bool { return o.Kind == sdk.Function && o.Owner == "" })
-		if m := r.meaningAt(s.position()); len(own) == 0 || len(m.sites) > 0 {
-			return m
-		}
-		return meaning{sites: own, sure: true}
+	case s.Kind == sdk.Imported && len(beside) > 1:
+		return r.eitherOf(beside)
 	}
 	return r.meaningAt(s.position())
+}
+
+// eitherOf gives the meaning of a name that a scope binds several times, as where one import is the fallback of
+// another. What comes from a library does not count, since no rename begins there.
+func (r *resolver) eitherOf(bindings []site) meaning {
+	search := memberSearch{meaning: meaning{sure: true}}
+	for _, s := range bindings {
+		search.add(r.meaningAt(s.position()))
+	}
+	if len(search.sites) > 0 {
+		search.outside = ""
+	}
+	return search.meaning
 }
 
 // beyondFile resolves a plain name that no scope of its file declares.
@@ -221,23 +241,25 @@ func (r *resolver) importedAs(s site) meaning {
 		return own
 	}
 	from := r.modules.locate(s.file.Path, i.Target, i.Module)
-	if i.Symbol == "" {
-		if i.Bound != "" {
-			from = r.modules.locate(s.file.Path, i.Bound, i.Bound)
-		}
-		own.values = r.moduleValues(from)
-		return own
-	}
-	m := r.inModule(s.file, from, i.Symbol)
 	if i.Symbol == s.Name {
-		return m
+		return r.inModule(s.file, from, s.Name)
 	}
-	// A default import that goes by the name of what it imports is renamed with it. An alias is a thing of its own.
-	if source := r.exportSource(from, i.Symbol); source.name() == s.Name && !slices.ContainsFunc(
-		s.file.Facts.Uses, func(u sdk.Use) bool { return u.Form == sdk.Foreign && i.Item.Contains(u.Span) }) {
+	// An import of a module's default or only export is renamed with that, if it goes by its name.
+	// An alias is a thing of its own.
+	isAlias := slices.ContainsFunc(s.file.Facts.Uses, func(u sdk.Use) bool {
+		return u.Form == sdk.Foreign && i.Item.Contains(u.Span)
+	})
+	if source := r.exportSource(from, i.Symbol); source.name() == s.Name && !isAlias {
 		return r.meaningAt(source)
 	}
-	own.values = r.valuesOf(m)
+	switch {
+	case i.Symbol != "":
+		own.values = r.valuesOf(r.inModule(s.file, from, i.Symbol))
+	case i.Bound != "":
+		own.values = r.moduleValues(r.modules.locate(s.file.Path, i.Bound, i.Bound))
+	default:
+		own.values = r.moduleValues(from)
+	}
 	return own
 }
 

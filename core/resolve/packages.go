@@ -15,10 +15,19 @@ func (r *resolver) moduleValues(m *module) []value {
 	if m.isLibrary() {
 		return []value{{kind: libraryValue, name: m.target}}
 	}
-	if whole := r.exportSource(m, ""); whole.file != nil {
-		return r.valuesAt(whole)
+	if whole := r.wholeExport(m); len(whole) > 0 {
+		return whole
 	}
 	return []value{{kind: moduleValue, module: m}}
+}
+
+// wholeExport returns the value that takes a module's place, if one does.
+func (r *resolver) wholeExport(m *module) []value {
+	source := r.exportSource(m, "")
+	if source.file == nil {
+		return nil
+	}
+	return filter(r.valuesAt(source), func(v value) bool { return v.kind != moduleValue })
 }
 
 // exportSource returns the place of what a module offers under a name by one of its [sdk.Facts.Exports].
@@ -56,6 +65,11 @@ func (r *resolver) inModule(from *file, m *module, name string) meaning {
 	if len(found.sites)+len(found.values) > 0 || found.outside != "" {
 		return found
 	}
+	if whole := r.wholeExport(m); len(whole) > 0 {
+		if member := r.memberOfAny(from, whole, name); member.sure && len(member.sites) > 0 {
+			return member
+		}
+	}
 	if inner := r.modules.within(m, name); inner != nil {
 		return meaning{outside: inner.target, values: r.moduleValues(inner)}
 	}
@@ -68,7 +82,7 @@ func (r *resolver) inModule(from *file, m *module, name string) meaning {
 	// The module is not found, or gets the name in a way that syntax does not show.
 	sites := filter(r.sites, func(s site) bool {
 		inside := slices.Contains(m.files, s.file.Path)
-		return s.file != from && (s.isTopLevel() || inside && s.IsMember())
+		return s.file != from && (s.isTopLevel() || inside && s.isMember())
 	})
 	sites = prefer(sites, func(s site) bool { return slices.Contains(m.files, s.file.Path) })
 	return meaning{sites: r.withoutTwins(from, sites)}
@@ -251,7 +265,7 @@ func (r *resolver) inPackage(from *file, target, name string) []site {
 // inTypeCalled returns the members of a type whose qualified name is target, as a static import needs them.
 func (r *resolver) inTypeCalled(from *file, target, name string) []site {
 	outer, last := path.Split(target)
-	if outer == "" {
+	if outer == "" || last == "" {
 		return nil
 	}
 	outer = path.Clean(outer)

@@ -62,6 +62,8 @@ type resolver struct {
 	// What is being worked out, so that a cycle in the program ends.
 	following map[position]bool
 	offering  map[offer]bool
+
+	depth, evaluations int
 }
 
 // NameAt returns the name that begins at offset, or "".

@@ -64,6 +64,7 @@ func (r *resolver) typeNamed(near position, name string) value {
 	sites := filter(near.file.declarations(name), isType)
 	sites = prefer(sites, func(s site) bool { return s.Span.Has(near.at) })
 	sites = prefer(sites, func(s site) bool { return s.file.Facts.Scopes[s.Scope].Has(near.at) })
+	sites = prefer(sites, func(s site) bool { return len(s.position().links(sdk.ValueRole)) == 0 }) // and no alias
 	if len(sites) == 0 {
 		folder := ""
 		if r.language.Has(sdk.PackageIsFolder) {

@@ -4,13 +4,18 @@ import (
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file follows the links of the facts to the type of an expression. It knows no order of statements: a variable
 // has all the values that are ever assigned to it.
 
-// maxAlternatives is how many values an expression may have before it counts as unknown.
-const maxAlternatives = 24
+// Past any of these limits a value counts as unknown. They hold for any links, whatever adapter has made them.
+const (
+	maxAlternatives = 24      // the values of one expression
+	maxDepth        = 200     // the origins that wait for one another
+	maxEvaluations  = 500_000 // the origins that are followed for one question
+)
 
 type valueKind int
 
@@ -73,6 +78,12 @@ func (r *resolver) follow(f *file, links []sdk.Link) []value {
 
 // evaluate gives no values for an origin that leads back to itself, as that of `node = node.next` does at first.
 func (r *resolver) evaluate(f *file, origin sdk.Origin) []value {
+	if r.depth == maxDepth || r.evaluations == maxEvaluations {
+		return unknown
+	}
+	r.depth++
+	r.evaluations++
+	defer func() { r.depth-- }()
 	root, steps := position{f, origin.At}, origin.Steps
 	values := unknown
 	switch origin.Root {
@@ -317,10 +328,27 @@ func (r *resolver) call(v value, step sdk.Step) []value {
 		return unknown
 	case v.kind == typeValue && !v.instance:
 		return []value{instanceOf(v)}
+	case v.kind == typeValue:
+		return r.signature(v.of, sdk.ResultRole, step.Index)
 	case v.kind == functionValue:
 		return r.results(v.function, step.Index)
 	case (v.kind == libraryValue || v.kind == derivedValue) && step.Kind == sdk.Called && !v.generic:
 		return []value{{kind: derivedValue}}
+	}
+	return unknown
+}
+
+// signature returns a result or a parameter of a type that can be called.
+func (r *resolver) signature(t position, role sdk.Role, index int) []value {
+	if r.following[t] {
+		return nil
+	}
+	r.following[t] = true
+	defer delete(r.following, t)
+	for _, part := range r.lineageOf(t).types {
+		if links := filter(part.links(role), func(l sdk.Link) bool { return l.Index == index }); len(links) > 0 {
+			return orUnknown(r.follow(part.file, links))
+		}
 	}
 	return unknown
 }
@@ -359,8 +387,10 @@ func (r *resolver) expected(callee value, index int) []value {
 				break
 			}
 		}
-	case callee.kind == libraryValue || callee.kind == derivedValue:
-		return []value{{kind: derivedValue}}
+	case callee.kind == typeValue:
+		return r.signature(callee.of, sdk.ParameterRole, index)
+	case callee.kind == libraryValue:
+		return []value{{kind: derivedValue, generic: true}}
 	}
 	var values []value
 	for _, function := range functions {
@@ -375,8 +405,8 @@ func (r *resolver) expected(callee value, index int) []value {
 // valuesOfParameter reads the first link within a parameter, since one that is a pattern has no name to ask for.
 func (r *resolver) valuesOfParameter(f *file, p sdk.Param) []value {
 	for at := p.Span.Start; at < p.Span.End && !p.Type.Has(at); at++ {
-		if links := (position{f, at}).links(sdk.ValueRole); len(links) > 0 {
-			return r.follow(f, links)
+		if start := (position{f, at}); len(start.links(sdk.ValueRole)) > 0 {
+			return r.valuesOfSite(site{f, &sdk.Decl{NameSpan: text.Span{Start: at}}})
 		}
 	}
 	return unknown

@@ -26,6 +26,9 @@ var (
 	elementGetters = syntax.Set("at front back top get value release")
 )
 
+// maxAlternatives bounds the origins of an element, which double with each subscript.
+const maxAlternatives = 8
+
 // typeOrigins returns the origins of a value of a written type.
 func typeOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 	switch {
@@ -101,7 +104,10 @@ func origins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 		if isC(b.Path) {
 			return array
 		}
-		return append(array.Then(sdk.Indexed), array...)
+		if len(array) > maxAlternatives {
+			return syntax.Unknown()
+		}
+		return append(array.Then(sdk.Indexed), array...) // of a container, or of a pointer
 	case "cast_expression", "new_expression", "compound_literal_expression":
 		return typeOrigins(b, n.Get("type"))
 	case "call_expression":

@@ -258,10 +258,8 @@ func imports(b *syntax.Builder, n *syntax.Node) {
 			i.Bound = i.Name
 		}
 		b.Facts.Imports = append(b.Facts.Imports, i)
-		if b.Declared(b.Nearest(), i.Name) == nil {
+		if from != nil || b.Declared(b.Nearest(), i.Name) == nil { // `import a.b` and `import a.c` bind one a
 			b.Declare(bound, sdk.Decl{Kind: sdk.Imported, Scope: b.Nearest(), Span: item.Span})
-		} else if from != nil {
-			b.Use(bound, sdk.Plain, nil)
 		}
 		b.Skip(item)
 	}

@@ -85,6 +85,8 @@ func visitDeclaration(b *syntax.Builder, n *syntax.Node) {
 		declareParams(b, n)
 	case "class_declaration", "abstract_class_declaration", "class", "interface_declaration", "type_alias_declaration":
 		typeDeclaration(b, n)
+	case "function_type", "call_signature":
+		linkSignature(b, n)
 	case "intersection_type":
 		b.Link(n.Find("&"), sdk.SuperRole, alternatives(b, n.Items(), typeOrigins))
 	case "enum_declaration", "internal_module":
@@ -239,7 +241,8 @@ func declaration(b *syntax.Builder, n *syntax.Node, kind sdk.DeclKind, scope int
 		n = n.Parent
 	}
 	d := sdk.Decl{Kind: kind, Scope: scope, Span: n.Span, Doc: b.CommentAbove(n)}
-	if namespace := n.Up().Up(); n.Is("export_statement") && namespace.Is("internal_module") {
+	if namespace := n.Up().Up(); namespace.Is("internal_module") &&
+		(n.Is("export_statement") || namespace.Within("ambient_declaration") != nil) {
 		d.Owner = b.Text(namespace.Get("name"))
 	}
 	return d

@@ -48,6 +48,9 @@ func exportStatement(b *syntax.Builder, n *syntax.Node) {
 			export(b, "default", items[len(items)-1])
 		}
 		return
+	case n.Find("=") != nil:
+		export(b, "", n.First())
+		return
 	case n.Find("namespace_export") != nil:
 		passed.Name = b.Text(n.Find("namespace_export").First())
 		b.Skip(n.Find("namespace_export"))

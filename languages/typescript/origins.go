@@ -66,7 +66,7 @@ func typeOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 	case "array_type":
 		return orUnknown(typeOrigins(b, n.First())).Then(sdk.ListOf)
 	case "function_type":
-		return orUnknown(typeOrigins(b, n.Get("return_type"))).Then(sdk.FuncOf)
+		return syntax.Body(n).Then(sdk.Instance)
 	case "type_query":
 		return origins(b, n.First())
 	case "lookup_type":
@@ -310,7 +310,7 @@ func expectedOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 		if written := function.Get("return_type"); written != nil {
 			return typeOrigins(b, written).Then(sdk.Awaited)
 		}
-		if function.Is(functionValues...) && !function.Parent.Is("arguments", "pair") {
+		if function.Is(functionValues...) {
 			return expectedOrigins(b, function).Then(sdk.Called, sdk.Awaited)
 		}
 	}
@@ -320,8 +320,10 @@ func expectedOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 func argumentOrigins(b *syntax.Builder, call *syntax.Node, index int) syntax.Origins {
 	callee := call.First()
 	switch method := b.Text(callee.Get("property")); {
-	case call.Get("type_arguments") != nil || sameAsArgument[b.Text(callee)] || callee.Is("super"):
+	case sameAsArgument[b.Text(callee)] || callee.Is("super"):
 		return syntax.Unknown()
+	case call.Get("type_arguments") != nil:
+		return origins(b, callee).Then(sdk.Generic).With(sdk.Step{Kind: sdk.Argument, Index: index})
 	case method == "push" || method == "unshift" || method == "add" || method == "set":
 		return origins(b, callee.Get("object")).Then(sdk.Indexed)
 	}
@@ -333,17 +335,37 @@ func functionAround(n *syntax.Node) *syntax.Node {
 		functionValues...)...)
 }
 
-// callbackOrigins returns the origins of a parameter without a type, which a list's method such as map may give it.
+// callbackOrigins returns the origins of a parameter without a type, which the place of its function may give it.
 func callbackOrigins(b *syntax.Builder, function *syntax.Node, index int) syntax.Origins {
-	if !function.Up().Is("arguments") || function.Parent.First() != function {
+	if !function.Is(functionValues...) {
 		return syntax.Unknown()
 	}
-	callee := function.Parent.Up().Get("function")
-	method := b.Text(callee.Get("property"))
-	if index == 0 && elementVisitors[method] || index == 1 && (method == "sort" || method == "reduce") {
-		return origins(b, callee.Get("object")).Then(sdk.Indexed)
+	if function.Parent.Is("arguments") && function.Parent.First() == function {
+		callee := function.Parent.Up().Get("function")
+		method := b.Text(callee.Get("property"))
+		if index == 0 && elementVisitors[method] || index == 1 && (method == "sort" || method == "reduce") {
+			return origins(b, callee.Get("object")).Then(sdk.Indexed)
+		}
 	}
-	return syntax.Unknown()
+	return expectedOrigins(b, function).With(sdk.Step{Kind: sdk.Argument, Index: index})
+}
+
+// linkSignature records what a function type, or an interface that can be called, takes and returns.
+func linkSignature(b *syntax.Builder, signature *syntax.Node) {
+	at := signature
+	if signature.Is("call_signature") {
+		at = signature.Parent
+		if at.Up().Is("interface_declaration") {
+			at = at.Parent.Get("name")
+		}
+	}
+	b.LinkResult(at, 0, typeOrigins(b, signature.Get("return_type")))
+	parameters := slices.DeleteFunc(signature.Get("parameters").Items(), func(n *syntax.Node) bool {
+		return n.Get("pattern").Is("this")
+	})
+	for i, parameter := range parameters {
+		b.LinkParameter(at, i, typeOrigins(b, parameter.Get("type")))
+	}
 }
 
 // linkResult records what a function returns at the name that declares it, if it has one.

@@ -72,7 +72,7 @@ var modules = sdk.Modules{
 }
 
 func suffixes() []string {
-	all := []string{".d.ts", "/index.d.ts"}
+	all := []string{".d.ts", ".d.mts", ".d.cts", "/index.d.ts"}
 	for _, extension := range extensions {
 		all = append(all, extension, "/index"+extension)
 	}

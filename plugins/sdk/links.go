@@ -14,7 +14,7 @@ type Link struct {
 	// At is where the name begins that the link is about, or the body of a type that has no name.
 	At   int
 	Role Role
-	// Index says which of several results a [ResultRole] is about.
+	// Index says which result a [ResultRole] is about, and which parameter a [ParameterRole].
 	Index  int
 	Origin Origin
 }
@@ -24,12 +24,13 @@ type Role int
 
 // The roles.
 const (
-	ValueRole    Role = iota // the value of a variable, field or property; what an alias or type parameter stands for
-	ResultRole               // what a function returns
-	ReceiverRole             // what a member or a key belongs to; for the keyword of an argument, what is called
-	OwnerRole                // the type that declares a member
-	SuperRole                // a type whose members this one has too
-	EmbeddedRole             // the same, where the name of that type is also a field
+	ValueRole     Role = iota // the value of a variable, field or property; what an alias or type parameter stands for
+	ResultRole                // what a function returns, or a value of a type that can be called
+	ReceiverRole              // what a member or a key belongs to; for the keyword of an argument, what is called
+	OwnerRole                 // the type that declares a member
+	SuperRole                 // a type whose members this one has too
+	EmbeddedRole              // the same, where the name of that type is also a field
+	ParameterRole             // what a value of a type that can be called takes
 )
 
 // An Origin is an expression or a written type, reduced to a root and the steps that lead on from it.

@@ -60,6 +60,11 @@ func (b *Builder) LinkResult(function *Node, index int, origins Origins) {
 	b.link(function, sdk.ResultRole, index, origins)
 }
 
+// LinkParameter records one of the parameters of a function type.
+func (b *Builder) LinkParameter(function *Node, index int, origins Origins) {
+	b.link(function, sdk.ParameterRole, index, origins)
+}
+
 func (b *Builder) link(at *Node, role sdk.Role, index int, origins Origins) {
 	if at == nil {
 		return
@@ -100,8 +105,14 @@ func (b *Builder) UseOf(name *Node, form sdk.Form, receiver *Node, origins Origi
 // finishLinks must run after the uses are resolved and sorted.
 func (b *Builder) finishLinks() {
 	for _, link := range b.assigned {
-		if use := b.Facts.UseAt(link.At); use != nil && use.Decl >= 0 && b.Facts.Decls[use.Decl].Type.Empty() {
-			link.At = b.Facts.Decls[use.Decl].NameSpan.Start
+		use := b.Facts.UseAt(link.At)
+		if use == nil || use.Decl < 0 {
+			continue
+		}
+		// A class stays what it is, though its name may later be given to a faster one.
+		d := b.Facts.Decls[use.Decl]
+		if d.Type.Empty() && (d.Kind == sdk.Variable || d.Kind == sdk.Parameter || d.Kind == sdk.Field) {
+			link.At = d.NameSpan.Start
 			b.Facts.Links = append(b.Facts.Links, link)
 		}
 	}
