@@ -31,21 +31,33 @@ func changedCallsOf(r sdk.Revision) []changedCall {
 		if c.old, c.cause = earlier(r, c.now), e.ID; c.old == nil {
 			continue
 		}
-		for _, arg := range c.now.Args {
-			k := -1
-			for n, o := range c.old.Args {
-				if k < 0 && !slices.Contains(c.from, n) && (sameText(o.Span, r.Before, arg.Span, r.Now) || o.Keyword != "" && o.Keyword == arg.Keyword) {
-					k = n
-				}
-			}
-			c.from = append(c.from, k)
-		}
-		// Where one argument has only become another, the signature stays.
-		if kept := slices.DeleteFunc(slices.Clone(c.from), func(k int) bool { return k < 0 }); len(kept) == min(len(c.old.Args), len(c.now.Args)) && (len(c.old.Args) != len(c.now.Args) || !slices.IsSorted(kept)) {
+		c.pairArguments()
+		if c.changesShape() {
 			all = append(all, c)
 		}
 	}
 	return all
+}
+
+func (c *changedCall) pairArguments() {
+	for _, arg := range c.now.Args {
+		k := -1
+		for n, o := range c.old.Args {
+			same := sameText(o.Span, c.Before, arg.Span, c.Now) || o.Keyword != "" && o.Keyword == arg.Keyword
+			if k < 0 && same && !slices.Contains(c.from, n) {
+				k = n
+			}
+		}
+		c.from = append(c.from, k)
+	}
+}
+
+// changesShape reports whether arguments have come, gone or changed places.
+// Where one has only become another, the signature stays.
+func (c *changedCall) changesShape() bool {
+	kept := slices.DeleteFunc(slices.Clone(c.from), func(k int) bool { return k < 0 })
+	was, is := len(c.old.Args), len(c.now.Args)
+	return len(kept) == min(was, is) && (was != is || !slices.IsSorted(kept))
 }
 
 func (q *inquiry) followCalls(ctx context.Context) error {
@@ -57,8 +69,8 @@ func (q *inquiry) followCalls(ctx context.Context) error {
 	follows := func(c changedCall) bool { return q.followed[c.now.Name.In(c.Now.Text)] }
 	following := slices.DeleteFunc(slices.Clone(all), func(c changedCall) bool { return !follows(c) })
 	causeOf := func(c changedCall) int { return c.cause }
-	all = slices.Concat(
-		newestFirst(q, slices.DeleteFunc(all, follows), maxFollowed, causeOf), newestFirst(q, following, maxFollowed, causeOf))
+	others := newestFirst(q, slices.DeleteFunc(all, follows), maxFollowed, causeOf)
+	all = slices.Concat(others, newestFirst(q, following, maxFollowed, causeOf))
 	for _, c := range all {
 		f, d, certainty, err := q.callee(ctx, c)
 		if err != nil {
@@ -88,13 +100,7 @@ func (q *inquiry) callee(ctx context.Context, c changedCall) (f *sdk.File, d *sd
 		if in == nil || ref.Related || in.Facts.DeclAt(ref.Span.Start) == nil {
 			continue
 		}
-		declared := in.Facts.DeclAt(ref.Span.Start)
-		for i := range in.Facts.Decls {
-			o := &in.Facts.Decls[i]
-			sibling := o.Scope == declared.Scope && o.Owner == declared.Owner && in.Language.Has(sdk.Overloads)
-			if !o.IsCallable() || calledName(o) != name || o != declared && !sibling && (o.Kind != sdk.Constructor || !declared.Span.Contains(o.Span)) {
-				continue
-			}
+		for _, o := range callablesOf(in, in.Facts.DeclAt(ref.Span.Start), name) {
 			_, fits := bind(c.now.Args, passed(o))
 			_, fitted := bind(c.old.Args, passed(o))
 			if fits && len(c.old.Args) != len(c.now.Args) {
@@ -108,47 +114,81 @@ func (q *inquiry) callee(ctx context.Context, c changedCall) (f *sdk.File, d *sd
 	return f, d, best, err
 }
 
+// callablesOf returns what a call by some name can reach through a declaration: itself, an overload or a constructor.
+func callablesOf(f *sdk.File, declared *sdk.Decl, name string) []*sdk.Decl {
+	var found []*sdk.Decl
+	for i := range f.Facts.Decls {
+		o := &f.Facts.Decls[i]
+		overload := o.Scope == declared.Scope && o.Owner == declared.Owner && f.Language.Has(sdk.Overloads)
+		constructor := o.Kind == sdk.Constructor && declared.Span.Contains(o.Span)
+		if o.IsCallable() && calledName(o) == name && (o == declared || overload || constructor) {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
 // mendCallee gives a declaration the parameters that a changed call asks for.
 func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, certainty sdk.Certainty) {
 	if certainty == sdk.Namesake || q.edited(f.Path, d.ParamList) || hasExplicitReceiver(c.Now, c.now, d, nil) {
 		return
 	}
-	m := motive{fmt.Sprintf("the call of %s has other arguments in %s", calledName(d), c.Now.Where(c.now.Name.Start)), f.Where(d.NameSpan.Start), c.cause}
-	params, skipped := passed(d), len(d.Params)-len(passed(d))
-	bound, _ := bind(c.old.Args, params)
-	items := text.ItemsOf(f.Text, spansOf(d.Params))
-	confidence := fromCall
-	if len(c.now.Args) > len(c.old.Args) {
-		confidence = passedByCall
-	}
-	if len(c.old.Args) == len(c.now.Args) { // a new order, which may as well mend the call
-		items, confidence = items[:skipped], weakGuess
-		for _, k := range c.from {
-			items = append(items, text.Item{Text: spell(params[bound[k]], f), Was: skipped + bound[k]})
-		}
-		if len(items) != len(d.Params) {
+	reason := fmt.Sprintf("the call of %s has other arguments in %s", calledName(d), c.Now.Where(c.now.Name.Start))
+	m := motive{reason, f.Where(d.NameSpan.Start), c.cause}
+	var items []text.Item
+	var b belief
+	if len(c.old.Args) == len(c.now.Args) {
+		if items, b = c.reorderedParams(f, d); len(items) != len(d.Params) {
 			return
 		}
-		if !sameText(params[bound[c.from[0]]].Type, f, params[0].Type, f) {
-			confidence = fromCall
+	} else {
+		items, b = c.resizedParams(f, d)
+	}
+	for i, item := range items { // one that shared its type with the next may have lost it
+		if item.Was >= 0 && (i+1 == len(items) || items[i+1].Was != item.Was+1) {
+			items[i].Text = spell(d.Params[item.Was], f)
 		}
 	}
+	change, ok := text.Relist(f.Text, d.ParamList.Inside(), spansOf(d.Params), items)
+	if ok && !slices.ContainsFunc(items, func(item text.Item) bool { return item.Text == "" }) {
+		q.suggest(m, f, change, b.at(certainty))
+	} else {
+		q.point(m, f, d.ParamList, needsEdit.guessIf(b.guess || ignoresArity(f)).at(certainty))
+	}
+}
+
+// reorderedParams returns the parameters of d in the call's new order, which may as well have mended the call.
+func (c changedCall) reorderedParams(f *sdk.File, d *sdk.Decl) ([]text.Item, belief) {
+	params, skipped := passed(d), len(d.Params)-len(passed(d))
+	bound, _ := bind(c.old.Args, params)
+	items := text.ItemsOf(f.Text, spansOf(d.Params[:skipped]))
+	for _, k := range c.from {
+		items = append(items, text.Item{Text: spell(params[bound[k]], f), Was: skipped + bound[k]})
+	}
+	if sameText(params[bound[c.from[0]]].Type, f, params[0].Type, f) {
+		return items, weakGuess
+	}
+	return items, fromCall
+}
+
+// resizedParams returns the parameters of d for a call with more or fewer arguments.
+// One that cannot be written has no text.
+func (c changedCall) resizedParams(f *sdk.File, d *sdk.Decl) ([]text.Item, belief) {
+	params, skipped := passed(d), len(d.Params)-len(passed(d))
+	bound, _ := bind(c.old.Args, params)
+	items, b := text.ItemsOf(f.Text, spansOf(d.Params)), passedByCall
 	for k := range c.old.Args {
 		if !slices.Contains(c.from, k) {
 			items = slices.DeleteFunc(items, func(item text.Item) bool { return item.Was == skipped+bound[k] })
+			b = fromCall
 		}
 	}
 	for i, arg := range c.now.Args {
 		if c.from[i] >= 0 {
 			continue
 		}
-		param := paramFor(c.Now, arg, f, d)
-		if param == "" {
-			q.point(m, f, d.ParamList, needsEdit.at(certainty))
-			return
-		}
 		if mentions(f, d, nameFor(c.Now, arg)) { // the parameter would hide what the body means by that name
-			confidence = fromCall
+			b = fromCall
 		}
 		at := min(skipped+i, len(items))
 		if arg.Keyword != "" {
@@ -157,18 +197,9 @@ func (q *inquiry) mendCallee(c changedCall, f *sdk.File, d *sdk.Decl, certainty 
 				at--
 			}
 		}
-		items = slices.Insert(items, at, text.Item{Text: param, Was: -1})
+		items = slices.Insert(items, at, text.Item{Text: paramFor(c.Now, arg, f, d), Was: -1})
 	}
-	for i, item := range items { // one that shared its type with the next may have lost it
-		if item.Was >= 0 && (i+1 == len(items) || items[i+1].Was != item.Was+1) {
-			items[i].Text = spell(d.Params[item.Was], f)
-		}
-	}
-	if change, ok := text.Relist(f.Text, d.ParamList.Inside(), spansOf(d.Params), items); ok {
-		q.suggest(m, f, change, confidence.at(certainty))
-	} else {
-		q.point(m, f, d.ParamList, needsEdit.at(certainty))
-	}
+	return items, b
 }
 
 // variableIn returns the variable or the field that an argument consists of, or nil.
@@ -225,7 +256,8 @@ func typeOf(f *sdk.File, d *sdk.Decl) string {
 	if !f.Language.Has(sdk.TypeFirst) || d.Type.Empty() || d.Type.End > d.NameSpan.Start {
 		return written
 	}
-	partial := strings.ContainsAny(f.Text[d.Type.End:d.NameSpan.Start], "*&.") || strings.HasPrefix(f.Text[d.NameSpan.End:], "[")
+	partial := strings.ContainsAny(f.Text[d.Type.End:d.NameSpan.Start], "*&.") ||
+		strings.HasPrefix(f.Text[d.NameSpan.End:], "[")
 	if partial || written == "var" || written == "auto" {
 		return ""
 	}
@@ -259,7 +291,8 @@ func (q *inquiry) passAlong(ctx context.Context, c changedCall, f *sdk.File, cal
 	for i, arg := range c.now.Args {
 		name, use := arg.Value.In(c.Now.Text), c.Now.Facts.UseAt(arg.Value.Start)
 		if c.from[i] >= 0 || use == nil || use.Span != arg.Value || use.Decl >= 0 ||
-			c.Now.Language.IsKeyword(name) || c.Now.Facts.ImportOf(name) != nil || strings.ToLower(name[:1]) != name[:1] {
+			c.Now.Language.IsKeyword(name) || c.Now.Facts.ImportOf(name) != nil ||
+			strings.ToLower(name[:1]) != name[:1] {
 			continue
 		}
 		symbol, err := q.Definition(ctx, sdk.SymbolQuestion{Path: c.Now.Path, Offset: use.Start})

@@ -24,7 +24,8 @@ func bind(args []sdk.Arg, params []sdk.Param) ([]int, bool) {
 	for i, arg := range args {
 		switch variadic := rest(sdk.Variadic); {
 		case arg.Keyword != "":
-			if bound[i] = slices.IndexFunc(params, func(p sdk.Param) bool { return p.Name == arg.Keyword }); bound[i] < 0 {
+			bound[i] = slices.IndexFunc(params, func(p sdk.Param) bool { return p.Name == arg.Keyword })
+			if bound[i] < 0 {
 				bound[i] = rest(sdk.KeywordRest)
 			}
 		case variadic >= 0 && i >= variadic:
@@ -64,7 +65,8 @@ func earlier(r sdk.Revision, call *sdk.Call) *sdk.Call {
 	return nil
 }
 
-func (q *inquiry) mendCallers(s *signature, callers []caller) {
+// mendCallers returns the calls that have followed the signature already.
+func (q *inquiry) mendCallers(s *signature, callers []caller) []doneCall {
 	callers = slices.DeleteFunc(callers, s.overloaded)
 	states := make([]callState, len(callers))
 	var done []doneCall
@@ -92,6 +94,7 @@ func (q *inquiry) mendCallers(s *signature, callers []caller) {
 			q.mendCall(s, c, state, precedents)
 		}
 	}
+	return done
 }
 
 // overloaded reports whether another declaration of the name takes a call, as far as its number of arguments tells.
@@ -146,7 +149,7 @@ func (q *inquiry) mendCall(s *signature, c caller, state callState, precedents [
 		needed = needsEdit.guessIf(true)
 	}
 	list := q.argumentsFor(s, c, state.targets, precedents)
-	change, relisted := text.Relist(c.file.Text, c.ArgList.Inside(), argumentSpans(c.Call), list.items())
+	change, relisted := c.relist(list)
 	if why := hazard(c, list.items()); why != "" {
 		q.point(s.but(why), c.file, c.ArgList, c.place(needsUser))
 		if relisted && !list.incomplete {
@@ -190,7 +193,10 @@ func (s *signature) mayMisread(c caller, targets []int) bool {
 func (s *signature) absorbs(c caller, targets []int) bool {
 	bound, _ := bind(c.Args, s.is)
 	for i, k := range bound {
-		if targets[i] == dropped && k >= 0 && (s.is[k].Kind == sdk.KeywordRest && !s.shifts() || s.is[k].Kind == sdk.Variadic && s.from[k] < 0) {
+		if targets[i] != dropped || k < 0 {
+			continue
+		}
+		if kind := s.is[k].Kind; kind == sdk.KeywordRest && !s.shifts() || kind == sdk.Variadic && s.from[k] < 0 {
 			return true
 		}
 	}
@@ -201,10 +207,11 @@ func (s *signature) takesRest() bool {
 	return slices.ContainsFunc(s.was, func(p sdk.Param) bool { return p.Kind == sdk.Variadic })
 }
 
-func argumentSpans(c *sdk.Call) []text.Span {
+// relist returns the change that gives a call other arguments, in the layout that it has.
+func (c caller) relist(list *argumentList) (text.Change, bool) {
 	spans := make([]text.Span, len(c.Args))
 	for i, arg := range c.Args {
 		spans[i] = arg.Span
 	}
-	return spans
+	return text.Relist(c.file.Text, c.ArgList.Inside(), spans, list.items())
 }

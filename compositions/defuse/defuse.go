@@ -30,13 +30,18 @@ type inquiry struct {
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
-	// Each accepted suggestion is an edit too, and must not push its own cause out of sight.
+	// However many calls have been rewritten, each must be known: it would be rewritten again.
+	whole := *pass
+	whole.Edits = slices.Concat(pass.Edits, pass.Accepted)
+	pass = &whole
 	revisions, err := pass.Revisions(ctx, len(pass.Edits))
 	if err != nil {
 		return nil, err
 	}
 	// What has just lost its syntax is still being written.
-	revisions = slices.DeleteFunc(revisions, func(r sdk.Revision) bool { return r.Now.Facts.Errors > r.Before.Facts.Errors })
+	revisions = slices.DeleteFunc(revisions, func(r sdk.Revision) bool {
+		return r.Now.Facts.Errors > r.Before.Facts.Errors
+	})
 	q := &inquiry{Pass: pass, revisions: revisions, followed: map[string]bool{}}
 	for _, follow := range []func(context.Context) error{q.followSignatures, q.followCalls, q.followRemovals} {
 		if err := follow(ctx); err != nil {

@@ -19,8 +19,8 @@ var (
 
 	// inertBuiltins are the predeclared functions and conversions that only give a value.
 	inertBuiltins = map[string][]string{
-		golang: strings.Fields(`len cap min max make new complex real imag any bool byte rune string error float32 float64
-			int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr`),
+		golang: strings.Fields(`len cap min max make new complex real imag any bool byte rune string error
+			float32 float64 int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr`),
 		python: {"len", "isinstance"},
 	}
 )
@@ -85,7 +85,8 @@ func followsWord(f *sdk.File, t sdk.Token) bool {
 
 func isInertBuiltin(f *sdk.File, t sdk.Token) bool {
 	use := f.Facts.UseAt(t.Start)
-	return use != nil && use.Form == sdk.Plain && use.Decl < 0 && slices.Contains(inertBuiltins[f.Language.Name], t.In(f.Text))
+	return use != nil && use.Form == sdk.Plain && use.Decl < 0 &&
+		slices.Contains(inertBuiltins[f.Language.Name], t.In(f.Text))
 }
 
 // hazard says why a call cannot safely be given a new list of arguments, or returns "".

@@ -2,7 +2,10 @@ package defuse
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -41,11 +44,13 @@ func (q *inquiry) followSignatures(ctx context.Context) error {
 	}
 	for _, family := range newestFirst(q, families, maxSignatures, func(f []*signature) int { return f[0].cause }) {
 		for asked := 0; len(family) > 0 && asked < maxFollowed; asked++ {
-			refs, err := q.referencesTo(ctx, family[0], all)
+			symbol, err := q.referencesTo(ctx, family[0], all)
 			if err != nil {
 				return err
 			}
-			if err := q.follow(ctx, family[0], refs); err != nil {
+			refs := withoutNamesakes(symbol.References)
+			q.nameWhatIsLeftOut(family[0], symbol)
+			if err := q.follow(ctx, family[0], symbol.References); err != nil {
 				return err
 			}
 			family = slices.DeleteFunc(family[1:], func(s *signature) bool { return s.isAmong(refs) })
@@ -66,7 +71,7 @@ func (s *signature) isAmong(refs []sdk.Reference) bool {
 }
 
 // referencesTo asks about the function as it was, and with it the others of its name that have changed.
-func (q *inquiry) referencesTo(ctx context.Context, s *signature, all []*signature) ([]sdk.Reference, error) {
+func (q *inquiry) referencesTo(ctx context.Context, s *signature, all []*signature) (sdk.Symbol, error) {
 	var undo []sdk.Change
 	restore := func(o *signature, now, old text.Span) {
 		undo = append(undo, sdk.Change{Path: o.Now.Path, Change: text.Change{Span: now, Text: old.In(o.Before.Text)}})
@@ -85,17 +90,41 @@ func (q *inquiry) referencesTo(ctx context.Context, s *signature, all []*signatu
 	if s.now.Kind == sdk.Constructor && s.now.Name != s.now.Owner && class != nil {
 		name, undo = class.NameSpan, nil
 	}
-	return q.references(ctx, sdk.SymbolQuestion{Path: s.Now.Path, Offset: name.Start, Undo: undo})
+	return q.References(ctx, sdk.SymbolQuestion{Path: s.Now.Path, Offset: name.Start, Undo: undo})
 }
 
 func (q *inquiry) references(ctx context.Context, question sdk.SymbolQuestion) ([]sdk.Reference, error) {
 	symbol, err := q.References(ctx, question)
-	isNamesake := func(ref sdk.Reference) bool { return ref.Certainty == sdk.Namesake }
-	return slices.DeleteFunc(symbol.References, isNamesake), err
+	return withoutNamesakes(symbol.References), err
+}
+
+func withoutNamesakes(refs []sdk.Reference) []sdk.Reference {
+	return slices.DeleteFunc(slices.Clone(refs), func(ref sdk.Reference) bool { return ref.Certainty == sdk.Namesake })
+}
+
+// nameWhatIsLeftOut tells the user of the files that may have calls which get no suggestion.
+func (q *inquiry) nameWhatIsLeftOut(s *signature, symbol sdk.Symbol) {
+	const maxNamed = 3
+	var parts []string
+	for _, f := range symbol.LeftOut[:min(len(symbol.LeftOut), maxNamed)] {
+		parts = append(parts, fmt.Sprintf("%s, which %s", filepath.Base(f.Path), f.Reason))
+	}
+	if symbol.Incomplete || len(symbol.LeftOut) > maxNamed {
+		parts = append(parts, "more files: search for the rest")
+	}
+	if len(parts) > 0 && s.breaksCalls() {
+		q.notify(s, fmt.Sprintf("%s may also be called in %s", calledName(s.now), strings.Join(parts, "; in ")))
+	}
+}
+
+// notify shows a message at a signature.
+func (q *inquiry) notify(s *signature, message string) {
+	q.add(sdk.Notice, motive{reason: message, cause: s.cause}, s.Now.Path, text.Change{Span: s.now.NameSpan}, deduced)
 }
 
 // follow makes the suggestions for one signature.
-func (q *inquiry) follow(ctx context.Context, s *signature, refs []sdk.Reference) error {
+func (q *inquiry) follow(ctx context.Context, s *signature, all []sdk.Reference) error {
+	refs := withoutNamesakes(all)
 	q.followed[calledName(s.now)] = true
 	files, err := q.FilesOf(ctx, refs)
 	if err != nil {
@@ -125,9 +154,38 @@ func (q *inquiry) follow(ctx context.Context, s *signature, refs []sdk.Reference
 			q.pointAtOtherUse(s, u)
 		}
 	}
-	q.mendCallers(s, callers)
+	if done := q.mendCallers(s, callers); len(done) > 0 && s.breaksCalls() {
+		if err := q.shieldNamesakes(ctx, s, all, precedentsIn(s, done)); err != nil {
+			return err
+		}
+	}
 	q.pointAtReturns(s)
 	return q.pointAtMacros(ctx, s)
+}
+
+// shieldNamesakes keeps other sources from repeating a mended call at the calls of another function of that name.
+func (q *inquiry) shieldNamesakes(
+	ctx context.Context, s *signature, refs []sdk.Reference, precedents [][]precedent,
+) error {
+	const maxShielded = 100
+	refs = slices.DeleteFunc(slices.Clone(refs), func(ref sdk.Reference) bool { return ref.Certainty != sdk.Namesake })
+	refs = refs[:min(len(refs), maxShielded)]
+	files, err := q.FilesOf(ctx, refs)
+	for _, u := range usagesOf(refs, files) {
+		c := caller{u, u.file.Facts.CallAt(u.name.Start)}
+		if c.Call == nil {
+			continue
+		}
+		targets := s.targetsOf(c.Args)
+		if targets == nil {
+			continue
+		}
+		list := q.argumentsFor(s, c, targets, precedents)
+		if change, ok := c.relist(list); ok && !list.incomplete {
+			q.veto(s.motive, c.file, change)
+		}
+	}
+	return err
 }
 
 // usagesOf returns the references that neither declare nor import, and the uses of each alias that an import gives.

@@ -78,7 +78,8 @@ func hasExplicitReceiver(f *sdk.File, call *sdk.Call, method *sdk.Decl, owners [
 	default:
 		return false
 	}
-	if base := f.Facts.UseAt(use.Receiver.Start); base != nil && base.Decl >= 0 && f.Facts.Decls[base.Decl].Kind != sdk.Imported {
+	base := f.Facts.UseAt(use.Receiver.Start)
+	if base != nil && base.Decl >= 0 && f.Facts.Decls[base.Decl].Kind != sdk.Imported {
 		return f.Facts.Decls[base.Decl].Kind == sdk.Type
 	}
 	return receiver == method.Owner || slices.Contains(owners, receiver)
@@ -99,12 +100,7 @@ func (q *inquiry) pointAtOtherUse(s *signature, u usage) {
 	next := text.Texts(text.Lex(f.Text, text.Span{Start: u.name.End, End: text.LineEnd(f.Text, u.name.End)}))
 	next = append(next, "", "")
 	if s.now.Kind == sdk.Constructor || s.now.Kind == sdk.Type {
-		// Most uses of a class make no object. These do: Cart::new, and in C++ `Cart cart(a)` and `: Cart(a)`.
-		opens := func(word string) bool { return word == "(" || word == "{" }
-		inBody := f.Facts.FunctionAt(u.name.Start) != nil && f.Facts.DeclAt(u.name.End+1) != nil &&
-			!f.Facts.DeclAt(u.name.End+1).IsCallable()
-		constructs := f.Language.Name == cFamily && (next[0] == "(" || inBody && opens(next[1]))
-		if constructs || next[0] == "::" && next[1] == "new" {
+		if constructs(u, next) {
 			q.point(s.but("this construction cannot be rewritten"), f, u.name, u.place(needsUser))
 		}
 		return
@@ -127,6 +123,16 @@ func (q *inquiry) pointAtOtherUse(s *signature, u usage) {
 	}
 }
 
+// constructs reports whether a use of a class, before some tokens, makes an object with no plain call:
+// Cart::new, and in C++ `Cart cart(a)` and `: Cart(a)`.
+func constructs(u usage, next []string) bool {
+	if u.file.Language.Name != cFamily {
+		return next[0] == "::" && next[1] == "new"
+	}
+	variable := u.file.Facts.DeclAt(u.name.End + 1)
+	return next[0] == "(" || variable != nil && !variable.IsCallable() && (next[1] == "(" || next[1] == "{")
+}
+
 // changedSince reports whether the user has edited the line of a usage after the signature.
 func (q *inquiry) changedSince(s *signature, u usage) bool {
 	r, revised := q.revisionOf(u.file.Path)
@@ -139,7 +145,8 @@ func (q *inquiry) changedSince(s *signature, u usage) bool {
 
 // isExported reports whether a name of JavaScript is only being exported as it is.
 func isExported(f *sdk.File, name text.Span) bool {
-	if f.Language.Name != typescript || slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(name) }) {
+	nested := slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(name) })
+	if f.Language.Name != typescript || nested {
 		return false
 	}
 	// Its statement begins on the nearest line that is not indented.

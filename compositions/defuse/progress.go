@@ -18,7 +18,8 @@ const dropped = -1
 type callState struct {
 	edit int  // the ID of the edit that changed its arguments, or 0
 	done bool // it has followed the signature
-	// targets has for each argument the index of the present parameter that it belongs to. It is nil if that is unknown.
+	// targets has for each argument the index of the present parameter that it belongs to,
+	// or is nil if that is unknown.
 	targets []int
 	doubted bool // done or targets may be wrong
 	stale   bool // it has followed an earlier state of the signature, in a way that cannot be traced
@@ -48,7 +49,10 @@ func (s *signature) paramNamed(name string) int {
 func (q *inquiry) stateOf(s *signature, c caller) callState {
 	r, revised := q.revisionOf(c.file.Path)
 	e, edited := r.EditAt(c.Span)
-	if !revised || !edited {
+	if !revised && q.edited(c.file.Path, c.Span) { // its file does not parse just now, so it cannot be traced
+		return callState{done: true}
+	}
+	if !edited {
 		return callState{targets: s.targetsOf(c.Args)}
 	}
 	old := earlier(r, r.Now.Facts.CallAt(c.Name.Start))
@@ -99,11 +103,11 @@ func (s *signature) stateOfChangedCall(c caller, before *sdk.File, old *sdk.Call
 		return callState{targets: s.targetsOf(c.Args), doubted: fits && slices.Contains(origins, -1)}
 	}
 	targets := s.traced(c, origins, oldTargets)
-	// Only where the call was changed in between can it have been rewritten for the signature on its way.
+	// A call that was changed after the signature, and does not fit it, is still being written.
 	return callState{targets: targets, stale: targets == nil, doubted: !older}
 }
 
-// carriesOver reports whether each old argument that still has a parameter is passed to that one, and the lost are gone.
+// carriesOver reports whether each old argument that still has a parameter is passed to that one.
 func carriesOver(c caller, bound []int, before *sdk.File, old *sdk.Call, oldTargets []int) bool {
 	taken := make([]bool, len(c.Args))
 	for k, target := range oldTargets {
@@ -148,7 +152,7 @@ func originsOf(c caller, before *sdk.File, old *sdk.Call) []int {
 	return origins
 }
 
-// traced returns the targets of a call that has changed, or nil if a new argument could be meant for several parameters.
+// traced returns the targets of a call that has changed, or nil if a new argument may be for several parameters.
 func (s *signature) traced(c caller, origins, oldTargets []int) []int {
 	targets := make([]int, len(c.Args))
 	var free []int

@@ -129,7 +129,8 @@ func (q *inquiry) mendResult(s *signature, f *sdk.File, d *sdk.Decl, certainty s
 		return
 	}
 	// Elsewhere an override may have a narrower result than the method that it overrides.
-	mayDiffer := f.Language.Name != golang && !s.isPrototypePair(d) && !s.now.Abstract || f.Language.Has(sdk.DynamicMembers)
+	mayDiffer := f.Language.Name != golang && !s.isPrototypePair(d) && !s.now.Abstract ||
+		f.Language.Has(sdk.DynamicMembers)
 	b := deduced.guessIf(mayDiffer).at(certainty)
 	end := d.ParamList.End
 	switch result := s.now.Type.In(s.Now.Text); {

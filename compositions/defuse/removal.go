@@ -23,12 +23,17 @@ func (q *inquiry) removalsOf(r sdk.Revision) []removal {
 		gone := r.Replaced(e)
 		for i := range r.Before.Facts.Decls {
 			d := &r.Before.Facts.Decls[i]
-			// What is local to the removed lines has gone with its uses.
-			if !gone.Contains(d.NameSpan) || r.Now.Language.IsKeyword(d.Name) || gone.Contains(r.Before.Facts.Scopes[d.Scope].Span) && !d.IsMember() || q.redeclared(d, r) ||
-				slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old == d.Name && r.Now.Facts.DeclAt(s.Span.Start) != nil }) {
+			if !gone.Contains(d.NameSpan) || r.Now.Language.IsKeyword(d.Name) {
 				continue
 			}
-			all = append(all, removal{r, d, e})
+			// What is local to the removed lines has gone with its uses.
+			local := gone.Contains(r.Before.Facts.Scopes[d.Scope].Span) && !d.IsMember()
+			renamed := slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool {
+				return s.Old == d.Name && r.Now.Facts.DeclAt(s.Span.Start) != nil
+			})
+			if !local && !renamed && !q.redeclared(d, r) {
+				all = append(all, removal{r, d, e})
+			}
 		}
 	}
 	return all
@@ -43,9 +48,11 @@ func (q *inquiry) redeclared(d *sdk.Decl, from sdk.Revision) bool {
 				return false
 			}
 			if r.Now.Path != from.Now.Path {
-				return d.Scope == 0 && d.Kind != sdk.Imported && o.Kind != sdk.Imported && q.edited(r.Now.Path, o.NameSpan)
+				return d.Scope == 0 && d.Kind != sdk.Imported && o.Kind != sdk.Imported &&
+					q.edited(r.Now.Path, o.NameSpan)
 			}
-			return r.Was(r.Now.Facts.Scopes[o.Scope].Span).Overlaps(scope) && o.Owner == d.Owner && (!d.IsCallable() || len(o.Params) == len(d.Params) || q.edited(r.Now.Path, o.NameSpan))
+			return r.Was(r.Now.Facts.Scopes[o.Scope].Span).Overlaps(scope) && o.Owner == d.Owner &&
+				(!d.IsCallable() || len(o.Params) == len(d.Params) || q.edited(r.Now.Path, o.NameSpan))
 		})
 	})
 }
@@ -54,7 +61,9 @@ func (q *inquiry) redeclared(d *sdk.Decl, from sdk.Revision) bool {
 func (q *inquiry) imported(d *sdk.Decl, use sdk.Reference) bool {
 	r, edited := q.revisionOf(use.Path)
 	return edited && d.IsMember() && !strings.HasSuffix(r.Now.Text[:use.Span.Start], ".") &&
-		slices.ContainsFunc(r.Now.Facts.Decls, func(o sdk.Decl) bool { return o.Kind == sdk.Imported && o.Name == d.Name })
+		slices.ContainsFunc(r.Now.Facts.Decls, func(o sdk.Decl) bool {
+			return o.Kind == sdk.Imported && o.Name == d.Name
+		})
 }
 
 // followRemovals points at the uses of what is no longer declared.
@@ -63,7 +72,7 @@ func (q *inquiry) followRemovals(ctx context.Context) error {
 	for _, r := range q.revisions {
 		all = append(all, q.removalsOf(r)...)
 	}
-	// A function that takes its locals with it, or a use that is deleted with its variable, must not crowd out the cause.
+	// The variables that go as its uses are deleted must not crowd out the cause.
 	isLocal := func(r removal) bool { return r.decl.Scope > 0 && !r.decl.IsMember() }
 	locals := slices.DeleteFunc(slices.Clone(all), func(r removal) bool { return !isLocal(r) })
 	causeOf := func(r removal) int { return r.edit.ID }
@@ -79,14 +88,16 @@ func (q *inquiry) followRemovals(ctx context.Context) error {
 
 func (q *inquiry) pointAtOrphans(ctx context.Context, gone removal) error {
 	path := gone.Now.Path
-	question := sdk.SymbolQuestion{Path: path, Offset: gone.decl.NameSpan.Start, Undo: sdk.UndoAll(q.Edits, path), Undone: true}
-	refs, err := q.references(ctx, question)
+	refs, err := q.references(ctx, sdk.SymbolQuestion{
+		Path: path, Offset: gone.decl.NameSpan.Start, Undo: sdk.UndoAll(q.Edits, path), Undone: true,
+	})
 	if err != nil {
 		return err
 	}
 	imported := gone.decl.Kind == sdk.Imported
 	// An override leaves its uses to the method that it overrode.
-	if !imported && slices.ContainsFunc(refs, func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely }) {
+	declares := func(ref sdk.Reference) bool { return ref.Declares && ref.Certainty >= sdk.Likely }
+	if !imported && slices.ContainsFunc(refs, declares) {
 		return nil
 	}
 	refs = slices.DeleteFunc(refs, func(ref sdk.Reference) bool {
@@ -94,6 +105,7 @@ func (q *inquiry) pointAtOrphans(ctx context.Context, gone removal) error {
 		keyword := ref.Form == sdk.Label && gone.decl.Kind == sdk.Parameter
 		return ref.Declares || keyword || imported && ref.Path != path || q.imported(gone.decl, ref)
 	})
+	refs = append(refs, gone.orphansInEdits()...)
 	files, err := q.FilesOf(ctx, refs)
 	reason := fmt.Sprintf("%s was removed in %s", gone.decl.Name, gone.Now.Where(gone.edit.Span.Start))
 	m := motive{reason: reason, cause: gone.edit.ID}
@@ -110,6 +122,27 @@ func (q *inquiry) pointAtOrphans(ctx context.Context, gone removal) error {
 		q.protectArguments(m, f, ref.Span)
 	}
 	return err
+}
+
+// orphansInEdits returns the uses of a removed local that other edits have left in their lines.
+// The host answers about the text before the edits, and leaves those lines out.
+func (gone removal) orphansInEdits() []sdk.Reference {
+	d, f := gone.decl, gone.Now
+	if d.Scope == 0 || d.IsMember() {
+		return nil
+	}
+	scope := gone.Before.Facts.Scopes[d.Scope].Span
+	var refs []sdk.Reference
+	for _, u := range f.Facts.Uses {
+		if u.Form != sdk.Plain || u.Decl >= 0 || u.In(f.Text) != d.Name {
+			continue
+		}
+		e, edited := gone.EditAt(u.Span)
+		if edited && e.ID != gone.edit.ID && scope.Overlaps(gone.Replaced(e)) && text.Words(e.Before)[d.Name] {
+			refs = append(refs, sdk.Reference{Path: f.Path, Span: u.Span, Certainty: sdk.Scoped})
+		}
+	}
+	return refs
 }
 
 // mayBeReplaced reports whether a use may still work, since something else can now stand behind its name.

@@ -24,13 +24,15 @@ func counterpart(r sdk.Revision, d *sdk.Decl) *sdk.Decl {
 	region := r.Was(d.NameSpan)
 	var candidates []*sdk.Decl
 	for i := range r.Before.Facts.Decls {
-		if o := &r.Before.Facts.Decls[i]; o.IsCallable() && o.Name == d.Name && o.Owner == d.Owner && region.Contains(o.NameSpan) {
+		o := &r.Before.Facts.Decls[i]
+		if o.IsCallable() && o.Name == d.Name && o.Owner == d.Owner && region.Contains(o.NameSpan) {
 			candidates = append(candidates, o)
 		}
 	}
 	// One that still stands beside d is not what d was: an overload has been added.
 	if len(candidates) != 1 || slices.ContainsFunc(r.Now.Facts.Decls, func(o sdk.Decl) bool {
-		return o.NameSpan != d.NameSpan && o.Name == d.Name && o.Scope == d.Scope && o.Owner == d.Owner && sameTypes(&o, r.Now, candidates[0], r.Before)
+		return o.NameSpan != d.NameSpan && o.Name == d.Name && o.Scope == d.Scope && o.Owner == d.Owner &&
+			sameTypes(&o, r.Now, candidates[0], r.Before)
 	}) {
 		return nil
 	}
@@ -38,7 +40,9 @@ func counterpart(r sdk.Revision, d *sdk.Decl) *sdk.Decl {
 }
 
 func sameTypes(a *sdk.Decl, inA *sdk.File, b *sdk.Decl, inB *sdk.File) bool {
-	return slices.EqualFunc(passed(a), passed(b), func(p, q sdk.Param) bool { return sameText(p.Type, inA, q.Type, inB) })
+	return slices.EqualFunc(passed(a), passed(b), func(p, q sdk.Param) bool {
+		return sameText(p.Type, inA, q.Type, inB)
+	})
 }
 
 func signaturesOf(r sdk.Revision) []*signature {
@@ -56,10 +60,13 @@ func signaturesOf(r sdk.Revision) []*signature {
 		if !changed {
 			continue
 		}
-		if old := counterpart(r, d); old != nil && (!sameText(old.ParamList, r.Before, d.ParamList, r.Now) || !sameText(old.Type, r.Before, d.Type, r.Now)) {
+		old := counterpart(r, d)
+		if old != nil && (!sameText(old.ParamList, r.Before, d.ParamList, r.Now) ||
+			!sameText(old.Type, r.Before, d.Type, r.Now)) {
 			s := &signature{Revision: r, old: old, now: d, was: passed(old), is: passed(d)}
 			s.pair()
-			s.motive = motive{s.describe() + " in " + r.Now.Where(d.NameSpan.Start), r.Now.Where(d.NameSpan.Start), e.ID}
+			where := r.Now.Where(d.NameSpan.Start)
+			s.motive = motive{s.describe() + " in " + where, where, e.ID}
 			all = append(all, s)
 		}
 	}
@@ -181,7 +188,9 @@ func (s *signature) reshaped() bool {
 
 func (s *signature) resultChanged() bool {
 	types := func(f *sdk.File, result text.Span) []string { // without the names that results can have
-		return text.Texts(slices.DeleteFunc(text.Lex(f.Text, result), func(t text.Token) bool { return f.Facts.DeclAt(t.Start) != nil }))
+		return text.Texts(slices.DeleteFunc(text.Lex(f.Text, result), func(t text.Token) bool {
+			return f.Facts.DeclAt(t.Start) != nil
+		}))
 	}
 	return !slices.Equal(types(s.Before, s.old.Type), types(s.Now, s.now.Type))
 }

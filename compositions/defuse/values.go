@@ -31,8 +31,9 @@ type precedent struct {
 	count   int  // how many calls have this value
 }
 
-// precedentsIn returns for each parameter the values that the user has chosen. An accepted suggestion is no choice, and
-// must not change the others. So what the scope gives anyway is left out, and each value counts where it was first written.
+// precedentsIn returns for each parameter the values that the user has chosen. An accepted suggestion is no
+// choice, and must not change the others. So what the scope gives anyway is left out, and each value counts where
+// it was first written.
 func precedentsIn(s *signature, done []doneCall) [][]precedent {
 	precedents := make([][]precedent, len(s.is))
 	slices.SortStableFunc(done, func(a, b doneCall) int { return a.edit - b.edit })
@@ -49,7 +50,9 @@ func precedentsIn(s *signature, done []doneCall) [][]precedent {
 			if required(p) && !keyword && s.valueInScope(p, c.caller, i).text == arg.Value.In(c.file.Text) {
 				continue
 			}
-			at := slices.IndexFunc(precedents[k], func(o precedent) bool { return sameText(o.arg.Value, o.file, arg.Value, c.file) })
+			at := slices.IndexFunc(precedents[k], func(o precedent) bool {
+				return sameText(o.arg.Value, o.file, arg.Value, c.file)
+			})
 			if at >= 0 {
 				precedents[k][at].count++
 			} else {
@@ -154,7 +157,9 @@ func variableNamed(c caller, name string) *sdk.Decl {
 // variablesAt returns the variables that a call can pass, the innermost first.
 func variablesAt(c caller) []*sdk.Decl {
 	f, at := c.file, c.Span.Start
-	atTopLevel := !slices.ContainsFunc(f.Facts.Scopes, func(s sdk.Scope) bool { return s.Kind == sdk.FunctionScope && s.Has(at) })
+	atTopLevel := !slices.ContainsFunc(f.Facts.Scopes, func(s sdk.Scope) bool {
+		return s.Kind == sdk.FunctionScope && s.Has(at)
+	})
 	return slices.DeleteFunc(f.Facts.Visible(at), func(d *sdk.Decl) bool {
 		switch d.Kind {
 		case sdk.Variable: // the top level of a script runs in order, and `port = f()` has no port yet
@@ -175,7 +180,9 @@ func distance(a, b caller) int {
 
 // namesIn returns the plain names within a span.
 func namesIn(f *sdk.File, span text.Span) []sdk.Use {
-	return slices.DeleteFunc(slices.Clone(f.Facts.Uses), func(u sdk.Use) bool { return u.Form != sdk.Plain || !span.Contains(u.Span) })
+	return slices.DeleteFunc(slices.Clone(f.Facts.Uses), func(u sdk.Use) bool {
+		return u.Form != sdk.Plain || !span.Contains(u.Span)
+	})
 }
 
 func isConstant(p precedent) bool { return len(namesIn(p.file, p.arg.Value)) == 0 }
@@ -189,7 +196,8 @@ func portable(p precedent, at caller) bool {
 		return ""
 	}
 	words := text.Words(p.arg.Value.In(p.file.Text))
-	if slices.ContainsFunc(p.file.Language.Self, func(name string) bool { return words[name] }) && self(p.caller) != self(at) {
+	if slices.ContainsFunc(p.file.Language.Self, func(name string) bool { return words[name] }) &&
+		self(p.caller) != self(at) {
 		return false
 	}
 	return !slices.ContainsFunc(namesIn(p.file, p.arg.Value), func(u sdk.Use) bool {
@@ -198,9 +206,12 @@ func portable(p precedent, at caller) bool {
 		}
 		d := p.file.Facts.Decls[u.Decl]
 		// A top-level name reaches another file of its package, and an import can be added there.
-		shared := d.Scope == 0 && (p.file.Path == at.file.Path || d.Kind == sdk.Imported || p.file.Language.Has(sdk.PackageScope))
+		shared := d.Scope == 0 &&
+			(p.file.Path == at.file.Path || d.Kind == sdk.Imported || p.file.Language.Has(sdk.PackageScope))
 		return !shared && !p.arg.Value.Contains(d.NameSpan) &&
 			at.file.Facts.ImportOf(d.Name) == nil &&
-			!slices.ContainsFunc(at.file.Facts.Visible(at.Span.Start), func(o *sdk.Decl) bool { return o.Name == d.Name })
+			!slices.ContainsFunc(at.file.Facts.Visible(at.Span.Start), func(o *sdk.Decl) bool {
+				return o.Name == d.Name
+			})
 	})
 }

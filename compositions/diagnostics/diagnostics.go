@@ -5,6 +5,7 @@ package diagnostics
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -51,7 +52,10 @@ type inquiry struct {
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
-	// Each accepted suggestion is an edit too, and must not push the cause of another out of sight.
+	// Any of the many edits of an Apply all may need an import, or leave one unused.
+	whole := *pass
+	whole.Edits = slices.Concat(pass.Edits, pass.Accepted)
+	pass = &whole
 	revisions, err := pass.Revisions(ctx, len(pass.Edits))
 	if err != nil {
 		return nil, err
@@ -59,7 +63,8 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	q := &inquiry{Pass: pass, revisions: revisions, handled: map[nameIn]bool{}}
 	var await []string
 	for i, r := range revisions {
-		if r.Now.Facts.Errors > r.Before.Facts.Errors { // it is still being written, and so is all that a server says of it
+		// It is still being written, and so is all that a server says of it.
+		if r.Now.Facts.Errors > r.Before.Facts.Errors {
 			if i == 0 {
 				return nil, nil
 			}

@@ -43,7 +43,8 @@ func (q *inquiry) borrowedFor(key nameIn) *borrowedImport {
 	return nil
 }
 
-// joined returns the suggestions of some imports. Lines for one gap become one text, or the host would take them for rivals.
+// joined returns the suggestions of some imports.
+// Lines for one gap become one text, or the host would take them for rivals.
 func joined(borrowed []*borrowedImport) []sdk.Suggestion {
 	var all []sdk.Suggestion
 	for _, b := range borrowed {
@@ -80,7 +81,8 @@ func newNames(r sdk.Revision) []sdk.Use {
 	var uses []sdk.Use
 	for _, u := range r.Now.Facts.Uses {
 		name := u.In(r.Now.Text)
-		if _, written := r.EditAt(u.Span); written && !seen[name] && isFree(r.Now, u) && r.Before.Facts.ImportOf(name) == nil {
+		_, written := r.EditAt(u.Span)
+		if written && !seen[name] && isFree(r.Now, u) && r.Before.Facts.ImportOf(name) == nil {
 			seen[name] = true
 			uses = append(uses, u)
 		}
@@ -89,8 +91,8 @@ func newNames(r sdk.Revision) []sdk.Use {
 }
 
 // addMissing reports whether the newest edit has a name for which the server's word is worth waiting for.
-func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision, unused map[*sdk.Import]sdk.Edit) (unsure bool, err error) {
-	f := r.Now
+func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision, unused map[*sdk.Import]sdk.Edit) (bool, error) {
+	f, unsure := r.Now, false
 	for _, u := range newNames(r) {
 		declared, err := q.declared(ctx, f, u)
 		if err != nil {
@@ -134,7 +136,8 @@ func (q *inquiry) borrow(f *sdk.File, need need, from choice, e sdk.Edit, unused
 	change, ok := withImport(f, from.source, need.first.Start)
 	// It takes the place of a name from the same module that is no longer needed.
 	spare := importsWhere(f, func(i *sdk.Import) bool {
-		return unused[i].ID != 0 && canShareList(f, i, from.Import) && !hasOtherPurpose(f, i) && !q.handled[nameIn{f.Path, i.Name}]
+		return unused[i].ID != 0 && canShareList(f, i, from.Import) &&
+			!hasOtherPurpose(f, i) && !q.handled[nameIn{f.Path, i.Name}]
 	})
 	if len(spare) > 0 && !from.guess {
 		change, ok = text.Change{Span: spare[0].Item, Text: from.item()}, true
@@ -155,5 +158,7 @@ func (q *inquiry) declared(ctx context.Context, f *sdk.File, u sdk.Use) (bool, e
 		return false, nil
 	}
 	symbol, err := q.Definition(ctx, sdk.SymbolQuestion{Path: f.Path, Offset: u.Start})
-	return slices.ContainsFunc(symbol.References, func(ref sdk.Reference) bool { return ref.Certainty >= sdk.Likely }), err
+	return slices.ContainsFunc(symbol.References, func(ref sdk.Reference) bool {
+		return ref.Certainty >= sdk.Likely
+	}), err
 }

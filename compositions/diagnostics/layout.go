@@ -85,11 +85,14 @@ func withoutImport(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Chang
 	case !slices.ContainsFunc(listed, used): // a name beside a list, or a list beside a name
 		staying := importsWhere(f, func(o *sdk.Import) bool { return o.Statement == i.Statement && used(o) })
 		if len(staying) > 1 {
-			return text.Change{Span: text.Span{Start: i.Item.Start, End: staying[0].List.Start}}, i.Item.End <= staying[0].List.Start
+			list := staying[0].List
+			return text.Change{Span: text.Span{Start: i.Item.Start, End: list.Start}}, i.Item.End <= list.Start
 		}
 		return text.Change{Span: i.Statement, Text: staying[0].Alone}, true
 	}
-	items := slices.DeleteFunc(text.ItemsOf(f.Text, itemsOf(listed)), func(item text.Item) bool { return !used(listed[item.Was]) })
+	items := slices.DeleteFunc(text.ItemsOf(f.Text, itemsOf(listed)), func(item text.Item) bool {
+		return !used(listed[item.Was])
+	})
 	return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
 }
 
@@ -102,7 +105,8 @@ func withImport(f *sdk.File, from source, firstUse int) (text.Change, bool) {
 	statement := strings.Replace(from.Alone, from.Module, from.module, 1)
 	anchors := slices.DeleteFunc(above, func(o *sdk.Import) bool { return !isAnchor(f, o) })
 	// One that stands below other code is there for a reason of its own, such as a cycle.
-	if head := slices.DeleteFunc(slices.Clone(anchors), func(o *sdk.Import) bool { return followsDefinition(f, o) }); len(head) > 0 || f.Language.Name == python {
+	head := slices.DeleteFunc(slices.Clone(anchors), func(o *sdk.Import) bool { return followsDefinition(f, o) })
+	if len(head) > 0 || f.Language.Name == python {
 		anchors = head
 	}
 	if len(anchors) == 0 {
@@ -181,7 +185,9 @@ func sortKey(statement, module, symbol string) string {
 }
 
 // nearestBlock returns the run of imports, between blank lines, that has the one most like a key.
-func nearestBlock(f *sdk.File, imports []*sdk.Import, own string, key func(*sdk.Import) string, grouped func(*sdk.Import) bool) []*sdk.Import {
+func nearestBlock(
+	f *sdk.File, imports []*sdk.Import, own string, key func(*sdk.Import) string, grouped func(*sdk.Import) bool,
+) []*sdk.Import {
 	// A module of another maker has a dot or a slash in its name where a standard one has none.
 	kind := func(key string) [2]bool {
 		name := key[strings.LastIndexByte(key, ' ')+1 : strings.LastIndexByte(key, '.')]
@@ -227,7 +233,8 @@ func placeIn(keys []string, own string) int {
 		disorder, at := 0, 0
 		for k, key := range keys {
 			// Statements that begin with other keywords are in orders of their own.
-			if lead, _, spaced := strings.Cut(key, " "); k > 0 && fold(key) < fold(keys[k-1]) && (!spaced || strings.HasPrefix(keys[k-1], lead+" ")) {
+			lead, _, spaced := strings.Cut(key, " ")
+			if k > 0 && fold(key) < fold(keys[k-1]) && (!spaced || strings.HasPrefix(keys[k-1], lead+" ")) {
 				disorder++
 			}
 		}

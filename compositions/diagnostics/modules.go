@@ -142,7 +142,8 @@ func (q *inquiry) filesOfModule(ctx context.Context, from source) ([]*sdk.File, 
 		return q.inAncestors(ctx, filepath.Dir(from.file.Path), target+".py", filepath.Join(target, "__init__.py"))
 	case filepath.IsAbs(target):
 		for _, extension := range language.Extensions {
-			paths = append(paths, target+extension, filepath.Join(target, "index"+extension), filepath.Join(target, "__init__"+extension))
+			paths = append(paths, target+extension,
+				filepath.Join(target, "index"+extension), filepath.Join(target, "__init__"+extension))
 		}
 	}
 	return q.Files(ctx, sdk.FilesQuestion{Paths: paths})
@@ -155,7 +156,8 @@ func (q *inquiry) filesOfPackage(ctx context.Context, from source) ([]*sdk.File,
 	}
 	const maxFiles = 200
 	// The files of a folder come first for a place in that folder.
-	hits, err := q.Search(ctx, sdk.Query{Words: []string{"package"}, Near: filepath.Join(folder, "any.go"), Limit: maxFiles})
+	near := filepath.Join(folder, "any.go")
+	hits, err := q.Search(ctx, sdk.Query{Words: []string{"package"}, Near: near, Limit: maxFiles})
 	if err != nil {
 		return nil, err
 	}

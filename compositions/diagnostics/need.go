@@ -89,34 +89,43 @@ const (
 	has
 )
 
-// sharedNames has the members of the standard modules that share their name with another module, or with a thing in them.
+// sharedNames has the members of the standard modules that share their name with another module,
+// or with a thing in them.
 var sharedNames = map[[2]string][]string{
 	{golang, "crypto/rand"}: strings.Fields("Int Prime Read Reader Text"),
-	{golang, "math/rand"}: strings.Fields(`ExpFloat64 Float32 Float64 Int Int31 Int31n Int63 Int63n Intn New NewSource NewZipf
-		NormFloat64 Perm Rand Read Seed Shuffle Source Source64 Uint32 Uint64 Zipf`),
-	{golang, "math/rand/v2"}: strings.Fields(`ChaCha8 ExpFloat64 Float32 Float64 Int Int32 Int32N Int64 Int64N IntN N New
-		NewChaCha8 NewPCG NewZipf NormFloat64 PCG Perm Rand Shuffle Source Uint Uint32 Uint32N Uint64 Uint64N UintN Zipf`),
+	{golang, "math/rand"}: strings.Fields(`
+		ExpFloat64 Float32 Float64 Int Int31 Int31n Int63 Int63n Intn New NewSource NewZipf NormFloat64 Perm Rand Read
+		Seed Shuffle Source Source64 Uint32 Uint64 Zipf`),
+	{golang, "math/rand/v2"}: strings.Fields(`
+		ChaCha8 ExpFloat64 Float32 Float64 Int Int32 Int32N Int64 Int64N IntN N New NewChaCha8 NewPCG NewZipf
+		NormFloat64 PCG Perm Rand Shuffle Source Uint Uint32 Uint32N Uint64 Uint64N UintN Zipf`),
 	{golang, "text/template"}: strings.Fields(templateMembers + " ExecError"),
-	{golang, "html/template"}: strings.Fields(templateMembers + ` CSS Error ErrorCode HTML HTMLAttr JS JSStr OK Srcset URL
-		ErrAmbigContext ErrBadHTML ErrBranchEnd ErrEndContext ErrJSTemplate ErrNoSuchTemplate ErrOutputContext
-		ErrPartialCharset ErrPartialEscape ErrPredefinedEscaper ErrRangeLoopReentry ErrSlashAmbig`),
+	{golang, "html/template"}: strings.Fields(templateMembers + `
+		CSS Error ErrorCode HTML HTMLAttr JS JSStr OK Srcset URL ErrAmbigContext ErrBadHTML ErrBranchEnd ErrEndContext
+		ErrJSTemplate ErrNoSuchTemplate ErrOutputContext ErrPartialCharset ErrPartialEscape ErrPredefinedEscaper
+		ErrRangeLoopReentry ErrSlashAmbig`),
 	{golang, "net/http/pprof"}: strings.Fields("Cmdline Handler Index Profile Symbol Trace"),
-	{golang, "runtime/pprof"}: strings.Fields(`Do ForLabels Label LabelSet Labels Lookup NewProfile Profile Profiles
-		SetGoroutineLabels StartCPUProfile StopCPUProfile WithLabels WriteHeapProfile`),
+	{golang, "runtime/pprof"}: strings.Fields(`
+		Do ForLabels Label LabelSet Labels Lookup NewProfile Profile Profiles SetGoroutineLabels StartCPUProfile
+		StopCPUProfile WithLabels WriteHeapProfile`),
 	{golang, "go/scanner"}: strings.Fields("Error ErrorHandler ErrorList Mode PrintError ScanComments Scanner"),
-	{golang, "text/scanner"}: strings.Fields(`Char Comment EOF Float GoTokens GoWhitespace Ident Int Position RawString
-		ScanChars ScanComments ScanFloats ScanIdents ScanInts ScanRawStrings ScanStrings Scanner SkipComments String TokenString`),
+	{golang, "text/scanner"}: strings.Fields(`
+		Char Comment EOF Float GoTokens GoWhitespace Ident Int Position RawString ScanChars ScanComments ScanFloats
+		ScanIdents ScanInts ScanRawStrings ScanStrings Scanner SkipComments String TokenString`),
 	{golang, "errors"}: strings.Fields("As AsType ErrUnsupported Is Join New Unwrap"),
-	{golang, "log"}: strings.Fields(`Default Fatal Fatalf Fatalln Flags LUTC Ldate Llongfile Lmicroseconds Lmsgprefix Logger
-		Lshortfile LstdFlags Ltime New Output Panic Panicf Panicln Prefix Print Printf Println SetFlags SetOutput SetPrefix Writer`),
+	{golang, "log"}: strings.Fields(`
+		Default Fatal Fatalf Fatalln Flags LUTC Ldate Llongfile Lmicroseconds Lmsgprefix Logger Lshortfile LstdFlags
+		Ltime New Output Panic Panicf Panicln Prefix Print Printf Println SetFlags SetOutput SetPrefix Writer`),
 	{python, "datetime"}: strings.Fields("MAXYEAR MINYEAR UTC date datetime time timedelta timezone tzinfo"),
-	{python, "datetime.datetime"}: strings.Fields(`combine fromisocalendar fromisoformat fromordinal fromtimestamp isoformat max
-		min now resolution strftime strptime timestamp today utcfromtimestamp utcnow`),
+	{python, "datetime.datetime"}: strings.Fields(`
+		combine fromisocalendar fromisoformat fromordinal fromtimestamp isoformat max min now resolution strftime
+		strptime timestamp today utcfromtimestamp utcnow`),
 	{python, "datetime.time"}: strings.Fields("fromisoformat max min resolution"),
 }
 
-const templateMembers = `FuncMap HTMLEscape HTMLEscapeString HTMLEscaper IsTrue JSEscape JSEscapeString JSEscaper Must New
-	ParseFS ParseFiles ParseGlob Template URLQueryEscaper`
+const templateMembers = `
+	FuncMap HTMLEscape HTMLEscapeString HTMLEscaper IsTrue JSEscape JSEscapeString JSEscaper Must New ParseFS
+	ParseFiles ParseGlob Template URLQueryEscaper`
 
 // knownMembers looks an import up in sharedNames.
 func knownMembers(f *sdk.File, i *sdk.Import, n need) evidence {

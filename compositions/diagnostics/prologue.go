@@ -25,7 +25,7 @@ var (
 // textStart returns the offset of the first line, past a byte order mark.
 func textStart(f *sdk.File) int { return len(f.Text) - len(strings.TrimPrefix(f.Text, byteOrderMark)) }
 
-// isPrologue reports whether a token begins a statement that must come before the imports, if it is at the head of a file.
+// isPrologue reports whether a token begins a statement that, at the head of a file, must precede the imports.
 func isPrologue(f *sdk.File, t sdk.Token) bool {
 	if t.Start > textStart(f) && text.LineStart(f.Text, t.Start) != t.Start {
 		return false
@@ -80,7 +80,8 @@ func prologueEnd(f *sdk.File) int {
 			aboutFile = aboutFile || fileComment.MatchString(word) && !strings.HasPrefix(word, "#!")
 			detached := text.IsBlank(text.LineAt(f.Text, below).In(f.Text))
 			// Below the package clause such a comment is a heading of the code, or the preamble of import "C".
-			if (detached || aboutFile || strings.HasPrefix(word, "#!")) && !lineDirective.MatchString(word) && !hasCodeAbove(f, i) {
+			staysAbove := detached || aboutFile || strings.HasPrefix(word, "#!")
+			if staysAbove && !lineDirective.MatchString(word) && !hasCodeAbove(f, i) {
 				end = below
 			}
 			aboutFile = aboutFile && !detached && !strings.HasPrefix(word, "/*") && !strings.Contains(word, "coding")

@@ -56,7 +56,9 @@ func (q *inquiry) followDiagnostic(ctx context.Context, f *sdk.File, d sdk.Diagn
 		return nil
 	}
 	// A fix for a name that an edit took away would bring it back.
-	removed := slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool { return text.Words(e.Before)[name] && !text.Words(e.After)[name] })
+	removed := slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool {
+		return text.Words(e.Before)[name] && !text.Words(e.After)[name]
+	})
 	repeated := asked[key] && d.Problem == sdk.UndefinedName
 	if len(asked) < maxFixed && !repeated && (!removed || fresh || unusedImport) {
 		asked[key] = true
@@ -205,7 +207,9 @@ type importFix struct {
 // offerImports puts the server's imports in the place of a neighbour's, unless that is one of them.
 func (q *inquiry) offerImports(f *sdk.File, d sdk.Diagnostic, fixes []importFix, borrowed *borrowedImport) {
 	need := needOf(f, d.Span.In(f.Text))
-	fixes = slices.DeleteFunc(fixes, func(fix importFix) bool { return knownMembers(f, fix.from.Import, need) == lacks })
+	fixes = slices.DeleteFunc(fixes, func(fix importFix) bool {
+		return knownMembers(f, fix.from.Import, need) == lacks
+	})
 	if len(fixes) == 0 {
 		return
 	}
@@ -235,9 +239,8 @@ func (q *inquiry) offerImports(f *sdk.File, d sdk.Diagnostic, fixes []importFix,
 func isAllowedPlace(from source, need need) bool {
 	f := from.file
 	for _, t := range f.Facts.Tokens {
-		if t.Start > from.Statement.End && isPrologue(f, t) && !slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool {
-			return d.Kind != sdk.Imported && d.Span.Start < t.Start
-		}) {
+		precedes := func(d sdk.Decl) bool { return d.Kind != sdk.Imported && d.Span.Start < t.Start }
+		if t.Start > from.Statement.End && isPrologue(f, t) && !slices.ContainsFunc(f.Facts.Decls, precedes) {
 			return false
 		}
 	}

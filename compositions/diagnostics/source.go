@@ -53,7 +53,8 @@ type candidate struct {
 	evidence evidence
 }
 
-// chooseSource returns the import of a name that the user has just written elsewhere, or else the one that most files near f have.
+// chooseSource returns the import of a name that the user has just written elsewhere,
+// or else the one that most files near f have.
 func (q *inquiry) chooseSource(ctx context.Context, f *sdk.File, n need) (choice, error) {
 	var edited []*sdk.File
 	for _, r := range slices.Backward(q.revisions) {
@@ -87,14 +88,17 @@ func (q *inquiry) neighbours(ctx context.Context, f *sdk.File, n need) ([]*sdk.F
 	var paths []string
 	for _, o := range files {
 		header := o.Text[:min(len(o.Text), maxHeader)]
-		if len(paths) < maxNeighbours && o.Path != f.Path && !slices.Contains(paths, o.Path) && len(text.Find(header, n.name)) > 0 {
+		if len(paths) < maxNeighbours && o.Path != f.Path && !slices.Contains(paths, o.Path) &&
+			len(text.Find(header, n.name)) > 0 {
 			paths = append(paths, o.Path)
 		}
 	}
 	return q.Files(ctx, sdk.FilesQuestion{Paths: paths, Facts: true})
 }
 
-func (q *inquiry) chooseAmong(ctx context.Context, f *sdk.File, n need, files []*sdk.File, confidence float64) (choice, error) {
+func (q *inquiry) chooseAmong(
+	ctx context.Context, f *sdk.File, n need, files []*sdk.File, confidence float64,
+) (choice, error) {
 	all, err := q.candidatesIn(ctx, f, n, files)
 	if err != nil || len(all) == 0 {
 		return choice{}, err
@@ -108,10 +112,13 @@ func (q *inquiry) chooseAmong(ctx context.Context, f *sdk.File, n need, files []
 	for _, c := range all {
 		votes += c.votes
 	}
-	chosen := choice{source: best.source, confidence: confidence * float64(best.votes) / float64(votes), rivalled: len(all) > 1}
+	share := float64(best.votes) / float64(votes)
+	chosen := choice{source: best.source, confidence: confidence * share, rivalled: len(all) > 1}
 	chosen.proven = strongest == has && !chosen.rivalled
 	// An import that stands in a function or behind a condition may have to, and a wildcard may give the name already.
-	wildcard := f.Language.Name == python && slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool { return i.Name == "" && i.Symbol == "" })
+	wildcard := f.Language.Name == python && slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
+		return i.Name == "" && i.Symbol == ""
+	})
 	guarded := !isTop(best.file, best.Import)
 	chosen.guess = chosen.rivalled || wildcard || guarded || !chosen.proven && !isOwnName(best.Import, n)
 	return chosen, nil
@@ -122,7 +129,8 @@ func (q *inquiry) chooseAmong(ctx context.Context, f *sdk.File, n need, files []
 func isOwnName(i *sdk.Import, n need) bool {
 	host, _, _ := strings.Cut(i.Module, "/")
 	isModule := i.Symbol == "" || i.Symbol == "default"
-	return n.isCapitalised() || isModule && !strings.Contains(host, ".") && path.Base(strings.TrimPrefix(i.Module, "node:")) == n.name
+	return n.isCapitalised() ||
+		isModule && !strings.Contains(host, ".") && path.Base(strings.TrimPrefix(i.Module, "node:")) == n.name
 }
 
 // candidatesIn gathers by origin the imports of a name that f could have too.
@@ -166,7 +174,8 @@ func suits(f *sdk.File, from source, n need) bool {
 	wild := i.Symbol != "" && slices.ContainsFunc(f.Facts.Imports, func(o sdk.Import) bool {
 		return o.Name == "" && o.Symbol == "" && o.Module == i.Module && f.Language.Name != typescript
 	})
-	own := i.Symbol != "" && i.Module == f.Facts.Package || strings.HasPrefix(f.Path, i.Target+".") && (i.Symbol != "" || f.Language.Name == typescript)
+	own := i.Symbol != "" && i.Module == f.Facts.Package ||
+		strings.HasPrefix(f.Path, i.Target+".") && (i.Symbol != "" || f.Language.Name == typescript)
 	typeOnly := isTypeOnly(i) || strings.HasPrefix(from.item(), "type ")
 	if wild || own || typeOnly && (n.value || !strings.Contains(path.Ext(f.Path), "ts")) {
 		return false
@@ -186,9 +195,12 @@ func allowsStyle(f *sdk.File, statement bool) bool {
 		word := t.In(f.Text)
 		return t.Kind == sdk.Keyword && (word == "export" || word == "import" && f.Facts.InImport(t.Start))
 	})
-	requires := slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool { return strings.Contains(i.Alone, "require(") })
+	requires := slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
+		return strings.Contains(i.Alone, "require(")
+	})
 	if statement {
-		return isModule || !requires && !strings.Contains(f.Text, "module.exports") || strings.Contains(path.Ext(f.Path), "ts")
+		return isModule || !requires && !strings.Contains(f.Text, "module.exports") ||
+			strings.Contains(path.Ext(f.Path), "ts")
 	}
 	return requires || !isModule
 }
@@ -202,7 +214,8 @@ func usedAlike(i *sdk.Import, ours, theirs need) bool {
 	case len(ours.members) > 0: // time.sleep is not the time of `from time import time`
 		return i.Symbol == "" || len(theirs.members) > 0 || !theirs.called
 	case ours.called:
-		return theirs.called || i.Symbol != "" && len(theirs.members) == 0 || i.Symbol == ours.name && i.Module == ours.name
+		return theirs.called || i.Symbol != "" && len(theirs.members) == 0 ||
+			i.Symbol == ours.name && i.Module == ours.name
 	}
 	return i.Symbol != "" || strings.ToLower(ours.name) != ours.name
 }
@@ -237,5 +250,7 @@ func (q *inquiry) evidenceFor(ctx context.Context, f *sdk.File, c *candidate, n 
 // passesOn reports whether a module may offer names that its text does not have.
 func passesOn(f *sdk.File) bool {
 	marks := []string{"import *", "export *", "__getattr__", "module.exports = require", "...require"}
-	return path.Base(f.Path) == "__init__.py" || slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(f.Text, mark) })
+	return path.Base(f.Path) == "__init__.py" || slices.ContainsFunc(marks, func(mark string) bool {
+		return strings.Contains(f.Text, mark)
+	})
 }

@@ -15,11 +15,14 @@ import (
 func usedOutside(f *sdk.File, i *sdk.Import) bool {
 	return slices.ContainsFunc(text.Find(f.Text, i.Name), func(s text.Span) bool {
 		if use := f.Facts.UseAt(s.Start); use != nil {
-			return use.Form == sdk.Shorthand || use.Form == sdk.Plain && (use.Decl < 0 || f.Facts.Decls[use.Decl].Kind == sdk.Imported)
+			return use.Form == sdk.Shorthand ||
+				use.Form == sdk.Plain && (use.Decl < 0 || f.Facts.Decls[use.Decl].Kind == sdk.Imported)
 		}
 		// Documentation and quoted types can need an import too, but not where the build refuses one.
-		marked := s.Start > 0 && strings.ContainsAny(f.Text[s.Start-1:s.Start], `"'{[<`) || strings.Contains(f.Text[text.LineStart(f.Text, s.Start):s.Start], "@")
-		return !f.Facts.InImport(s.Start) && f.Facts.InProse(s.Start) && marked && !f.Language.Has(sdk.UnusedImportsFail)
+		marked := s.Start > 0 && strings.ContainsAny(f.Text[s.Start-1:s.Start], `"'{[<`) ||
+			strings.Contains(f.Text[text.LineStart(f.Text, s.Start):s.Start], "@")
+		return !f.Facts.InImport(s.Start) && f.Facts.InProse(s.Start) && marked &&
+			!f.Language.Has(sdk.UnusedImportsFail)
 	})
 }
 
@@ -28,8 +31,11 @@ func unusedIn(r sdk.Revision) map[*sdk.Import]sdk.Edit {
 	unused := map[*sdk.Import]sdk.Edit{}
 	for k := range r.Now.Facts.Imports {
 		i := &r.Now.Facts.Imports[k]
-		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool { return len(text.Find(e.Before, i.Name)) > len(text.Find(e.After, i.Name)) })
-		if old := r.Before.Facts.ImportOf(i.Name); at >= 0 && old != nil && usedOutside(r.Before, old) && !usedOutside(r.Now, i) {
+		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool {
+			return len(text.Find(e.Before, i.Name)) > len(text.Find(e.After, i.Name))
+		})
+		old := r.Before.Facts.ImportOf(i.Name)
+		if at >= 0 && old != nil && usedOutside(r.Before, old) && !usedOutside(r.Now, i) {
 			unused[i] = r.Edits[at]
 		}
 	}
@@ -94,7 +100,9 @@ func (q *inquiry) followUnusedVariables(r sdk.Revision) {
 		if d.Kind != sdk.Variable || d.Scope == 0 || isConstant(f, d) {
 			continue
 		}
-		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool { return f.Facts.Scopes[d.Scope].Touches(e.Span) && takesAway(e, d.Name) })
+		at := slices.IndexFunc(r.Edits, func(e sdk.Edit) bool {
+			return f.Facts.Scopes[d.Scope].Touches(e.Span) && takesAway(e, d.Name)
+		})
 		if _, written := r.EditAt(d.NameSpan); at < 0 || written {
 			continue
 		}
@@ -144,7 +152,8 @@ func isConstant(f *sdk.File, d *sdk.Decl) bool {
 func usesOf(f *sdk.File, d *sdk.Decl) (reads, writes int) {
 	for _, u := range f.Facts.Uses {
 		// The key of a literal whose type is not known may be a variable too.
-		mayBeKey := u.Form == sdk.Key && u.In(f.Text) == d.Name && f.Facts.Scopes[d.Scope].Contains(u.Span) && u.Receiver.Empty()
+		mayBeKey := u.Form == sdk.Key && u.In(f.Text) == d.Name &&
+			f.Facts.Scopes[d.Scope].Contains(u.Span) && u.Receiver.Empty()
 		if !mayBeKey && (u.Decl < 0 || &f.Facts.Decls[u.Decl] != d) {
 			continue
 		}
@@ -167,6 +176,7 @@ func mayAct(f *sdk.File, d *sdk.Decl) bool {
 
 // standsAlone reports whether a statement declares nothing but d, on lines of its own.
 func standsAlone(f *sdk.File, d *sdk.Decl) bool {
-	listed := strings.HasPrefix(f.Text[d.NameSpan.End:], ",") || strings.Contains(f.Text[d.Span.Start:d.NameSpan.Start], ",")
+	listed := strings.HasPrefix(f.Text[d.NameSpan.End:], ",") ||
+		strings.Contains(f.Text[d.Span.Start:d.NameSpan.Start], ",")
 	return !listed && d.Span != d.NameSpan && ownsLines(f, withComment(f, d.Span))
 }
