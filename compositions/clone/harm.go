@@ -77,7 +77,8 @@ func endsInQuotes(s string) bool {
 func (f *finding) renamesData() bool {
 	x := f.example
 	swaps := slices.DeleteFunc(x.Swaps(), func(s sdk.Swap) bool { return !x.at.Contains(s.Span) })
-	if len(swaps) == 0 || slices.ContainsFunc(swaps, func(s sdk.Swap) bool { return inData(x.page, f.here, s.Span.Start) }) {
+	ofData := func(s sdk.Swap) bool { return inData(x.page, f.here, s.Span.Start) }
+	if len(swaps) == 0 || slices.ContainsFunc(swaps, ofData) {
 		return false
 	}
 	was := text.Lex(f.page.Text, f.change.Span)
@@ -102,7 +103,8 @@ func inData(p *page, facts *sdk.Facts, offset int) bool {
 		return endsInQuotes(before) && closes && !strings.HasSuffix(before, "{") && !strings.HasPrefix(p.Text[offset:], "$")
 	}
 	token, _ := facts.TokenAt(offset)
-	return token.Kind == sdk.String && !slices.ContainsFunc(facts.Decls, func(d sdk.Decl) bool { return d.Doc.Has(offset) })
+	documents := func(d sdk.Decl) bool { return d.Doc.Has(offset) }
+	return token.Kind == sdk.String && !slices.ContainsFunc(facts.Decls, documents)
 }
 
 // deletesUsed reports whether f deletes the declaration of a name that code outside it still has.
@@ -130,7 +132,7 @@ func (c *corpus) deletesUsed(f *finding) bool {
 // oddSpace matches the spaces that few styles allow: inside round or square brackets, before a separator, or doubled.
 var oddSpace = regexp.MustCompile(`[(\[] +\S|\S +[)\],;]|\S  +\S`)
 
-// withoutStraySpace returns the change of a site without a space at either end that suited only the example's neighbours.
+// withoutStraySpace returns the change of a site without a space at either end that suited only its example.
 func withoutStraySpace(s site) text.Change {
 	source, change := s.page.Text, s.change
 	lines := text.Span{Start: text.LineStart(source, change.Start), End: text.LineEnd(source, change.End)}
@@ -138,7 +140,7 @@ func withoutStraySpace(s site) text.Change {
 		return change
 	}
 	before, after := source[lines.Start:change.Start], source[change.End:lines.End]
-	if strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, " ") && !text.IsBlank(before) {
+	if !text.IsBlank(before) && strings.ContainsAny(before[len(before)-1:], "([ ") {
 		change.Text = strings.TrimLeft(change.Text, " ")
 		if change.Text == "" {
 			change.End += len(after) - len(strings.TrimLeft(after, " "))

@@ -3,6 +3,7 @@ package rename
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,6 +83,10 @@ func shareScope(a, b declaration) bool {
 	if a.Scope > b.Scope {
 		a, b = b, a
 	}
+	// Fields that the language declares in a list are of one type if they are in one list, whatever its name.
+	if a.Kind == sdk.Field && b.Kind == sdk.Field && (a.Owner == "" || !a.file.Language.Has(sdk.DynamicMembers)) {
+		return a.brackets() >= 0 && a.brackets() == b.brackets()
+	}
 	if isMember(a.Decl) || isMember(b.Decl) {
 		if isMember(a.Decl) && isMember(b.Decl) && a.Owner != "" && a.Owner == b.Owner {
 			return a.Scope == b.Scope || a.Kind == sdk.Parameter || b.Kind == sdk.Parameter || a.Scope == 0
@@ -120,7 +125,7 @@ func (c *checker) conflict(own, rival declaration) bool {
 	case own.Abstract != rival.Abstract && c.written.contain(rival.file.Path, rival.NameSpan):
 		return false // the user has given the new name to the prototype, or to an implementation
 	case language.Has(sdk.Overloads) && own.Kind == sdk.Method && rival.Kind == sdk.Method:
-		return filepath.Ext(own.file.Path) == ".c" || filepath.Ext(rival.file.Path) == ".c" || compete(own.Decl, rival.Decl)
+		return filepath.Ext(own.file.Path) == ".c" || filepath.Ext(rival.file.Path) == ".c" || compete(own, rival)
 	}
 	return true
 }
@@ -134,13 +139,39 @@ func sameNamespace(a, b *sdk.Decl) bool {
 }
 
 // compete reports whether some call could go to either of two overloads.
-func compete(a, b *sdk.Decl) bool {
+func compete(a, b declaration) bool {
+	for i := range min(len(a.Params), len(b.Params)) {
+		p, q := a.Params[i], b.Params[i]
+		if a.file.Language.Name == "java" && p.Kind == sdk.Positional && q.Kind == sdk.Positional &&
+			disjoint(p.Type.In(a.file.Text), q.Type.In(b.file.Text)) {
+			return false
+		}
+	}
 	for n := range max(len(a.Params), len(b.Params)) + 1 {
 		if a.Accepts(n) && b.Accepts(n) {
 			return true
 		}
 	}
 	return false
+}
+
+var (
+	// finalTypes are Java's types that no class extends, in groups that convert into each other.
+	finalTypes = []map[string]bool{
+		text.Words("byte short char int long float double Byte Short Character Integer Long Float Double"),
+		text.Words("boolean Boolean"),
+		text.Words("String"),
+	}
+	// superOfFinal matches the types that can hold one of those. A single capital is a type parameter.
+	superOfFinal = regexp.MustCompile(`^(Object|Number|CharSequence|Comparable|Serializable|[A-Z]\d?)\b|\.`)
+)
+
+// disjoint reports whether no value but null can be of two of Java's types.
+func disjoint(a, b string) bool {
+	if superOfFinal.MatchString(a) || superOfFinal.MatchString(b) {
+		return false
+	}
+	return slices.ContainsFunc(finalTypes, func(group map[string]bool) bool { return group[a] != group[b] })
 }
 
 // collisionInPackage checks the other files that see the symbol without an import of its name.
@@ -191,7 +222,7 @@ func (c *checker) collisionWith(own declaration, f *sdk.File) string {
 		return fmt.Sprintf("%s is imported already in %s", c.now, f.Where(i.Item.Start))
 	}
 	// A wildcard import brings the name too, unless the package does.
-	sees := together && !(own.Private && !f.Language.Has(sdk.PackageIsFolder)) ||
+	sees := together && (!own.Private || f.Language.Has(sdk.PackageIsFolder)) ||
 		!f.Language.Has(sdk.PackageScope) && slices.ContainsFunc(f.Facts.Imports, isWildcard)
 	if !sees || !f.Language.IsKeyword(c.now) || c.symbol.begun.age >= forgetsAfter {
 		return ""

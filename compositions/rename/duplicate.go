@@ -33,9 +33,10 @@ func (r *renaming) hasDuplicate(s *symbol) bool {
 			return false
 		}
 		if f.Path != s.file.Path {
-			return d.Scope == 0 && isCopy(own, declaration{d, f}, ref.Declares)
+			return (isTopLevel(d) || d.Owner != "") && isCopy(own, declaration{d, f}, ref.Declares)
 		}
-		return inOneBlock(f.Text, own.Span, d.Span) && isCopy(own, declaration{d, f}, ref.Declares)
+		other := declaration{d, f}
+		return own.brackets() == other.brackets() && inOneBlock(f.Text, own.Span, d.Span) && isCopy(own, other, ref.Declares)
 	})
 }
 
@@ -53,7 +54,11 @@ func isCopy(own, other declaration, wasDeclared bool) bool {
 	switch {
 	case partOfOne.MatchString(own.lead()) || partOfOne.MatchString(other.lead()):
 		return false
-	case own.IsCallable() && own.Kind != sdk.Type:
+	case strings.Contains(other.lead(), "@"+other.Name+".") || own.qualifiers() != other.qualifiers():
+		return false
+	case own.Kind == sdk.Type: // a struct and its typedef are no copies, nor are a class and its interface
+		return wasDeclared && cursorAt(own.file, own.NameSpan.Start).follows(other.wordBefore())
+	case own.IsCallable():
 		if own.file.Language.Has(sdk.Overloads) && !slices.Equal(own.parameterTypes(), other.parameterTypes()) {
 			return false
 		}
@@ -77,6 +82,17 @@ func (d declaration) lead() string {
 
 func (d declaration) rest() string {
 	return d.file.Text[d.NameSpan.End:max(d.Span.End, d.NameSpan.End)]
+}
+
+func (d declaration) wordBefore() string { return cursorAt(d.file, d.NameSpan.Start).previous().text() }
+
+// brackets identifies the innermost pair of brackets around d. It tells the members of unnamed types apart.
+func (d declaration) brackets() int { return cursorAt(d.file, d.NameSpan.Start).opener().index }
+
+// qualifiers returns whether d is static and whether it is const. Members that differ in either may share a name.
+func (d declaration) qualifiers() [2]bool {
+	isConst := d.IsCallable() && strings.HasPrefix(strings.TrimSpace(d.file.Text[d.ParamList.End:]), "const ")
+	return [2]bool{text.Words(d.lead())["static"], isConst}
 }
 
 // hasBody tells a function from a prototype, and from one signature of several.
@@ -127,7 +143,10 @@ func samePackage(a, b *sdk.File) bool {
 	if a.Path == b.Path || a.Facts.Global && b.Facts.Global {
 		return true
 	}
-	if !a.Language.Has(sdk.PackageScope) || a.Facts.Standalone || b.Facts.Standalone || a.Facts.Package != b.Facts.Package {
+	if !a.Language.Has(sdk.PackageScope) || a.Facts.Standalone || b.Facts.Standalone {
+		return false
+	}
+	if a.Facts.Package != b.Facts.Package {
 		return false
 	}
 	return !a.Language.Has(sdk.PackageIsFolder) || filepath.Dir(a.Path) == filepath.Dir(b.Path)

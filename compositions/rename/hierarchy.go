@@ -29,7 +29,8 @@ func (c *checker) collisionInHierarchy() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(c.holders) == 0 && !slices.ContainsFunc(hits[0].Paths, func(path string) bool { return c.symbol.files[path] == nil }) {
+	elsewhere := slices.ContainsFunc(hits[0].Paths, func(path string) bool { return c.symbol.files[path] == nil })
+	if len(c.holders) == 0 && !elsewhere {
 		return "", nil // the usual case: nothing else has the name
 	}
 	for _, upward := range []bool{true, false} {
@@ -128,7 +129,8 @@ func (c *checker) nextRelatives(t declaration, upward bool) ([]declaration, erro
 			return nil, err
 		}
 		// Of several types with the name, the nearest comes first.
-		if i := slices.IndexFunc(types, func(super declaration) bool { return super.Name == name && !super.isSame(t) }); i >= 0 {
+		i := slices.IndexFunc(types, func(super declaration) bool { return super.Name == name && !super.isSame(t) })
+		if i >= 0 {
 			supers = append(supers, types[i])
 		}
 	}

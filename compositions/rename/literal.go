@@ -146,7 +146,8 @@ func (s *symbol) roleInTypeScript(l literal) role {
 	for union.previous().isString() || union.follows("|") {
 		union = union.previous()
 	}
-	if owner := union.previous().previous(); union.follows(",") && (owner.follows("Pick", "<") || owner.follows("Omit", "<")) {
+	owner := union.previous().previous()
+	if union.follows(",") && (owner.follows("Pick", "<") || owner.follows("Omit", "<")) {
 		if s.belongsTo(owner.text()) {
 			return naming
 		}

@@ -85,7 +85,8 @@ func (l literal) isDocstring() bool {
 	if !l.previous().valid() {
 		return true
 	}
-	return l.follows(":") && slices.ContainsFunc(l.file.Facts.Decls, func(d sdk.Decl) bool { return d.Doc.Contains(l.word) })
+	documents := func(d sdk.Decl) bool { return d.Doc.Contains(l.word) }
+	return l.follows(":") && slices.ContainsFunc(l.file.Facts.Decls, documents)
 }
 
 // listName returns __all__ or its like, if the string is an item of that.
@@ -111,7 +112,7 @@ func (l literal) isAnnotation() bool {
 			return true
 		}
 		// The arguments of a call are values, also within an annotation.
-		if slices.ContainsFunc(l.file.Facts.Calls, func(c sdk.Call) bool { return c.ArgList.Start == l.opener().token().Start }) {
+		if l.file.Facts.CallAt(l.opener().previous().token().Start) != nil {
 			return false
 		}
 	case l.opener().text() == "[" && genericTypes[callee], l.follows("TypeAlias", "="):
