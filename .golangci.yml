@@ -11,9 +11,16 @@ linters:
     - unconvert
     - unparam
     - wastedassign
+  # `make lint` runs these two apart from the others, and holds only new and changed code to them.
+  settings:
+    gocognit:
+      min-complexity: 25
+    lll:
+      line-length: 120
 formatters:
   enable:
     - gofmt
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
+  uniq-by-line: false
