@@ -15,7 +15,8 @@ func TestANewPluginPassesItsScenario(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	must(t, os.Symlink(testbed.Root(), filepath.Join(dir, "ensue")))
-	contains(t, follow(t, "docs/writing-a-composition.md", dir), "PASS", "ok   testdata/first.txtar", "label:documentation")
+	composition := follow(t, "docs/writing-a-composition.md", dir)
+	contains(t, composition, "PASS", "ok   testdata/first.txtar", "label:documentation")
 	contains(t, follow(t, "docs/writing-an-adapter.md", dir), "PASS", "ok   testdata/first.txtar")
 	if _, _, status := run(t, dir, "plugins", "new", "todo", "--sdk", testbed.Root()); status != 1 {
 		t.Errorf("over a folder that exists, the status is %d", status)

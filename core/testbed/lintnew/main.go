@@ -1,14 +1,14 @@
 // Command lintnew holds new and changed code to the limits on a line's length and a function's complexity.
 //
-// It reads golangci-lint's JSON report, and prints the findings that a baseline does not excuse:
+// It runs those two linters of golangci-lint on the module in the current folder, and prints the findings that the
+// baseline does not excuse. The baseline lists the lines that were over the limits when those were set, by a hash of
+// their text. It is a file and not a commit, so a checkout without history gets the same verdict.
 //
-//	golangci-lint run --enable-only lll,gocognit ... | lintnew BASELINE
-//
-// The baseline lists the lines that were over the limits when those were set, by a hash of their text. It is a file
-// and not a commit, so a checkout without history gets the same verdict. With -write, the findings become the baseline.
+// With -write, the findings become the baseline. That is for a limit that has been lowered.
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -17,13 +17,17 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-const header = `# Code that is older than the limits on line length and complexity; see core/testbed/lintnew. Add nothing here.
+const baselineFile = ".golangci.baseline"
+
+const header = `# Code that is older than the limits on length and complexity; see core/testbed/lintnew.
+# Add nothing here. When a file moves, change its name in its row.
 # A row has a file and the hashes of its long lines. HASH:N is the first line of a function of complexity N.
 `
 
@@ -109,7 +113,26 @@ func (b baseline) excuse(f finding) bool {
 	return true
 }
 
-// readReport fails on anything but a whole report, since a pipe hides the status of the linter.
+// lint returns all findings of the two linters.
+func lint() ([]finding, error) {
+	// Findings are matched by their paths, so none may come from a cache that another checkout has filled.
+	cache, err := os.MkdirTemp("", "lintnew-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(cache) }()
+	cmd := exec.Command("golangci-lint", "run", "--enable-only=lll,gocognit", "--allow-parallel-runners",
+		"--issues-exit-code=0", "--show-stats=false", "--output.json.path=stdout", "./...")
+	cmd.Env = append(os.Environ(), "GOLANGCI_LINT_CACHE="+cache)
+	cmd.Stderr = os.Stderr
+	report, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("golangci-lint: %w", err)
+	}
+	return readReport(bytes.NewReader(report))
+}
+
+// readReport fails on anything but a whole report, which would else pass for one without findings.
 func readReport(in io.Reader) ([]finding, error) {
 	var report struct {
 		Issues []finding
@@ -141,15 +164,15 @@ func check(findings []finding, old baseline) error {
 	return nil
 }
 
-func run(path string, write bool) error {
-	findings, err := readReport(os.Stdin)
+func run(write bool) error {
+	findings, err := lint()
 	if err != nil {
 		return err
 	}
 	if write {
-		return os.WriteFile(path, []byte(baselineOf(findings).String()), 0o644)
+		return os.WriteFile(baselineFile, []byte(baselineOf(findings).String()), 0o644)
 	}
-	content, err := os.ReadFile(path)
+	content, err := os.ReadFile(baselineFile)
 	if err != nil {
 		return fmt.Errorf("read the baseline: %w", err)
 	}
@@ -159,7 +182,7 @@ func run(path string, write bool) error {
 func main() {
 	write := flag.Bool("write", false, "make the findings the baseline")
 	flag.Parse()
-	if err := run(flag.Arg(0), *write); err != nil {
+	if err := run(*write); err != nil {
 		fmt.Fprintln(os.Stderr, "lintnew:", err)
 		os.Exit(1)
 	}
