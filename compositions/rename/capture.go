@@ -11,10 +11,6 @@ import (
 // This file finds the plain names whose meaning a rename would change. It has the adapter resolve a file as it was
 // before the rename and as it would be after, so the rules of scope are each language's own.
 
-// forgetsAfter is the number of newer edits from which the host may have dropped some. A use that was renamed in
-// one of those cannot be told from one that always had the new name.
-const forgetsAfter = 20
-
 // A binding is what the old or the new name means at one place of a file.
 type binding struct {
 	span text.Span
@@ -58,7 +54,7 @@ func (r *renaming) bindings(f *sdk.File) []binding {
 // capture checks each file that has both the symbol and something else of the new name.
 func (c *checker) capture() (string, error) {
 	for _, f := range c.holders {
-		before, err := c.pass.File(c.ctx, f.Path, c.undo...)
+		before, err := c.before(c.ctx, c.pass, f.Path)
 		if err != nil {
 			return "", err
 		}
@@ -133,7 +129,7 @@ func (v versions) compare(i int) string {
 	case was.target == i:
 		return fmt.Sprintf("%s is declared already in %s", v.now, v.where(i))
 	}
-	if outer := v.describeOuter(was); outer != "" && v.symbol.begun.age < forgetsAfter {
+	if outer := v.describeOuter(was); outer != "" {
 		return fmt.Sprintf("it would shadow %s, which is used in %s", outer, v.where(i))
 	}
 	return ""

@@ -47,7 +47,7 @@ func (c *checker) declaredAlready(rival declaration) string {
 // the rename, since in some languages the second of two declarations becomes a mere assignment.
 func (c *checker) collisionInFile() (string, error) {
 	for _, f := range c.holders {
-		before, err := c.pass.File(c.ctx, f.Path, c.undo...)
+		before, err := c.before(c.ctx, c.pass, f.Path)
 		if err != nil {
 			return "", err
 		}
@@ -224,7 +224,7 @@ func (c *checker) collisionWith(own declaration, f *sdk.File) string {
 	// A wildcard import brings the name too, unless the package does.
 	sees := together && (!own.Private || f.Language.Has(sdk.PackageIsFolder)) ||
 		!f.Language.Has(sdk.PackageScope) && slices.ContainsFunc(f.Facts.Imports, isWildcard)
-	if !sees || !f.Language.IsKeyword(c.now) || c.symbol.begun.age >= forgetsAfter {
+	if !sees || !f.Language.IsKeyword(c.now) {
 		return ""
 	}
 	for _, span := range c.othersIn(f) {

@@ -26,7 +26,7 @@ const (
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	var found []sdk.Suggestion
 	followed := 0
-	for _, r := range renamings(pass.Edits) {
+	for _, r := range renamings(slices.Concat(pass.Edits, pass.Accepted)) {
 		suggestions, err := r.suggest(ctx, pass)
 		if err != nil {
 			return nil, err
@@ -108,15 +108,20 @@ func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[str
 		if f == nil || f.Language.Name == "" || f.Facts.InProse(w.Span.Start) {
 			continue
 		}
+		decl := f.Facts.DeclAt(w.Span.Start)
+		// Apply all may have changed thousands of uses and imports. No rename begins at one of them.
+		if w.age >= len(pass.Edits) && (decl == nil || decl.Kind == sdk.Imported) {
+			continue
+		}
 		if earlier[w.Path] == nil {
-			before, err := pass.File(ctx, w.Path, r.undo...)
+			before, err := r.before(ctx, pass, w.Path)
 			if err != nil {
 				return nil, err
 			}
 			earlier[w.Path] = before
 			moved[w.Path] = r.offsetsIn(w.Path)
 		}
-		s := &symbol{begun: w, file: f, before: earlier[w.Path], decl: f.Facts.DeclAt(w.Span.Start)}
+		s := &symbol{begun: w, file: f, before: earlier[w.Path], decl: decl}
 		s.was = s.before.Facts.DeclAt(moved[w.Path].before(w.Span.Start))
 		switch {
 		case s.atDeclaration() && w.fromGuess:

@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"context"
 	"slices"
 	"sort"
 
@@ -16,7 +17,7 @@ type renaming struct {
 	swaps    []swap
 	undo     []sdk.Change // takes the swaps back
 	swapped  map[place]bool
-	edits    []edit // all recent edits, newest first
+	edits    []edit // all recent edits, newest first, and then the older accepted suggestions
 }
 
 // An edit is a recent edit with its swaps, which take a diff to find.
@@ -28,7 +29,7 @@ type edit struct {
 type swap struct {
 	sdk.Swap
 	cause     int  // the ID of its edit
-	age       int  // how many edits are newer
+	age       int  // the index of its edit
 	slight    bool // its edit keeps each line, and most of what is on it
 	fromGuess bool
 }
@@ -58,6 +59,12 @@ func (r *renaming) add(w swap) {
 	r.swaps = append(r.swaps, w)
 	r.undo = append(r.undo, w.Undo())
 	r.swapped[place{w.Path, w.Span}] = true
+}
+
+// before returns a file with the swaps taken back.
+func (r *renaming) before(ctx context.Context, pass *sdk.Pass, path string) (*sdk.File, error) {
+	undo := slices.DeleteFunc(slices.Clone(r.undo), func(c sdk.Change) bool { return c.Path != path })
+	return pass.File(ctx, path, undo...)
 }
 
 // offsets translates between the present text of a file and its text with the swaps taken back.
