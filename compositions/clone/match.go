@@ -94,15 +94,7 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 	if len(t.result) == 0 { // what is left gets the spacing that it has in the example
 		switch {
 		case tokens.Start > line.Start && tokens.End < line.End:
-			s.change = text.Change{Span: text.Span{Start: p.token(tokens.Start - 1).End, End: p.token(tokens.End).Start}, Text: t.gap}
-			if t.keepsLeft && !t.keepsRight { // as when a qualifier goes
-				s.change.Text = p.Text[s.change.Start:p.token(tokens.Start).Start]
-			} else if t.keepsRight && !t.keepsLeft {
-				s.change.Text = p.Text[p.token(tokens.End-1).End:s.change.End]
-			}
-			if s.change.Text == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
-				s.change.Text = " "
-			}
+			s.change = t.closeGap(p, tokens)
 		case tokens.End < line.End:
 			s.change.End = p.token(tokens.End).Start
 		case tokens.Start > line.Start:
@@ -137,4 +129,19 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 	s.clues[rearranges] = yes(t.whole && len(t.holes) > 0 && slices.ContainsFunc(literals, func(l string) bool { return text.IsWord(l) && !text.Words(x.now)[l] }))
 	s.clues[manyParts] = yes(len(slices.DeleteFunc(slices.Clone(literals), func(l string) bool { return !text.IsWord(l) })) > 1)
 	return s
+}
+
+// closeGap returns the change that removes some tokens from the middle of a line.
+func (t template) closeGap(p *page, tokens text.Span) text.Change {
+	span := text.Span{Start: p.token(tokens.Start - 1).End, End: p.token(tokens.End).Start}
+	gap := t.gap
+	if t.keepsLeft && !t.keepsRight { // as when a qualifier goes
+		gap = p.Text[span.Start:p.token(tokens.Start).Start]
+	} else if t.keepsRight && !t.keepsLeft {
+		gap = p.Text[p.token(tokens.End-1).End:span.End]
+	}
+	if gap == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
+		gap = " "
+	}
+	return text.Change{Span: span, Text: gap}
 }

@@ -103,7 +103,8 @@ func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
 	byChange := map[sdk.Change]*finding{}
 	for _, s := range sites {
 		s.change = smallest(s)
-		if s.change = withoutStraySpace(s); s.change.In(s.page.Text) == s.change.Text || redundant(s) || !c.observe(&s, pass.Edits) {
+		s.change = withoutStraySpace(s)
+		if s.change.In(s.page.Text) == s.change.Text || redundant(s) || !c.observe(&s, pass.Edits) {
 			continue
 		}
 		key := sdk.Change{Path: s.page.Path, Change: s.change}

@@ -85,6 +85,10 @@ func (r *renaming) beliefAtUse(ctx context.Context, pass *sdk.Pass, s *symbol, a
 	if !w.Alone || !isImport && (!w.slight || resolvesLocally(s.file, w.Span)) {
 		return 0, nil
 	}
+	if w.alias != "" {
+		s.rebound = true
+		return atImport, nil
+	}
 	exists, err := r.exists(ctx, pass, s, at)
 	switch {
 	case err != nil || exists && !isImport:

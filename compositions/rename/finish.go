@@ -107,9 +107,7 @@ func (p *plan) addReferences(alone bool) {
 			} else if alone {
 				p.veto(at)
 			}
-			if !ref.Declares && s.atDeclaration() {
-				p.doubts = append(p.doubts, p.pointer(at, "this may be a use of it"))
-			}
+			p.addDoubt(ref)
 		case s.unsure && !s.rebound:
 			p.guess(expected(next))
 		case s.unsure || ref.Certainty == sdk.Likely: // a value of unknown type may be a library's
@@ -120,6 +118,19 @@ func (p *plan) addReferences(alone bool) {
 			next.Confirmed = ref.Certainty == sdk.Confirmed && s.belief == atDeclaration
 			p.deductions = append(p.deductions, next)
 		}
+	}
+}
+
+// addDoubt points at a place that may belong to the symbol. A declaration may only if it is bound to it, as the method
+// of an interface or the parameter of an override is.
+func (p *plan) addDoubt(ref sdk.Reference) {
+	at := place{ref.Path, ref.Span}
+	switch {
+	case !p.symbol.atDeclaration():
+	case !ref.Declares:
+		p.doubts = append(p.doubts, p.pointer(at, "this may be a use of it"))
+	case ref.Related || p.symbol.is(isParameter):
+		p.doubts = append(p.doubts, p.pointer(at, "this may have to keep the same name as it"))
 	}
 }
 

@@ -110,7 +110,8 @@ func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[str
 		}
 		decl := f.Facts.DeclAt(w.Span.Start)
 		// Apply all may have changed thousands of uses and imports. No rename begins at one of them.
-		if w.age >= len(pass.Edits) && (decl == nil || decl.Kind == sdk.Imported) {
+		bulk := w.age >= len(pass.Edits) && (decl == nil || decl.Kind == sdk.Imported)
+		if bulk || w.alias != "" && !w.isAlias(f, decl) {
 			continue
 		}
 		if earlier[w.Path] == nil {

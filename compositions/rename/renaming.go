@@ -32,6 +32,8 @@ type swap struct {
 	age       int  // the index of its edit
 	slight    bool // its edit keeps each line, and most of what is on it
 	fromGuess bool
+	// alias is ":" or "as" if the old name is still there, and the user has put that and the new name after it.
+	alias string
 }
 
 // renamings returns the pairs of names that the user has swapped, the newest first.
@@ -40,19 +42,56 @@ func renamings(recent []sdk.Edit) []*renaming {
 	var all []*renaming
 	for age, e := range recent {
 		edits[age] = edit{e, e.Swaps()}
-		slight := len(edits[age].swaps) > 0 && isSlight(e)
+		swaps := aliasesOf(e)
 		for _, s := range edits[age].swaps {
+			swaps = append(swaps, swap{Swap: s})
+		}
+		slight := len(swaps) > 0 && isSlight(e)
+		for _, s := range swaps {
+			s.cause, s.age, s.slight, s.fromGuess = e.ID, age, slight, e.FromGuess
 			i := slices.IndexFunc(all, func(r *renaming) bool { return r.old == s.Old && r.now == s.New })
 			if i < 0 {
 				i = len(all)
 				all = append(all, &renaming{old: s.Old, now: s.New, edits: edits, swapped: map[place]bool{}})
 			}
-			all[i].add(swap{Swap: s, cause: e.ID, age: age, slight: slight, fromGuess: e.FromGuess})
+			all[i].add(s)
 		}
 	}
 	return slices.DeleteFunc(all, func(r *renaming) bool {
 		return r.now == "_" || !slices.ContainsFunc(r.swaps, func(w swap) bool { return !w.fromGuess })
 	})
+}
+
+// aliasesOf returns the names that e may have given another, as `import a as b` and `const {a: b} = x` do. Each counts
+// as a swap at b. Taken back it reads `a as a`, which means what the line did before.
+func aliasesOf(e sdk.Edit) []swap {
+	var found []swap
+	for _, b := range e.Blocks {
+		was, is := text.Lex(e.Before, b.Old), text.Lex(e.After, b.New)
+		if len(is) != len(was)+2 {
+			continue
+		}
+		hunks := text.Diff(text.Texts(was), text.Texts(is))
+		if len(hunks) != 1 || !hunks[0].Old.Empty() || hunks[0].New.Start == 0 {
+			continue
+		}
+		at := hunks[0].New.Start
+		old, mark, now := is[at-1].Text, is[at].Text, is[at+1]
+		if (mark == ":" || mark == "as") && text.IsName(old) && text.IsName(now.Text) && old != now.Text {
+			s := sdk.Swap{Path: e.Path, Span: now.Span().Shift(e.Span.Start), Old: old, New: now.Text, Alone: true}
+			found = append(found, swap{Swap: s, alias: mark})
+		}
+	}
+	return found
+}
+
+// isAlias tells a real alias from what looks like one, such as `x: int` or `except Error as e`.
+// d is what the new name declares.
+func (w swap) isAlias(f *sdk.File, d *sdk.Decl) bool {
+	if d == nil || d.Kind == sdk.Imported {
+		return d != nil
+	}
+	return w.alias == ":" && cursorAt(f, w.Span.Start).opener().text() == "{" && f.Language.Has(sdk.TypeAfterColon)
 }
 
 func (r *renaming) add(w swap) {
