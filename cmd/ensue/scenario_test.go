@@ -2,14 +2,28 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/ensue-lsp/ensue/compositions/clone"
+	"github.com/ensue-lsp/ensue/compositions/defuse"
+	"github.com/ensue-lsp/ensue/compositions/diagnostics"
+	"github.com/ensue-lsp/ensue/compositions/rename"
+	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/core/scenario"
 	"github.com/ensue-lsp/ensue/core/testbed"
+	"github.com/ensue-lsp/ensue/languages/c"
+	"github.com/ensue-lsp/ensue/languages/golang"
+	"github.com/ensue-lsp/ensue/languages/java"
+	"github.com/ensue-lsp/ensue/languages/python"
+	"github.com/ensue-lsp/ensue/languages/typescript"
+	"github.com/ensue-lsp/ensue/models/onnx"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
 func TestMain(m *testing.M) {
@@ -28,7 +42,18 @@ var servers = map[string][]string{
 	"typescript": {"typescript-language-server", "--stdio"},
 }
 
+// builtIn is ensue within the test's process, with the plugins that ship with it.
+var builtIn = fixture.Setup{
+	Compositions: []sdk.Composition{clone.Composition, defuse.Composition, diagnostics.Composition, rename.Composition},
+	Adapters:     []sdk.Adapter{c.Adapter, golang.Adapter, java.Adapter, python.Adapter, typescript.Adapter},
+	Models:       true,
+	Windows:      true,
+}
+
 // TestScenarios plays each scenario with its server, and with none on files as Windows saves them.
+//
+// One play of each goes through the real programs. A second is made in process, since starting ensue, its plugins and
+// its models costs more than the scenario does.
 func TestScenarios(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testbed.Root(), "testdata", "*", "*.txtar"))
 	if len(paths) == 0 {
@@ -41,32 +66,49 @@ func TestScenarios(t *testing.T) {
 		}
 		folder := filepath.Base(filepath.Dir(path))
 		name := folder + "-" + strings.TrimSuffix(filepath.Base(path), ".txtar")
-		play := func(t *testing.T, stage scenario.Stage) {
-			ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
-			defer cancel()
-			var stderr strings.Builder
-			stage.Stderr, stage.Out = &stderr, io.Discard
-			if err := s.Play(ctx, stage); err != nil {
-				t.Errorf("%s\n%v", s.Title, err)
-			}
-			for _, alarm := range []string{"DATA RACE", "ensue met a bug", "a plugin failed"} {
-				if strings.Contains(stderr.String(), alarm) {
-					t.Error(stderr.String())
-				}
-			}
-		}
 		if !s.Serverless {
 			t.Run(name+"/server", func(t *testing.T) {
 				testbed.Need(t, servers[folder][0])
 				t.Parallel()
-				play(t, scenario.Stage{Command: append([]string{testbed.Ensue(t), "--"}, servers[folder]...)})
+				playWithPrograms(t, s, scenario.Stage{Command: append([]string{testbed.Ensue(t), "--"}, servers[folder]...)})
 			})
 		}
 		if !s.NeedsServer {
 			t.Run(name+"/syntax", func(t *testing.T) {
+				startRuntime(t)
 				t.Parallel()
-				play(t, scenario.Stage{Command: []string{testbed.Ensue(t)}, Windows: true})
+				if s.Serverless {
+					playWithPrograms(t, s, scenario.Stage{Command: []string{testbed.Ensue(t)}, Windows: true})
+				} else {
+					builtIn.PlayFile(t, path)
+				}
 			})
+		}
+	}
+}
+
+// startRuntime loads ONNX Runtime into the test's process. The variable that names it must not outlive the call, or
+// the programs that other tests start would inherit it.
+func startRuntime(t *testing.T) {
+	t.Helper()
+	err := errors.Join(os.Setenv(onnx.LibraryVariable, testbed.NeedLibrary(t)), onnx.Start())
+	if err := errors.Join(err, os.Unsetenv(onnx.LibraryVariable)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func playWithPrograms(t *testing.T, s *scenario.Scenario, stage scenario.Stage) {
+	ctx, cancel := context.WithTimeout(t.Context(), 4*time.Minute)
+	defer cancel()
+	var stderr strings.Builder
+	stage.Stderr = &stderr
+	stage.Out = io.Discard
+	if err := s.Play(ctx, stage); err != nil {
+		t.Errorf("%s\n%v", s.Title, err)
+	}
+	for _, alarm := range []string{"DATA RACE", "ensue met a bug", "a plugin failed"} {
+		if strings.Contains(stderr.String(), alarm) {
+			t.Error(stderr.String())
 		}
 	}
 }
