@@ -49,7 +49,8 @@ func suggestEachKind(ctx context.Context, pass *sdk.Pass) (found []sdk.Suggestio
 
 func startMixed(t *testing.T) (s editorSession, path string) {
 	t.Parallel()
-	s = start(t, testbed.Ensue(t), "--plugin-dir", filepath.Dir(testbed.Self(t, "ensue-mixes")), "--without", "locator,generator,ranker")
+	plugins := filepath.Dir(testbed.Self(t, "ensue-mixes"))
+	s = start(t, testbed.Ensue(t), "--plugin-dir", plugins, "--without", "locator,generator,ranker")
 	testbed.Write(t, s.Root, map[string]string{"a.go": mixedSource})
 	path = s.path("a.go")
 	must(t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
@@ -63,7 +64,8 @@ func (s editorSession) kinds() string {
 	must(s.t, err)
 	var kinds []string
 	for _, item := range answer.Suggestions {
-		kinds = append(kinds, fmt.Sprintf("%d %s text:%t notice:%t", item.Range.Start.Line, item.Kind, item.NewText != nil, item.Notice))
+		kinds = append(kinds, fmt.Sprintf("%d %s text:%t notice:%t",
+			item.Range.Start.Line, item.Kind, item.NewText != nil, item.Notice))
 		if item.Group != "" && (item.Kind == relay.KindGuess || item.Notice) {
 			s.t.Errorf("%q has a group", item.Reason)
 		}
@@ -113,7 +115,8 @@ func TestANoticeIsShownButNeverSteppedTo(t *testing.T) {
 	}
 	contains(t, s.Text(path), "limit = 20")
 
-	s.Change(path, text.Change{Span: text.Span{Start: strings.Index(s.Text(path), "\nvar sure"), End: len(s.Text(path))}})
+	rest := text.Span{Start: strings.Index(s.Text(path), "\nvar sure"), End: len(s.Text(path))}
+	s.Change(path, text.Change{Span: rest})
 	if got := s.kinds(); got != "2 deduction text:false notice:true" {
 		t.Fatalf("the suggestions are %s", got)
 	}

@@ -37,7 +37,8 @@ func TestPyrightFindsReferencesAfterAQuestionThatItHadNotBegun(t *testing.T) {
 		"lib.py": "def Total():\n    return 1\n\n\ndef rate():\n    return 2\n",
 		"app.py": "import lib\n\ndue = lib.Total() * lib.rate()\n",
 	})
-	s := startIn(t, root, testbed.Ensue(t), "--", "sh", "-c", `echo $$ > "$0"; exec pyright-langserver --stdio`, pidFile)
+	s := startIn(t, root, testbed.Ensue(t), "--",
+		"sh", "-c", `echo $$ > "$0"; exec pyright-langserver --stdio`, pidFile)
 	must(t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
 	lib := s.path("lib.py")
 	must(t, s.Prepare(s.ctx, lib))

@@ -48,7 +48,8 @@ type parityCase struct {
 // the answers that they get meanwhile and afterwards.
 func TestParity(t *testing.T) {
 	for language, c := range map[string]parityCase{
-		"go": {"//", true}, "python": {"#", true}, "typescript": {"//", true}, "c": {"//", false}, "java": {"//", false},
+		"go": {"//", true}, "python": {"#", true}, "typescript": {"//", true},
+		"c": {"//", false}, "java": {"//", false},
 	} {
 		t.Run(language, func(t *testing.T) {
 			testbed.Need(t, servers[language][0])
@@ -83,7 +84,8 @@ var ownName = regexp.MustCompile(`\b[Oo]wn\w*`)
 func newPair(t *testing.T, language string, c parityCase) *pair {
 	archive, err := txtar.ParseFile(filepath.Join(testbed.Root(), "testdata", "parity", language+".txt"))
 	must(t, err)
-	p := &pair{parityCase: c, t: t, random: rand.New(rand.NewPCG(*paritySeed, 0)), traffic: filepath.Join(t.TempDir(), "sent")}
+	p := &pair{parityCase: c, t: t, random: rand.New(rand.NewPCG(*paritySeed, 0))}
+	p.traffic = filepath.Join(t.TempDir(), "sent")
 	files := map[string]string{}
 	for _, f := range archive.Files {
 		files[f.Name] = string(f.Data)
@@ -97,7 +99,8 @@ func newPair(t *testing.T, language string, c parityCase) *pair {
 		}
 		return servers[language]
 	}
-	recorded := []string{testbed.Ensue(t), "--settle", paritySettle.String(), "--", "sh", "-c", `tee "$0" | "$@"`, p.traffic}
+	recorded := []string{testbed.Ensue(t), "--settle", paritySettle.String(), "--",
+		"sh", "-c", `tee "$0" | "$@"`, p.traffic}
 	p.alone, p.wrapped = attach(t, files, server()), attach(t, files, append(recorded, server()...))
 	p.each(func(e *editor.Editor) { must(t, e.Initialize(t.Context(), editor.Capabilities, editor.Offline)) })
 	p.openFile(p.sources[0])
@@ -132,7 +135,8 @@ func (p *pair) awaitLoaded() {
 	first := p.sources[0]
 	p.each(func(e *editor.Editor) {
 		eventually(p.t, "the server has loaded the project", func() bool {
-			return strings.Contains(p.answer(e, protocol.MethodTextDocumentReferences, first, p.names(first)[0].Start), "main.")
+			found := p.answer(e, protocol.MethodTextDocumentReferences, first, p.names(first)[0].Start)
+			return strings.Contains(found, "main.")
 		})
 	})
 }
@@ -190,7 +194,8 @@ func (p *pair) round() {
 	time.Sleep(time.Duration(p.random.Int64N(int64(30 * paritySettle))))
 
 	other := choose(p.random, p.open)
-	p.change(other, text.Change{Span: text.Span{Start: len(p.text(other)), End: len(p.text(other))}, Text: p.comment + "\n"})
+	end := len(p.text(other))
+	p.change(other, text.Change{Span: text.Span{Start: end, End: end}, Text: p.comment + "\n"})
 	p.typeAt(other, len(p.text(other))-1, " so it is")
 	// A patient request lets a loan run to its end, however slow the machine is.
 	_, err := p.wrapped.Suggest(p.t.Context(), relay.SuggestParams{WaitMs: new(500.0)})
@@ -230,8 +235,8 @@ func (p *pair) finishRename(old, name string) {
 
 var parityMethods = []string{
 	protocol.MethodTextDocumentReferences, protocol.MethodTextDocumentDefinition, protocol.MethodTextDocumentRename,
-	protocol.MethodTextDocumentHover, protocol.MethodTextDocumentDocumentSymbol, protocol.MethodTextDocumentDocumentHighlight,
-	protocol.MethodWorkspaceSymbol,
+	protocol.MethodTextDocumentHover, protocol.MethodTextDocumentDocumentSymbol,
+	protocol.MethodTextDocumentDocumentHighlight, protocol.MethodWorkspaceSymbol,
 }
 
 // answer returns a result, or an error, in a form that is the same for both copies of the project.
@@ -299,7 +304,9 @@ func (p *pair) compareAll() {
 	for _, file := range p.sources[:2] {
 		p.openFile(file)
 	}
-	size := slices.IndexFunc(p.names(first), func(s text.Span) bool { return strings.Contains(s.In(p.text(first)), "size") })
+	size := slices.IndexFunc(p.names(first), func(s text.Span) bool {
+		return strings.Contains(s.In(p.text(first)), "size")
+	})
 	p.typeAt(first, p.names(first)[size].End, "ed")
 	for _, name := range p.names(first) {
 		for _, method := range parityMethods {
@@ -309,7 +316,9 @@ func (p *pair) compareAll() {
 	// clangd reads a header from disk, and jdtls checks only the buffers that change.
 	p.each(func(e *editor.Editor) { must(p.t, e.Save(filepath.Join(e.Root, first))) })
 	p.typeAt(p.sources[1], len(p.text(p.sources[1])), "\n?\n")
-	eventually(p.t, "the server alone reports an error", func() bool { return p.diagnostics(p.alone, p.sources[1]) != "[]" })
+	eventually(p.t, "the server alone reports an error", func() bool {
+		return p.diagnostics(p.alone, p.sources[1]) != "[]"
+	})
 	for _, file := range p.open {
 		p.agree("the diagnostics of "+file, true, func(e *editor.Editor) string { return p.diagnostics(e, file) })
 	}
@@ -330,7 +339,7 @@ func (p *pair) checkTraffic() {
 	sent, err := os.ReadFile(p.traffic)
 	must(p.t, err)
 	questions, loans := strings.Count(string(sent), `"id":"ensue-`), strings.Count(string(sent), `"version":1073741824`)
-	p.t.Logf("%d answers are equal, %d of them with positions; ensue sent %d messages with an id of its own and lent %d texts",
+	p.t.Logf("%d answers are equal, %d of them with positions; ensue asked or cancelled %d times and lent %d texts",
 		p.compared, p.filled, questions, loans)
 	if p.lent != (loans > 0) {
 		p.t.Errorf("%d texts were lent", loans)

@@ -21,7 +21,8 @@ func TestNeovimBuffersThatEnsueHasNotSeenStayAsTheyAre(t *testing.T) {
 		"stray.py":             "# a\rb\n" + use,
 		"inner/pyproject.toml": "", "inner/draft.py": use, "inner/closed.py": use,
 	})
-	nvim := exec.Command("nvim", "--headless", "--clean", "-n", "-l", filepath.Join(testbed.Root(), "testdata", "neovim-unseen.lua"))
+	script := filepath.Join(testbed.Root(), "testdata", "neovim-unseen.lua")
+	nvim := exec.Command("nvim", "--headless", "--clean", "-n", "-l", script)
 	path := filepath.Dir(testbed.Ensue(t)) + string(os.PathListSeparator) + os.Getenv("PATH")
 	nvim.Dir, nvim.Env = project, append(os.Environ(), "XDG_STATE_HOME="+t.TempDir(), "PATH="+path)
 	out, err := nvim.CombinedOutput()

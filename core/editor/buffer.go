@@ -86,8 +86,8 @@ func (e *Editor) Close(path string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	delete(e.buffers, path)
-	closed := protocol.TextDocumentIdentifier{URI: lsp.URI(path)}
-	e.out.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidClose, protocol.DidCloseTextDocumentParams{TextDocument: closed}))
+	params := protocol.DidCloseTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: lsp.URI(path)}}
+	e.out.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidClose, params))
 }
 
 // Change makes changes to an open file in one step. They must be in order.

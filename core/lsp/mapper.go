@@ -29,7 +29,7 @@ var (
 	UTF32 = Encoding{Unit: "utf-32"}
 )
 
-// HasLoneCR reports whether a text has a CR that no LF follows. Editors and servers disagree on the lines of such a text.
+// HasLoneCR reports whether a text has a CR that no LF follows. Editors and servers disagree on its lines.
 func HasLoneCR(content string) bool {
 	returns := strings.Count(content, "\r")
 	return returns > 0 && returns != strings.Count(content, "\r\n")

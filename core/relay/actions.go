@@ -132,7 +132,8 @@ func (m *menu) offerGroups(leaders []suggest.Suggestion, away bool) {
 	offered := map[int]bool{}
 	for _, s := range leaders {
 		group := groupOf(m.board, s)
-		if s.Group == 0 || len(group) == 0 || offered[s.Group] || len(offered) == maxChoices || len(group) == 1 && !away {
+		tooFew := len(group) == 0 || len(group) == 1 && !away
+		if s.Group == 0 || tooFew || offered[s.Group] || len(offered) == maxChoices {
 			continue
 		}
 		offered[s.Group] = true
@@ -162,7 +163,8 @@ func (m *menu) add(title string, changes []suggest.Suggestion, fixes *protocol.D
 			remainder = remainderOf(m.board)
 		}
 		action.Edit = m.editOf(changes, m.atlas)
-		command.Command, command.Arguments = m.commandID(commandApplied), []any{m.relay.offer(changes, m.atlas, remainder)}
+		command.Command = m.commandID(commandApplied)
+		command.Arguments = []any{m.relay.offer(changes, m.atlas, remainder)}
 	}
 	m.items = append(m.items, action)
 }
@@ -179,7 +181,9 @@ func (m *menu) canInline(changes []suggest.Suggestion) bool {
 	}
 	// This editor may take no edit from a command, so now is the last moment for a check.
 	sight := m.look(changedOnDisk(paths, m.atlas))
-	return !slices.ContainsFunc(paths, func(path string) bool { return sight.obstacle(path, m.atlas.of(path).Text) != "" })
+	return !slices.ContainsFunc(paths, func(path string) bool {
+		return sight.obstacle(path, m.atlas.of(path).Text) != ""
+	})
 }
 
 // editOf returns the edit that applies some suggestions, as one undo step in each file.

@@ -134,7 +134,8 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 		r.apply(id, groupOf(b, s), atlas, remainderOf(b))
 		return nil
 	case name == commandApplyGroup && s.Kind == suggest.Guess:
-		r.tell(protocol.MessageTypeInfo, withCaveats("nothing was changed: guesses are applied one by one", remainderOf(b)))
+		const refusal = "nothing was changed, since guesses are applied one by one"
+		r.tell(protocol.MessageTypeInfo, withCaveats(refusal, remainderOf(b)))
 	case name == commandApplyGroup:
 		r.tell(protocol.MessageTypeInfo, nothingToSuggest(b))
 		r.goTo(b, s, atlas)

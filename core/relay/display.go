@@ -127,7 +127,8 @@ func (r *relay) overlaysOf(b *suggest.Set, a atlas) map[string]overlay {
 		add(s.Path, r.diagnosticOf(s, a))
 	}
 	if last := b.LastEdit; len(placesOf(b)) > 0 && last.Path != "" {
-		add(last.Path, r.diagnostic("more", a.of(last.Path).Range(headline(b.Texts[last.Path], last.Span)), summaryOf(b)))
+		where := a.of(last.Path).Range(headline(b.Texts[last.Path], last.Span))
+		add(last.Path, r.diagnostic("more", where, summaryOf(b)))
 	}
 	return overlays
 }
@@ -151,7 +152,8 @@ func (r *relay) push(a arrival, pass func(jsonrpc.Message)) {
 		delete(r.overlays, key)
 		r.refresh()
 	}
-	// What the server itself sends late goes on as it came, unless ours must go with it. What we have held back does not.
+	// What the server itself sends late goes on as it came, unless ours must go with it.
+	// What is late because we held it back is brought up to date.
 	outdated := doc != nil && a.report.about != doc
 	switch {
 	case outdated && (len(ours.items) > 0 || a.held):

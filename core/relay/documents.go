@@ -131,7 +131,8 @@ func (r *relay) opened(item gjson.Result) {
 	// Of a file that is opened twice, under one URI or two, a server may keep the first text, the second or both.
 	twice := r.byPath[path] != nil
 	doc := r.store(document{
-		uri: uri, path: path, version: protocol.Integer(item.Get("version").Int()), text: item.Get("text").Str, disputed: twice,
+		uri: uri, path: path, version: protocol.Integer(item.Get("version").Int()),
+		text: item.Get("text").Str, disputed: twice,
 	})
 	r.families[lsp.LanguageFamily(path)] = true
 	delete(r.editedUnseen, path)
@@ -197,7 +198,8 @@ func (d *documents) store(doc document) *document {
 		doc.text, doc.lost = "", true
 	}
 	// The replacement character may stand for bytes that are not UTF-8, which we could not send back as they came.
-	doc.disputed = doc.disputed || lsp.HasLoneCR(doc.text) || !utf8.ValidString(doc.text) || strings.Contains(doc.text, "\uFFFD")
+	lossy := !utf8.ValidString(doc.text) || strings.Contains(doc.text, "\uFFFD")
+	doc.disputed = doc.disputed || lossy || lsp.HasLoneCR(doc.text)
 	d.open[doc.uri], d.byPath[doc.path] = &doc, &doc
 	return &doc
 }

@@ -38,7 +38,9 @@ func (r *relay) inlineEdit(ctx context.Context, m jsonrpc.Message, encoding lsp.
 			edits = append(edits, map[string]any{
 				"text": b.All[i].Text, "range": atlas.of(doc.path).Range(b.All[i].Span),
 				"textDocument": map[string]any{"uri": uri, "version": doc.version},
-				"command":      protocol.Command{Title: "ensue: applied", Command: r.commandID(commandApplied), Arguments: []any{receipt}},
+				"command": protocol.Command{
+					Title: "ensue: applied", Command: r.commandID(commandApplied), Arguments: []any{receipt},
+				},
 			})
 		})
 		return jsonrpc.Reply(m.ID, map[string]any{"edits": edits})

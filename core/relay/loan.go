@@ -116,8 +116,10 @@ func (r *relay) begin(ctx context.Context, lend map[string]string) (*loan, <-cha
 			r.setText(doc.uri, lentVersion, lend[path])
 			continue
 		}
-		item := protocol.TextDocumentItem{URI: r.uriOf(path), LanguageID: lsp.LanguageID(path), Version: lentVersion, Text: lend[path]}
-		r.toServer.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, protocol.DidOpenTextDocumentParams{TextDocument: item}))
+		params := protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
+			URI: r.uriOf(path), LanguageID: lsp.LanguageID(path), Version: lentVersion, Text: lend[path],
+		}}
+		r.toServer.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, params))
 	}
 	if len(lent) > 0 {
 		r.beginHolding()
@@ -189,7 +191,8 @@ func (r *relay) yield() {
 	r.loan = nil
 	close(l.over)
 	if r.question != "" && survivesCancel.MatchString(r.identity()) {
-		r.toServer.Send(jsonrpc.Notification(protocol.MethodCancelRequest, map[string]any{"id": json.RawMessage(r.question)}))
+		params := map[string]any{"id": json.RawMessage(r.question)}
+		r.toServer.Send(jsonrpc.Notification(protocol.MethodCancelRequest, params))
 	}
 	for _, path := range l.lent {
 		if doc := r.byPath[path]; doc != nil {

@@ -70,7 +70,8 @@ func TestATextThatCannotBeGivenBackIsNotLent(t *testing.T) {
 		"a lone CR": func(r *rig) { r.open(r.uri("a.go"), declaration+"// a\rb\n") },
 		"a lone CR that is gone": func(r *rig) {
 			r.open(r.uri("a.go"), declaration+"\r")
-			r.changed("a.go", 2, `{"range":{"start":{"line":3,"character":0},"end":{"line":4,"character":0}},"text":""}`)
+			r.changed("a.go", 2,
+				`{"range":{"start":{"line":3,"character":0},"end":{"line":4,"character":0}},"text":""}`)
 		},
 		"opened twice": func(r *rig) {
 			r.open(r.uri("a.go"), "")
@@ -121,7 +122,8 @@ func TestDiagnosticsDuringALoanGiveWayToThoseAfterIt(t *testing.T) {
 	r.editor.sendf(`{"id":"patient","method":%q,"params":{"waitMs":60000}}`, MethodSuggest)
 	question := r.server.until("textDocument/references")
 	push := func(name, message string) {
-		r.server.sendf(`{"method":"textDocument/publishDiagnostics","params":{"uri":%q,"diagnostics":[{"message":%q}]}}`, r.uri(name), message)
+		r.server.sendf(`{"method":"textDocument/publishDiagnostics","params":{"uri":%q,
+			"diagnostics":[{"message":%q}]}}`, r.uri(name), message)
 	}
 	push("c.go", "said of the lent text")
 	push("d.go", "said once")
@@ -141,7 +143,8 @@ func TestNoQuickFixIsAskedForWhileTheUsersMenuMayNeedResolving(t *testing.T) {
 	r.open(r.uri("A.java"), "class A {\n    int n = 1;\n}\n")
 	askedForFixes := func(version int) bool {
 		r.server.sendf(`{"method":"textDocument/publishDiagnostics","params":{"uri":%q,"diagnostics":[
-			{"severity":1,"message":"Cart cannot be resolved to a type %d","range":%s}]}}`, r.uri("A.java"), version, span(1, 4, 8))
+			{"severity":1,"message":"Cart cannot be resolved to a type %d","range":%s}]}}`,
+			r.uri("A.java"), version, span(1, 4, 8))
 		r.editor.until("cannot be resolved")
 		r.editor.sendf(`{"id":"patient","method":%q,"params":{"waitMs":60000}}`, MethodSuggest)
 		return r.answerQuestionsUntil(`"patient"`, "textDocument/codeAction")

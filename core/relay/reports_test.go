@@ -10,7 +10,8 @@ const faulty = use + "\nvar x = first + second\nvar y = third\n"
 
 func (r *rig) pushFaults(version string) {
 	r.server.sendf(`{"method":"textDocument/publishDiagnostics","params":{"uri":%q,%s"diagnostics":[
-		{"message":"second","severity":3,"code":9007199254740993,"range":%s},{"message":"third","severity":3,"range":%s}]}}`,
+		{"message":"second","severity":3,"code":9007199254740993,"range":%s},
+		{"message":"third","severity":3,"range":%s}]}}`,
 		r.uri("b.go"), version, span(4, 16, 22), span(5, 8, 13))
 }
 

@@ -128,7 +128,9 @@ func (r *relay) withoutUnseen(b *suggest.Set, stale map[string]bool) *suggest.Se
 			continue
 		}
 		inFile := func(s suggest.Suggestion) bool { return s.Path == path && !s.Notice }
-		first := slices.IndexFunc(seen.All, func(s suggest.Suggestion) bool { return inFile(s) && s.Kind != suggest.Guess })
+		first := slices.IndexFunc(seen.All, func(s suggest.Suggestion) bool {
+			return inFile(s) && s.Kind != suggest.Guess
+		})
 		if first >= 0 {
 			s := seen.All[first]
 			where := sdk.Change{Path: path}

@@ -8,22 +8,22 @@ import (
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/claim"
-	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
 // applyingEditor takes edits from commands.
 var applyingEditor = strings.Replace(usualEditor, `"workspace":{`, `"workspace":{"applyEdit":true,`, 1)
 
-func (r *rig) execute(name string, arguments ...any) {
-	r.editor.sendf(`{"id":"command","method":"workspace/executeCommand","params":{"command":%q,"arguments":%s}}`, name, jsonrpc.Encode(arguments))
+func (r *rig) execute(name string) {
+	r.editor.sendf(`{"id":"command","method":"workspace/executeCommand","params":{"command":%q}}`, name)
 }
 
 // acceptEdit answers the next edit as made, and returns its changes.
 func (r *rig) acceptEdit() string {
 	asked := r.editor.until("workspace/applyEdit")
 	r.editor.sendf(`{"id":%s,"result":{"applied":true}}`, asked.ID)
-	return strings.ReplaceAll(asked.Get("params.edit.documentChanges.#.[textDocument.uri,edits.0.newText]").Raw, r.root+"/", "")
+	changes := asked.Get("params.edit.documentChanges.#.[textDocument.uri,edits.0.newText]")
+	return strings.ReplaceAll(changes.Raw, r.root+"/", "")
 }
 
 func (r *rig) told() string { return r.editor.until("window/showMessage").Get("params.message").Str }
@@ -65,8 +65,10 @@ func TestABufferOfAnotherEnsueIsEditedOnlyWhileItHasTheTextOnDisk(t *testing.T) 
 	r.rename()
 	const reason = "b.go needs an edit too, and has unsaved changes that this ensue cannot see: save it"
 	equal(t, "where it is shown", r.editor.until(reason).Get("params.uri").Str, r.uri("a.go"))
-	equal(t, "the answer", r.request(MethodSuggest, "{}").Get("result.suggestions.#.[newText,kind,notice,group]").Raw, `[[null,"deduction",true]]`)
-	equal(t, "actions", r.request("textDocument/codeAction", r.actionParams("a.go", "{}")).Get("result.#.command.arguments.#").Raw, "[1]")
+	equal(t, "the answer", r.request(MethodSuggest, "{}").Get("result.suggestions.#.[newText,kind,notice,group]").Raw,
+		`[[null,"deduction",true]]`)
+	equal(t, "actions",
+		r.request("textDocument/codeAction", r.actionParams("a.go", "{}")).Get("result.#.command.arguments.#").Raw, "[1]")
 	for _, command := range []string{commandApplyGroup, commandApply, commandStep, commandNext, commandPreview} {
 		r.execute(command)
 		equal(t, command, r.told(), "ensue: there is no edit to offer, but "+reason)
@@ -123,7 +125,8 @@ func TestALoneCREndsALineOnlyWhereTheEditorSaysSo(t *testing.T) {
 	for client, line := range map[string]int{"Neovim": 3, "Eglot": 3, "another": 4} {
 		t.Run(client, func(t *testing.T) {
 			r := newRig(t, "scripted")
-			r.greetWith(fmt.Sprintf(`"rootUri":%q,"clientInfo":{"name":%q},"capabilities":{}`, r.root, client), usualServer)
+			r.greetWith(fmt.Sprintf(`"rootUri":%q,"clientInfo":{"name":%q},"capabilities":{}`, r.root, client),
+				usualServer)
 			r.open(r.uri("b.go"), "/* a\rb */\n"+use)
 			r.change(r.uri("b.go"), 2, span(line, 4, 4), "over")
 			r.rename()

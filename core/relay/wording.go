@@ -37,7 +37,7 @@ func summaryOf(b *suggest.Set) string {
 	return phrase.Count(len(places), "more edit") + " in " + filesOf(places)
 }
 
-// remainderOf says what no apply will do: the notices, and the deductions that have no text. It is "" if there are none.
+// remainderOf says what no apply will do: the notices, and the deductions that have no text. It may be "".
 func remainderOf(b *suggest.Set) string {
 	var parts []string
 	notices := noticesOf(b)
@@ -47,7 +47,9 @@ func remainderOf(b *suggest.Set) string {
 	if len(notices) > maxFiles {
 		parts = append(parts, phrase.Count(len(notices)-maxFiles, "more notice"))
 	}
-	byHand := slices.DeleteFunc(placesOf(b), func(s suggest.Suggestion) bool { return s.Kind == suggest.Guess || !s.Jump })
+	byHand := slices.DeleteFunc(placesOf(b), func(s suggest.Suggestion) bool {
+		return s.Kind == suggest.Guess || !s.Jump
+	})
 	switch {
 	case len(byHand) == 1:
 		parts = append(parts, placeOf(b, byHand[0])+" is left to edit by hand ("+phrase.Printable(byHand[0].Reason)+")")
