@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -115,13 +116,16 @@ func attach(t *testing.T, files map[string]string, command []string) *editor.Edi
 	testbed.Write(t, root, files)
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = root
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // a launcher's child must end with it
 	to, _ := cmd.StdinPipe()
 	from, _ := cmd.StdoutPipe()
 	must(t, cmd.Start())
 	e := editor.Attach(to, from, root)
 	t.Cleanup(func() {
 		e.Quit()
-		defer time.AfterFunc(10*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
+		kill := func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+		defer kill()
+		defer time.AfterFunc(10*time.Second, kill).Stop()
 		_ = cmd.Wait()
 	})
 	return e

@@ -123,7 +123,8 @@ func (m *menu) offer(s suggest.Suggestion) {
 		fixes := m.diagnosticOf(s, m.atlas)
 		choice := s
 		choice.Text = t
-		m.add("Apply "+phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change), []suggest.Suggestion{choice}, &fixes, commandApply, s.ID, i)
+		title := "Apply " + phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change)
+		m.add(title, []suggest.Suggestion{choice}, &fixes, commandApply, s.ID, i)
 	}
 }
 
@@ -146,7 +147,9 @@ func (m *menu) offerGroups(leaders []suggest.Suggestion, away bool) {
 }
 
 // add lists an action. Its changes go inline where that is safe, and the command then only reports them.
-func (m *menu) add(title string, changes []suggest.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any) {
+func (m *menu) add(
+	title string, changes []suggest.Suggestion, fixes *protocol.Diagnostic, name string, arguments ...any,
+) {
 	title = "ensue: " + title
 	command := &protocol.Command{Title: title, Command: m.commandID(name), Arguments: arguments}
 	if !m.editor.Get("textDocument.codeAction.codeActionLiteralSupport").IsObject() {
@@ -189,7 +192,9 @@ func (m *menu) canInline(changes []suggest.Suggestion) bool {
 // editOf returns the edit that applies some suggestions, as one undo step in each file.
 func (r *relay) editOf(suggestions []suggest.Suggestion, a atlas) *protocol.WorkspaceEdit {
 	byPath := map[string][]protocol.TextEdit{}
-	ordered := slices.SortedFunc(slices.Values(suggestions), func(a, b suggest.Suggestion) int { return a.Start + a.End - b.Start - b.End })
+	ordered := slices.SortedFunc(slices.Values(suggestions), func(a, b suggest.Suggestion) int {
+		return a.Start + a.End - b.Start - b.End
+	})
 	for _, s := range ordered {
 		byPath[s.Path] = append(byPath[s.Path], protocol.TextEdit{Range: a.of(s.Path).Range(s.Span), NewText: s.Text})
 	}

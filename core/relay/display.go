@@ -69,7 +69,9 @@ func (r *relay) present() {
 // current returns the board, less the suggestions for a text that the editor no longer has, or that we cannot see.
 func (r *relay) current() (*suggest.Set, atlas) {
 	b := *r.board.Load()
-	b.All = slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool { return !r.has(s.Path, b.Texts[s.Path]) })
+	b.All = slices.DeleteFunc(slices.Clone(b.All), func(s suggest.Suggestion) bool {
+		return !r.has(s.Path, b.Texts[s.Path])
+	})
 	if !r.has(b.LastEdit.Path, b.Texts[b.LastEdit.Path]) {
 		b.LastEdit = suggest.Place{}
 	}

@@ -163,7 +163,9 @@ func (a atlas) places(results []gjson.Result) ([][]suggest.Place, error) {
 	return answers, nil
 }
 
-func (r *relay) QuickFixes(ctx context.Context, path string, d suggest.Diagnostic, textOf suggest.TextOf) ([]sdk.Fix, error) {
+func (r *relay) QuickFixes(
+	ctx context.Context, path string, d suggest.Diagnostic, textOf suggest.TextOf,
+) ([]sdk.Fix, error) {
 	uri, atlas, capabilities := r.about(path, textOf)
 	if !granted(capabilities.Get("codeActionProvider")) {
 		return nil, nil

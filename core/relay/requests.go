@@ -164,7 +164,10 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (session.Req
 			return session.Request{}, err
 		}
 	}
-	request := session.Request{Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain, Wait: session.DefaultWait}
+	request := session.Request{
+		Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain,
+		Wait: session.DefaultWait,
+	}
 	if p.Limit != nil {
 		request.Limit = *p.Limit
 	}

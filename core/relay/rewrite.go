@@ -39,7 +39,8 @@ func (r *relay) linesAt(uri string, where gjson.Result, encoding lsp.Encoding) (
 	case start.Type != gjson.Number || end.Type != gjson.Number:
 		return suggest.Place{}, "", errors.New("it needs a range")
 	case start.Int() < 0 || end.Int() > lines:
-		return suggest.Place{}, "", fmt.Errorf("the range lies outside the file, which has %s", phrase.Count(int(lines), "line"))
+		return suggest.Place{}, "", fmt.Errorf("the range lies outside the file, which has %s",
+			phrase.Count(int(lines), "line"))
 	case mapper.Offset(where.Get("end")) < mapper.Offset(where.Get("start")):
 		return suggest.Place{}, "", errors.New("the range ends before it starts")
 	}
@@ -64,7 +65,9 @@ func (r *relay) rewrite(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 		r.locked(func() { r.finish(jsonrpc.Failure(m.ID, jsonrpc.InvalidParams, MethodRewrite+": "+err.Error())) })
 		return
 	}
-	wait := r.session.Rewrite(session.RewriteRequest{Place: place, Intent: params.Get("intent").Str, Endpoint: params.Get("endpoint").Bool()})
+	wait := r.session.Rewrite(session.RewriteRequest{
+		Place: place, Intent: params.Get("intent").Str, Endpoint: params.Get("endpoint").Bool(),
+	})
 	r.answerLater(ctx, m.ID, func() jsonrpc.Message {
 		answer, err := wait(ctx)
 		if err != nil {

@@ -96,7 +96,7 @@ func TestOneEditIsOnItsWayAtATime(t *testing.T) {
 	r := newRig(t, "scripted")
 	r.greet(applyingEditor, `{"textDocumentSync":2}`)
 	r.rename()
-	r.suggestions()
+	r.editor.until("Total was renamed to Sum")
 	r.execute(commandApplyGroup)
 	r.editor.until("workspace/applyEdit")
 	r.execute(commandApplyGroup)
