@@ -51,9 +51,16 @@ func (q *inquiry) redeclared(d *sdk.Decl, from sdk.Revision) bool {
 				return d.Scope == 0 && d.Kind != sdk.Imported && o.Kind != sdk.Imported &&
 					q.edited(r.Now.Path, o.NameSpan)
 			}
-			return r.Was(r.Now.Facts.Scopes[o.Scope].Span).Overlaps(scope) && o.Owner == d.Owner &&
+			return r.Was(r.Now.Facts.Scopes[o.Scope].Span).Overlaps(scope) && q.sameOwner(d, &o) &&
 				(!d.IsCallable() || len(o.Params) == len(d.Params) || q.edited(r.Now.Path, o.NameSpan))
 		})
+	})
+}
+
+// sameOwner also holds for the members of a type that the user has renamed, as on the line `type A struct{ x int }`.
+func (q *inquiry) sameOwner(was, is *sdk.Decl) bool {
+	return was.Owner == is.Owner || slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool {
+		return slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old == was.Owner && s.New == is.Owner })
 	})
 }
 
