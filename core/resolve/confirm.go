@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -37,7 +38,14 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 		index[Place{ref.Path, ref.Span}] = i
 	}
 	searched, listed := map[string]bool{}, map[int]bool{}
-	method := methodOf(symbol, p)
+	overlay := overlay{
+		member:   memberOf(symbol, p),
+		language: f.Language,
+		byChance: f.Language.Has(sdk.StructuralTypes) && slices.ContainsFunc(symbol.References, func(ref sdk.Reference) bool {
+			return ref.Related && ref.Certainty == sdk.Possible
+		}),
+		resolver: sync.OnceValue(func() *resolver { return newResolver(p, f, offset) }),
+	}
 	for _, place := range named {
 		i, known := index[place]
 		if !known {
@@ -52,9 +60,10 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 		if answer.Definition || !known {
 			ref.Certainty = sdk.Confirmed
 		} else {
-			ref.Certainty = raised(ref.Certainty, method)
+			ref.Certainty = overlay.raised(*ref)
 		}
 	}
+	mayBeEmbedded := overlay.member == nil && f.Language.Has(sdk.StructuralTypes)
 	for i := range symbol.References {
 		switch ref := &symbol.References[i]; {
 		case listed[i] || ref.Related:
@@ -63,6 +72,8 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 				ref.Certainty = sdk.Namesake
 			}
 		case f.Language.Has(sdk.DynamicMembers):
+		case mayBeEmbedded && (ref.Form == sdk.Member || ref.Form == sdk.Key):
+			// The field that embeds a type must keep the type's name, but to a server it is another symbol.
 		case ref.Certainty == sdk.Possible:
 			ref.Certainty = sdk.Namesake
 		case ref.Certainty == sdk.Likely,
@@ -72,14 +83,14 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 	}
 }
 
-// methodOf returns the declaration of a symbol if it is a method.
-func methodOf(symbol *sdk.Symbol, p Project) *sdk.Decl {
+// memberOf returns the declaration of a symbol if it is a member.
+func memberOf(symbol *sdk.Symbol, p Project) *sdk.Decl {
 	for _, ref := range symbol.References {
 		if !ref.Declares || ref.Certainty < sdk.Likely {
 			continue
 		}
 		if f := p.Parse(ref.Path); f != nil {
-			if d := f.Facts.DeclAt(ref.Span.Start); d != nil && d.Kind == sdk.Method && d.Owner != sdk.GlobalOwner {
+			if d := f.Facts.DeclAt(ref.Span.Start); d != nil && d.IsMember() {
 				return d
 			}
 		}
@@ -87,21 +98,45 @@ func methodOf(symbol *sdk.Symbol, p Project) *sdk.Decl {
 	return nil
 }
 
+// An overlay weighs the places that a server lists against what syntax says of them.
+type overlay struct {
+	member   *sdk.Decl // nil if the symbol is none
+	language *sdk.Language
+	resolver func() *resolver
+	// byChance says that the method fits an interface which may have nothing to do with it. A server cannot tell either.
+	byChance bool
+}
+
 // raised returns the certainty of a place that the server lists as a reference.
 //
 // For a method, servers also list the calls of each interface method that it implements. For Door.Close gopls lists
 // r.Body.Close(), which must keep its name since io.Closer does. So for a method the server cannot overrule syntax, and
-// where a library has the name it cannot settle a doubt either.
-func raised(bySyntax sdk.Certainty, method *sdk.Decl) sdk.Certainty {
+// where a library has the name it cannot settle whether a receiver is the library's either.
+func (o overlay) raised(ref sdk.Reference) sdk.Certainty {
 	switch {
-	case method == nil || bySyntax >= sdk.Likely:
+	case o.member == nil || ref.Certainty >= sdk.Likely:
 		return sdk.Confirmed
-	case method.Common:
-		return bySyntax
-	case bySyntax == sdk.Namesake:
+	case o.member.Kind == sdk.Field:
+		// Where a field can implement a library's, the same may hold for it.
+		if o.member.Common && ref.Certainty == sdk.Namesake && o.language.Has(sdk.DynamicMembers) {
+			return sdk.Possible
+		}
+		return sdk.Confirmed
+	case ref.Certainty == sdk.Namesake && o.member.Common:
+		return sdk.Namesake
+	case ref.Certainty == sdk.Namesake, o.byChance, o.mayBeOutside(ref):
 		return sdk.Possible
 	}
 	return sdk.Confirmed
+}
+
+// mayBeOutside tells a doubt about the receiver from one about overloads, which the server does settle.
+func (o overlay) mayBeOutside(ref sdk.Reference) bool {
+	if !o.member.Common {
+		return false
+	}
+	f := o.resolver().load(ref.Path)
+	return f == nil || o.resolver().meaningAt(position{f, ref.Span.Start}).doubtful
 }
 
 // narrow cuts each place down to the name in it. It drops a place that has none, as where an alias is used.

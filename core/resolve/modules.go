@@ -115,7 +115,9 @@ func (m *moduleFinder) locate(importer, target, written string) *module {
 	}
 	found := m.search(importer, target, written)
 	if found == nil {
-		found = &module{sure: m.rules.FromAnyFolder || m.language.Has(sdk.PackageScope) || m.isLibrary(importer, target, written)}
+		// Where a build tool can give a module any name, one that is not found may still be the project's.
+		hasAliases := !m.rules.FromAnyFolder && !m.language.Has(sdk.PackageScope)
+		found = &module{sure: !hasAliases || m.isLibrary(importer, target, written)}
 	}
 	found.target = target
 	m.located[key] = found

@@ -85,6 +85,9 @@ func (r *resolver) evaluate(f *file, origin sdk.Origin) []value {
 	r.evaluations++
 	defer func() { r.depth-- }()
 	root, steps := position{f, origin.At}, origin.Steps
+	if r.isHandedToProject(f, steps) {
+		return nil
+	}
 	values := unknown
 	switch origin.Root {
 	case sdk.BuiltinRoot:
@@ -108,6 +111,19 @@ func (r *resolver) evaluate(f *file, origin sdk.Origin) []value {
 		values = distinct(next)
 	}
 	return values
+}
+
+// isHandedToProject reports whether some steps make a value the argument of a function that is no library's.
+func (r *resolver) isHandedToProject(f *file, steps []sdk.Step) bool {
+	return slices.ContainsFunc(steps, func(step sdk.Step) bool {
+		callee := position{f, step.Index}
+		if step.Kind != sdk.HandedBack {
+			return false
+		}
+		return callee.use() == nil || !slices.ContainsFunc(r.valuesAt(callee), func(v value) bool {
+			return v.kind == libraryValue || v.kind == derivedValue
+		})
+	})
 }
 
 // containerMethod returns the result of a call such as orders.get(id), if the receiver is a container.
@@ -270,6 +286,11 @@ func (r *resolver) apply(f *file, v value, step sdk.Step) []value {
 		}
 	case sdk.Argument:
 		return r.expected(v, step.Index)
+	case sdk.HandedBack:
+		if v.kind != typeValue {
+			return nil
+		}
+		return unknown
 	case sdk.Selected:
 		return r.valuesOf(r.memberOfAny(f, []value{v}, step.Name))
 	default: // a step of a later version

@@ -13,8 +13,9 @@ import (
 var (
 	// commonMembers are members of the standard library's most used types.
 	commonMembers = syntax.Set(`append at back begin c_str capacity clear close compare contains count data emplace
-		emplace_back empty end erase find first flush front get insert join length load lock open pop pop_back push push_back
-		read release reserve reset resize second size store str substr swap top unlock value wait what write`)
+		emplace_back empty end erase find first flush front get insert join length load lock open pop pop_back push
+		push_back read release reserve reset resize second size store str substr swap top unlock value wait what
+		write`)
 
 	// holders are the standard templates that hold values. A smart pointer counts as a promise, which -> awaits.
 	holders = map[string]sdk.StepKind{
@@ -111,7 +112,8 @@ func origins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 	case "cast_expression", "new_expression", "compound_literal_expression":
 		return typeOrigins(b, n.Get("type"))
 	case "call_expression":
-		return resultOrigins(b, n.Get("function"))
+		function := n.Get("function")
+		return append(resultOrigins(b, function), origins(b, n.Get("arguments").First()).HandedTo(b.LastName(function))...)
 	}
 	return syntax.Unknown()
 }

@@ -10,14 +10,15 @@ import (
 // This file reduces types and expressions to the origins by which the host finds a receiver's type.
 
 // commonMembers are fields and methods of the standard library's most used types.
-var commonMembers = syntax.Set(`Accept Add Addr After Append As Before Body Bool Broadcast Bytes Cap Cleanup Clone Close
-	Code Commit Compare Contains Context Cookie Data Deadline Decode Del Delete Dial Dir Do Done Elem Encode Env Equal Err
-	Error Errorf Exec Execute Fail Fatal Fatalf Field Flush Format Get Grow Handle HandleFunc Handler Has Header Helper Host
-	Index Info Init Int Int64 Interface Is IsDir IsZero Key Kind Len Less Load Lock Log Logf Lookup MarshalJSON MarshalText
-	Match Method Mode Name New Next Open Parse Path Ping Pop Pos Print Printf Println Push Put Query RLock RUnlock Range Read
-	ReadAt ReadByte ReadFrom ReadString Remove Request Reset Rollback Run Scan Scheme Seek Serve ServeHTTP Set SetDeadline
-	Shutdown Signal Size Skip Start Stat Status StatusCode Stop Store String Sub Sum Swap Sync Text Time Timeout Type URL
-	Unix Unlock UnmarshalJSON UnmarshalText Unwrap Value Values Wait Write WriteByte WriteHeader WriteString WriteTo`)
+var commonMembers = syntax.Set(`Accept Add Addr After Append As Before Body Bool Broadcast Bytes Cap Cleanup Clone
+	Close Code Commit Compare Contains Context Cookie Data Deadline Decode Del Delete Dial Dir Do Done Elem Encode
+	Env Equal Err Error Errorf Exec Execute Fail Fatal Fatalf Field Flush Format Get Grow Handle HandleFunc Handler
+	Has Header Helper Host Index Info Init Int Int64 Interface Is IsDir IsZero Key Kind Len Less Load Lock Log Logf
+	Lookup MarshalJSON MarshalText Match Method Mode Name New Next Open Parse Path Ping Pop Pos Print Printf Println
+	Push Put Query RLock RUnlock Range Read ReadAt ReadByte ReadFrom ReadString Remove Request Reset Rollback Run
+	Scan Scheme Seek Serve ServeHTTP Set SetDeadline Shutdown Signal Size Skip Start Stat Status StatusCode Stop
+	Store String Sub Sum Swap Sync Text Time Timeout Type URL Unix Unlock UnmarshalJSON UnmarshalText Unwrap Value
+	Values Wait Write WriteByte WriteHeader WriteString WriteTo`)
 
 // typeOrigins returns the origins of a value of a written type.
 func typeOrigins(n *syntax.Node) syntax.Origins {
@@ -101,13 +102,18 @@ func origins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 }
 
 func resultOrigins(b *syntax.Builder, call *syntax.Node, index int) syntax.Origins {
-	switch first := call.Get("arguments").First(); b.Text(call.Get("function")) {
+	function, first := call.Get("function"), call.Get("arguments").First()
+	switch b.Text(function) {
 	case "new", "make":
 		return typeOrigins(first)
 	case "append", "slices.Clone", "slices.DeleteFunc", "maps.Clone", "cmp.Or":
 		return origins(b, first)
 	}
-	return origins(b, call.Get("function")).With(sdk.Step{Kind: sdk.Called, Index: index})
+	if call.Get("type_arguments") != nil { // a library may give back a value of the type that it is told
+		return origins(b, function).Then(sdk.Generic).With(sdk.Step{Kind: sdk.Called, Index: index})
+	}
+	result := origins(b, function).With(sdk.Step{Kind: sdk.Called, Index: index})
+	return append(result, origins(b, first).HandedTo(function.Get("field"))...)
 }
 
 // caseType returns the type that the variable of a type switch has at a use, if the clause names only one.

@@ -12,25 +12,27 @@ import (
 
 var (
 	// commonMembers are methods of the JDK's most used types.
-	commonMembers = syntax.Set(`accept add addAll append apply await build builder call cancel clear clone close collect
-		compare compareTo connect contains containsKey count create delete endsWith entrySet equals error execute exists
-		filter find flush forEach format get getBytes getCause getClass getId getKey getMessage getName getPath getTime
-		getType getValue hasNext hashCode indexOf info invoke isDone isEmpty isPresent iterator join keySet length lock log
-		map matches name next of offer open parse peek poll pop print println push put putAll read readLine remove replace
-		reset run set setName setValue shutdown size sort split start startsWith stop stream submit substring test toArray
-		toString trim unlock update value valueOf values write`)
+	commonMembers = syntax.Set(`accept add addAll append apply await build builder call cancel clear clone close
+		collect compare compareTo connect contains containsKey count create delete endsWith entrySet equals error
+		execute exists filter find flush forEach format get getBytes getCause getClass getId getKey getMessage
+		getName getPath getTime getType getValue hasNext hashCode indexOf info invoke isDone isEmpty isPresent
+		iterator join keySet length lock log map matches name next of offer open parse peek poll pop print println
+		push put putAll read readLine remove replace reset run set setName setValue shutdown size sort split start
+		startsWith stop stream submit substring test toArray toString trim unlock update value valueOf values write`)
 
 	// The generic types of the JDK that hold values of their last argument.
-	listTypes = syntax.Set(`Iterable Iterator Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet SortedSet
-		Queue Deque ArrayDeque Stream Optional Supplier Future CompletableFuture AtomicReference ThreadLocal`)
+	listTypes = syntax.Set(`Iterable Iterator Collection List ArrayList LinkedList Set HashSet LinkedHashSet TreeSet
+		SortedSet Queue Deque ArrayDeque Stream Optional Supplier Future CompletableFuture AtomicReference
+		ThreadLocal`)
 	mapTypes = syntax.Set("Map HashMap LinkedHashMap TreeMap SortedMap ConcurrentMap ConcurrentHashMap")
 
-	elementGetters = syntax.Set(`get getFirst getLast getOrDefault computeIfAbsent remove next peek poll pop take join orElse
-		orElseGet orElseThrow`)
-	elementsGetters = syntax.Set(`values iterator stream filter sorted distinct limit skip subList toList findFirst findAny`)
+	elementGetters = syntax.Set(`get getFirst getLast getOrDefault computeIfAbsent remove next peek poll pop take
+		join orElse orElseGet orElseThrow`)
+	elementsGetters = syntax.Set(`values iterator stream filter sorted distinct limit skip subList toList findFirst
+		findAny`)
 	// elementVisitors call their argument with each element.
-	elementVisitors = syntax.Set(`forEach map mapToInt mapToLong mapToDouble flatMap filter anyMatch allMatch noneMatch
-		removeIf ifPresent`)
+	elementVisitors = syntax.Set(`forEach map mapToInt mapToLong mapToDouble flatMap filter anyMatch allMatch
+		noneMatch removeIf ifPresent`)
 	// sameAsArgument are the methods whose result has the type of their first argument, or that it is the class of.
 	sameAsArgument = syntax.Set("requireNonNull checkNotNull mock spy verify")
 )
@@ -63,9 +65,11 @@ func genericOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 		held = typeOrigins(b, arguments[len(arguments)-1])
 	}
 	// The project may have a Queue of its own.
-	standard := name == "Iterable" || name == "ThreadLocal" || slices.ContainsFunc(b.Facts.Imports, func(i sdk.Import) bool {
-		return strings.HasPrefix(i.Module, "java.util") && (i.Name == name || i.Name == "" && b.Facts.ImportOf(name) == nil)
+	imported := slices.ContainsFunc(b.Facts.Imports, func(i sdk.Import) bool {
+		brings := i.Name == name || i.Name == "" && b.Facts.ImportOf(name) == nil
+		return brings && strings.HasPrefix(i.Module, "java.util")
 	})
+	standard := imported || name == "Iterable" || name == "ThreadLocal"
 	switch {
 	case standard && listTypes[name]:
 		return held.Then(sdk.ListOf)
@@ -135,7 +139,7 @@ func resultOrigins(b *syntax.Builder, call *syntax.Node) syntax.Origins {
 	case elementsGetters[name]:
 		return syntax.Named(method).Then(sdk.CalledForElements)
 	}
-	return syntax.Named(method).Then(sdk.Called)
+	return append(syntax.Named(method).Then(sdk.Called), origins(b, first).HandedTo(method)...)
 }
 
 // variableOrigins returns the origins of a variable, which with `var` are those of its value.

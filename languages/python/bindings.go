@@ -33,10 +33,11 @@ func assignment(b *syntax.Builder, n *syntax.Node) {
 	}
 	value := origins(b, n.Get("right"))
 	bases := b.Text(n.Within("class_definition").Get("superclasses"))
+	inEnum := strings.Contains(bases, "Enum") || strings.Contains(bases, "Flag")
 	switch bare := b.Text(b.LastName(annotation)); {
 	case annotation != nil && !qualifiers[bare] && bare != "TypeAlias":
 		value = typeOrigins(b, annotation)
-	case b.Facts.Scopes[scope].Kind == sdk.TypeScope && (strings.Contains(bases, "Enum") || strings.Contains(bases, "Flag")):
+	case b.Facts.Scopes[scope].Kind == sdk.TypeScope && inEnum:
 		value = classOf(n).Then(sdk.Instance)
 	}
 	bind(b, n.Get("left"), scope, d, value)

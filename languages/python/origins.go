@@ -14,21 +14,22 @@ import (
 
 var (
 	// commonMembers are attributes of the built-in types, and of the most used ones of the standard library.
-	commonMembers = syntax.Set(`accept acquire add add_argument add_done_callback append appendleft args bind body call
-		cancel cancelled clear close closed code commit communicate connect content copy count critical cursor data date
-		debug decode difference discard done dump dumps encode end endswith errno error exception execute exists extend
-		fetchall fetchone filename fileno find findall flush format get get_nowait getvalue group groups headers hex
-		hexdigest id index info insert intersection is_dir is_file is_set isdigit isoformat items join json keys kill listen
-		load loads log lower lstrip match message mkdir move name notify open parent parse partition path pid poll pop
-		popitem popleft post put put_nowait read read_bytes read_text readline readlines recv release remove rename replace
-		request resolve result returncode reverse rollback rsplit rstrip run search seek send sendall set set_exception
-		set_result setdefault shutdown size sort split splitlines start startswith stat status status_code stderr stdin
-		stdout stop strftime strip sub submit suffix tell terminate text time timeout title type union unlink update upper
-		url value values wait warning write write_bytes write_text writelines`)
+	commonMembers = syntax.Set(`accept acquire add add_argument add_done_callback append appendleft args bind body
+		call cancel cancelled clear close closed code commit communicate connect content copy count critical cursor
+		data date debug decode difference discard done dump dumps encode end endswith errno error exception execute
+		exists extend fetchall fetchone filename fileno find findall flush format get get_nowait getvalue group
+		groups headers hex hexdigest id index info insert intersection is_dir is_file is_set isdigit isoformat items
+		join json keys kill listen load loads log lower lstrip match message mkdir move name notify open parent parse
+		partition path pid poll pop popitem popleft post put put_nowait read read_bytes read_text readline readlines
+		recv release remove rename replace request resolve result returncode reverse rollback rsplit rstrip run
+		search seek send sendall set set_exception set_result setdefault shutdown size sort split splitlines start
+		startswith stat status status_code stderr stdin stdout stop strftime strip sub submit suffix tell terminate
+		text time timeout title type union unlink update upper url value values wait warning write write_bytes
+		write_text writelines`)
 
 	// The generic types that hold values of their first argument, and of their last.
-	listTypes = syntax.Set(`list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence Iterable Iterator
-		Collection AbstractSet Generator AsyncIterable AsyncIterator AsyncGenerator`)
+	listTypes = syntax.Set(`list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence Iterable
+		Iterator Collection AbstractSet Generator AsyncIterable AsyncIterator AsyncGenerator`)
 	lastHolders = map[string]sdk.StepKind{
 		"dict": sdk.MapOf, "Dict": sdk.MapOf, "Mapping": sdk.MapOf, "MutableMapping": sdk.MapOf, "defaultdict": sdk.MapOf,
 		"DefaultDict": sdk.MapOf, "OrderedDict": sdk.MapOf, "Awaitable": sdk.FutureOf, "Coroutine": sdk.FutureOf,
@@ -112,7 +113,8 @@ func genericOrigins(b *syntax.Builder, base *syntax.Node, arguments []*syntax.No
 func isStandard(b *syntax.Builder, name *syntax.Node) bool {
 	first, _, _ := strings.Cut(b.Text(name), ".")
 	if i := b.Facts.ImportOf(first); i != nil {
-		return strings.HasPrefix(i.Module, "typing") || strings.HasPrefix(i.Module, "collections") || i.Module == "dataclasses"
+		top, _, _ := strings.Cut(i.Module, ".")
+		return slices.Contains([]string{"typing", "typing_extensions", "collections", "dataclasses"}, top)
 	}
 	return b.Declared(0, first) == nil
 }
@@ -213,7 +215,7 @@ func resultOrigins(b *syntax.Builder, call *syntax.Node) syntax.Origins {
 	case function.Is("subscript"): // Box[int]()
 		return origins(b, function.Get("value")).Then(sdk.Instance, sdk.Generic)
 	}
-	return origins(b, function).Then(sdk.Called)
+	return append(origins(b, function).Then(sdk.Called), origins(b, first).HandedTo(b.LastName(function))...)
 }
 
 // testedType returns T for a name in the branch of `if isinstance(name, T)`.

@@ -51,13 +51,15 @@ const (
 	labels
 )
 
+// namesOfEither are the nodes whose names may be those of values, of types, or of both.
+var namesOfEither = strings.Fields(`enum_declaration internal_module import_specifier import_clause namespace_import
+	import_require_clause export_specifier export_statement nested_type_identifier nested_identifier`)
+
 func namespaces(name *syntax.Node) uint {
 	switch {
 	case name.Is("statement_identifier"):
 		return labels
-	case name.Parent.Is(classes...), name.Parent.Is("enum_declaration", "internal_module", "import_specifier", "import_clause",
-		"namespace_import", "import_require_clause", "export_specifier", "export_statement", "nested_type_identifier",
-		"nested_identifier"):
+	case name.Parent.Is(classes...), name.Parent.Is(namesOfEither...):
 		return values | types
 	case name.Is("type_identifier"):
 		return types
@@ -416,7 +418,8 @@ func assignment(b *syntax.Builder, n *syntax.Node) {
 			b.Link(&syntax.Node{Span: b.Facts.Decls[first].NameSpan}, sdk.ValueRole, origins(b, value))
 		}
 		// TypeScript declares its fields, in this class or in one that it extends.
-		if first >= 0 || class != nil && isTyped(b.Path) || class.Find("class_heritage") != nil && b.Text(n.Within("method_definition").Get("name")) != "constructor" {
+		inConstructor := b.Text(n.Within("method_definition").Get("name")) == "constructor"
+		if first >= 0 || class != nil && isTyped(b.Path) || class.Find("class_heritage") != nil && !inConstructor {
 			return
 		}
 	case owner == "exports" || owner == "module.exports":

@@ -12,14 +12,15 @@ import (
 
 var (
 	// commonMembers are properties of the built-in objects, and of the most used ones of browsers and Node.
-	commonMembers = syntax.Set(`abort add addEventListener append appendChild apply at bind blur body buffer call cancel catch
-		children className clear click clone close code concat connect constructor current data delete destroy done emit end
-		endsWith entries error every exec fill filter finally find findIndex flat flatMap flush focus forEach format from get
-		getAttribute getTime has headers height host href id includes index indexOf info join json key keys length listen
-		log map match message method name next off ok on once open parse path pause pipe pop port push read reduce reject
-		remove removeEventListener removeListener render replace reset resolve resume reverse search send set setAttribute
-		shift signal size slice some sort source splice split stack start startsWith status stop style target test text then
-		title toJSON toLowerCase toString toUpperCase trim type unshift update url value valueOf values warn width write`)
+	commonMembers = syntax.Set(`abort add addEventListener append appendChild apply at bind blur body buffer call
+		cancel catch children className clear click clone close code concat connect constructor current data delete
+		destroy done emit end endsWith entries error every exec fill filter finally find findIndex flat flatMap flush
+		focus forEach format from get getAttribute getTime has headers height host href id includes index indexOf
+		info join json key keys length listen log map match message method name next off ok on once open parse path
+		pause pipe pop port push read reduce reject remove removeEventListener removeListener render replace reset
+		resolve resume reverse search send set setAttribute shift signal size slice some sort source splice split
+		stack start startsWith status stop style target test text then title toJSON toLowerCase toString toUpperCase
+		trim type unshift update url value valueOf values warn width write`)
 
 	// holders are the generic types that hold values of their last argument.
 	holders = map[string]sdk.StepKind{
@@ -261,7 +262,7 @@ func resultOrigins(b *syntax.Builder, call *syntax.Node) syntax.Origins {
 	case elementsGetters[method]:
 		return origins(b, function).Then(sdk.CalledForElements)
 	}
-	return origins(b, function).Then(sdk.Called)
+	return append(origins(b, function).Then(sdk.Called), origins(b, first).HandedTo(b.LastName(function))...)
 }
 
 // testedType returns T for a name in the branch of `if (name instanceof T)`.
@@ -291,9 +292,9 @@ func expectedOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 		return typeOrigins(b, parent.Get("type"))
 	case parent.Is("as_expression", "satisfies_expression") && len(parent.Items()) == 2:
 		return typeOrigins(b, parent.Items()[1])
-	case parent.Is("parenthesized_expression", "ternary_expression", "binary_expression", "as_expression", "spread_element"):
+	case parent.Is("parenthesized_expression", "ternary_expression", "binary_expression", "as_expression"):
 		return expectedOrigins(b, parent)
-	case parent.Is("object"): // what is spread into a literal
+	case parent.Is("spread_element", "object"): // what is spread into a literal
 		return expectedOrigins(b, parent)
 	case parent.Is("array"):
 		return expectedOrigins(b, parent).Then(sdk.Indexed)
@@ -371,8 +372,8 @@ func linkSignature(b *syntax.Builder, signature *syntax.Node) {
 // linkResult records what a function returns at the name that declares it, if it has one.
 func linkResult(b *syntax.Builder, function *syntax.Node, result syntax.Origins) {
 	name := function.Get("name")
-	if parent := function.Up(); function.Is(functionValues...) && (function.Field == "value" || function.Field == "right") {
-		name = lastName(b, parent.Find("identifier", "property_identifier", "member_expression"))
+	if function.Is(functionValues...) && (function.Field == "value" || function.Field == "right") {
+		name = lastName(b, function.Parent.Find("identifier", "property_identifier", "member_expression"))
 	}
 	role := sdk.ResultRole
 	if function.Find("get") != nil {

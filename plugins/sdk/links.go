@@ -69,7 +69,7 @@ const (
 // A Step leads from one value or type to another.
 type Step struct {
 	Kind  StepKind
-	Index int    // for [Called] the result, for [Argument] the parameter
+	Index int    // for [Called] the result, for [Argument] the parameter, for [HandedBack] an offset
 	Name  string // for [Selected]
 }
 
@@ -93,6 +93,9 @@ const (
 	Awaited
 	Argument // what a function expects as one of its arguments
 	Selected // a member whose name does not stand in the text
+	// HandedBack says that the value is an argument of the function whose name begins at Index. A library's function
+	// may return what it is given, so its result is then not surely a library's.
+	HandedBack
 )
 
 // LinksAt returns the links about what begins at offset.

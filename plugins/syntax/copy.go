@@ -72,7 +72,8 @@ func copyTree(language *sitter.Language, from *sitter.Node) *Node {
 	var path [maxDepth + 1]int
 	for i, r := range rows {
 		n := &nodes[i]
-		*n = Node{Span: text.Span{Start: int(r.start), End: int(r.end)}, Type: types[r.symbol], Field: fields[r.field], Named: bool(r.named)}
+		span := text.Span{Start: int(r.start), End: int(r.end)}
+		*n = Node{Span: span, Type: types[r.symbol], Field: fields[r.field], Named: bool(r.named)}
 		if n.Type == "" {
 			n.Type = language.SymbolName(sitter.Symbol(r.symbol))
 			types[r.symbol] = n.Type

@@ -52,6 +52,16 @@ func (o Origins) With(step sdk.Step) Origins {
 // Select returns the origins of a member.
 func (o Origins) Select(name string) Origins { return o.With(sdk.Step{Kind: sdk.Selected, Name: name}) }
 
+// HandedTo returns what the origins of an argument add to those of the result of a call.
+func (o Origins) HandedTo(function *Node) Origins {
+	named := slices.DeleteFunc(slices.Clone(o), func(origin sdk.Origin) bool { return origin.Root != sdk.NameRoot })
+	if function == nil || len(named) == 0 {
+		return nil
+	}
+	// One is enough to raise the doubt, and keeps nested calls from adding up.
+	return named[:1].With(sdk.Step{Kind: sdk.HandedBack, Index: function.Start})
+}
+
 // Link records what some origins are to a name, or to the body of a type without a name.
 func (b *Builder) Link(at *Node, role sdk.Role, origins Origins) { b.link(at, role, 0, origins) }
 
