@@ -3,7 +3,7 @@ PREFIX ?= $(HOME)/.local
 GOPLS    := v0.23.0
 GOLANGCI := v2.15.0
 BUF      := v1.75.0
-NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3
+NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3 rxjs@7.8.2
 CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
 EDITORS  := helix=25.07.1 emacs=30.2 tmux=3.6a clang-tools=22.1.0
 VSCE     := @vscode/vsce@3.9.2
@@ -28,7 +28,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training bench soak fuzz lint tools proto
+.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -68,6 +68,14 @@ demo: build $(gopls)
 test: lint tools test-training
 	go test -race -timeout 14m ./...
 
+# Renames random symbols by hand with Apply all, and compares with the server's own rename. `make test` does a few.
+# ONLY=python takes one language, and with TREE=DIR another tree of it.
+SYMBOLS ?= 100
+SEED    ?= 1
+differential: build $(gopls) $(npm)
+	go test -v -timeout 2h -run 'ApplyAllMatchesTheServersRename/^$(ONLY)' ./cmd/ensue \
+		-args -ensue "$(CURDIR)/bin/ensue" -symbols $(SYMBOLS) -seed $(SEED) -tree "$(abspath $(TREE))"
+
 test-install:
 	go test -tags install -run EachWayToInstall -timeout 30m ./cmd/ensue
 
@@ -82,10 +90,12 @@ soak: tools
 # Each parser for FUZZTIME. A finding is written to its package's testdata, where it stays as a test.
 FUZZTIME ?= 1m
 fuzz:
-	for p in core/jsonrpc core/lsp core/patch core/config core/history plugins/transport; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
+	for p in core/jsonrpc core/lsp core/git core/config core/history plugins/transport; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
 
+# Only new and changed code is held to 120 columns and a cognitive complexity of 25.
 lint: $(golangci)
 	golangci-lint run ./...
+	go run ./core/testbed/lintnew
 
 # In CI nothing skips.
 ifeq ($(shell command -v micromamba)$(CI),)
