@@ -24,8 +24,9 @@ var (
 
 	// holders are the generic types that hold values of their last argument.
 	holders = map[string]sdk.StepKind{
-		"Array": sdk.ListOf, "ReadonlyArray": sdk.ListOf, "Set": sdk.ListOf, "ReadonlySet": sdk.ListOf, "Iterable": sdk.ListOf,
-		"Map": sdk.MapOf, "ReadonlyMap": sdk.MapOf, "WeakMap": sdk.MapOf, "Record": sdk.MapOf,
+		"Array": sdk.ListOf, "ReadonlyArray": sdk.ListOf, "Set": sdk.ListOf, "ReadonlySet": sdk.ListOf,
+		"Iterable": sdk.ListOf,
+		"Map":      sdk.MapOf, "ReadonlyMap": sdk.MapOf, "WeakMap": sdk.MapOf, "Record": sdk.MapOf,
 		"Promise": sdk.FutureOf, "PromiseLike": sdk.FutureOf,
 	}
 	// sameMembers are the generic types whose members are those of their first argument.
