@@ -53,7 +53,8 @@ var builtIn = fixture.Setup{
 // TestScenarios plays each scenario with its server, and with none on files as Windows saves them.
 //
 // One play of each goes through the real programs. A second is made in process, since starting ensue, its plugins and
-// its models costs more than the scenario does.
+// its models costs more than the scenario does. The race detector watches one play of each too: that in process if
+// there is one, where it costs least. It watches both plays of the demo.
 func TestScenarios(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testbed.Root(), "testdata", "*", "*.txtar"))
 	if len(paths) == 0 {
@@ -70,7 +71,11 @@ func TestScenarios(t *testing.T) {
 			t.Run(name+"/server", func(t *testing.T) {
 				testbed.Need(t, servers[folder][0])
 				t.Parallel()
-				playWithPrograms(t, s, scenario.Stage{Command: append([]string{testbed.Ensue(t), "--"}, servers[folder]...)})
+				program := testbed.PlainEnsue
+				if s.NeedsServer || folder == "demo" {
+					program = testbed.Ensue
+				}
+				playWithPrograms(t, s, scenario.Stage{Command: append([]string{program(t), "--"}, servers[folder]...)})
 			})
 		}
 		if !s.NeedsServer {

@@ -25,18 +25,30 @@ var Root = sync.OnceValue(func() string {
 
 var folder string
 
-var build = sync.OnceValue(func() error {
-	args := []string{"build", "-o", folder + string(filepath.Separator)}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
-	}
-	cmd := exec.Command("go", append(args, "./cmd/...")...)
+// hasRaceDetector says that the test itself was built with it.
+var hasRaceDetector = func() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}()
+
+// Each of these builds the programs once, and returns their folder.
+var (
+	buildPlain = sync.OnceValues(func() (string, error) { return build("plain") })
+	buildRace  = sync.OnceValues(func() (string, error) { return build("race", "-race") })
+)
+
+func build(name string, flags ...string) (string, error) {
+	dir := filepath.Join(folder, name)
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", dir + "/"}, flags, []string{"./cmd/..."})...)
 	cmd.Dir = Root()
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("build: %w\n%s", err, out)
+		return "", fmt.Errorf("build: %w\n%s", err, out)
 	}
-	return nil
-})
+	if library := library(); library != "" {
+		_ = os.Symlink(library, filepath.Join(dir, filepath.Base(library))) // the tests of the models report a failure
+	}
+	return dir, nil
+}
 
 // Main is the TestMain of a package that uses [Ensue].
 func Main(m *testing.M) {
@@ -52,9 +64,6 @@ func Main(m *testing.M) {
 	// ensue must not read the settings of whoever runs the tests; Go should.
 	goenv, _ := exec.Command("go", "env", "GOENV").Output()
 	_, _ = os.Setenv("GOENV", strings.TrimSpace(string(goenv))), os.Setenv("XDG_CONFIG_HOME", filepath.Join(folder, "config"))
-	if library := library(); library != "" {
-		_ = os.Symlink(library, filepath.Join(folder, filepath.Base(library))) // the tests of the models report a failure
-	}
 	status := m.Run()
 	_ = os.RemoveAll(folder)
 	os.Exit(status)
@@ -69,10 +78,25 @@ func library() string {
 // Ensue returns the path of the program, beside which its plugins are.
 func Ensue(t testing.TB) string {
 	t.Helper()
-	if err := build(); err != nil {
+	if hasRaceDetector {
+		return programOf(t, buildRace)
+	}
+	return PlainEnsue(t)
+}
+
+// PlainEnsue is [Ensue] as users get it, without the race detector. It suits tests that start it very many times.
+func PlainEnsue(t testing.TB) string {
+	t.Helper()
+	return programOf(t, buildPlain)
+}
+
+func programOf(t testing.TB, build func() (string, error)) string {
+	t.Helper()
+	dir, err := build()
+	if err != nil {
 		t.Fatal(err)
 	}
-	return filepath.Join(folder, "ensue")
+	return filepath.Join(dir, "ensue")
 }
 
 // Need skips a test for which a program is missing. In CI it fails instead.
