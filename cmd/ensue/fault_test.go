@@ -186,7 +186,8 @@ type wire struct {
 func newWire(t *testing.T) wire {
 	t.Parallel()
 	testbed.Need(t, "ps")
-	w := wire{editorSession: editorSession{t: t, cmd: exec.CommandContext(t.Context(), testbed.Ensue(t), "--", testbed.Echo(t))}}
+	cmd := exec.CommandContext(t.Context(), testbed.Ensue(t), "--", testbed.Echo(t))
+	w := wire{editorSession: editorSession{t: t, cmd: cmd}}
 	w.in, _ = w.cmd.StdinPipe()
 	w.out, _ = w.cmd.StdoutPipe()
 	w.r = bufio.NewReader(w.out)

@@ -61,7 +61,10 @@ Without --instruction, a comment directly above the lines is the instruction.`,
 	return cmd
 }
 
-func rewrite(ctx context.Context, options session.Options, name string, first, last int, request session.RewriteRequest, anyway bool) error {
+func rewrite(
+	ctx context.Context, options session.Options, name string, first, last int,
+	request session.RewriteRequest, anyway bool,
+) error {
 	stored, err := os.ReadFile(name)
 	if err != nil {
 		return err
@@ -79,7 +82,8 @@ func rewrite(ctx context.Context, options session.Options, name string, first, l
 	if last > len(lines) {
 		return fmt.Errorf("line %d lies outside %s, which has %s", last, name, phrase.Count(len(lines), "line"))
 	}
-	request.Place = suggest.Place{Path: path, Span: text.Span{Start: len(strings.Join(lines[:first-1], "")), End: len(strings.Join(lines[:last], ""))}}
+	span := text.Span{Start: len(strings.Join(lines[:first-1], "")), End: len(strings.Join(lines[:last], ""))}
+	request.Place = suggest.Place{Path: path, Span: span}
 	answer, err := e.Rewrite(request)(ctx)
 	if err != nil {
 		return err

@@ -29,7 +29,10 @@ func BenchmarkRelay(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			root, _ := goProject(b, 10_000)
 			path := filepath.Join(root, "go", "ast", "ast.go")
-			ways := []editorSession{start(b, root, "sh", "-c", `cat | "$0" | cat`, server), start(b, root, testbed.Ensue(b), "--", server)}
+			ways := []editorSession{
+				start(b, root, "sh", "-c", `cat | "$0" | cat`, server),
+				start(b, root, testbed.Ensue(b), "--", server),
+			}
 			must(b, ways[0].Open(path))
 			must(b, ways[1].Prepare(b.Context(), path))
 			var keys, bulk [2]timings
