@@ -103,9 +103,10 @@ func describe(c suggest.Scored) string {
 		lines += fmt.Sprint("-", text.LineNumber(testText, c.Lines.End-1))
 	}
 	proposal := c.Text
-	if c.Action == sdk.Jump {
+	switch c.Action {
+	case sdk.Jump:
 		proposal = "here"
-	} else if c.Action == sdk.Notice {
+	case sdk.Notice:
 		proposal = "says " + c.Reason
 	}
 	for _, alternative := range c.Alternatives {
