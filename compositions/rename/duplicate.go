@@ -32,12 +32,29 @@ func (r *renaming) hasDuplicate(s *symbol) bool {
 		if d == nil || d.Kind != own.Kind || d.Owner != own.Owner || d.Scope != own.Scope {
 			return false
 		}
+		if d.Kind == sdk.Field && (f.Path != s.file.Path || ownerAt(f, d) != ownerAt(f, own.Decl)) {
+			return false
+		}
 		if f.Path != s.file.Path {
 			return (isTopLevel(d) || d.Owner != "") && isCopy(own, declaration{d, f}, ref.Declares)
 		}
 		other := declaration{d, f}
 		return own.brackets() == other.brackets() && inOneBlock(f.Text, own.Span, d.Span) && isCopy(own, other, ref.Declares)
 	})
+}
+
+// ownerAt returns where the type of a field begins. The owner's name does not tell apart the types that have none,
+// nor the local types of two functions.
+func ownerAt(f *sdk.File, field *sdk.Decl) int {
+	for _, link := range f.Facts.LinksAt(field.NameSpan.Start) {
+		if link.Role == sdk.OwnerRole && link.Origin.Root == sdk.BodyRoot {
+			return link.Origin.At
+		}
+	}
+	if owner := f.Facts.Enclosing(field.NameSpan.Start, sdk.Type); owner != nil {
+		return owner.Span.Start
+	}
+	return -1
 }
 
 // repeatedVariable reports whether the swap is in the second of two copies of a variable, which declared nothing.
