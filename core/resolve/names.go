@@ -294,13 +294,13 @@ func (r *resolver) keyword(p position, name string) meaning {
 	called := p.use().Receiver.In(p.file.Text)
 	m := meaning{sure: true}
 	for _, callee := range r.receivers(p) {
-		switch {
-		case callee.kind == functionValue:
+		switch callee.kind {
+		case functionValue:
 			m.sites = append(m.sites, parameters(callee.function, name)...)
-		case callee.kind == typeValue:
+		case typeValue:
 			sites, sure := r.constructorParameters(callee, name)
 			m.sites, m.sure = append(m.sites, sites...), m.sure && sure
-		case callee.kind == unknownValue || callee.kind == derivedValue:
+		case unknownValue, derivedValue:
 			m.sites, m.sure = append(m.sites, r.parametersOfAny(p.file, called, name)...), false
 		}
 	}
