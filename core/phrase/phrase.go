@@ -7,14 +7,12 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-const (
-	maxRunes = 72
-	// A change that only adds or removes is shown with this many tokens on each side.
-	context = 2
-)
+const maxRunes = 72
 
 // Printable replaces the characters by which a text could steer a terminal or reorder a line.
 func Printable(s string) string {
@@ -49,26 +47,38 @@ func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
+	if strings.HasSuffix(noun, "ss") {
+		noun += "e"
+	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Change returns a change of content as "old → new".
-func Change(content string, c text.Change) string {
-	old, now := c.In(content), c.Text
-	if (text.IsBlank(old) || text.IsBlank(now)) && !strings.Contains(old+now, "\n") {
-		left := text.Lex(content, text.Span{Start: text.LineStart(content, c.Start), End: c.Start})
-		right := text.Lex(content, text.Span{Start: c.End, End: text.LineEnd(content, c.End)})
-		wide := c.Span
-		for _, t := range append(left[max(0, len(left)-context):], right[:min(len(right), context)]...) {
-			wide = wide.Join(t.Span())
-		}
-		old, now = wide.In(content), content[wide.Start:c.Start]+now+content[c.End:wide.End]
+// Fit returns s as one line of at most some columns. What is too long is cut after a whole word, if one fits.
+func Fit(s string, columns int) string {
+	s = Printable(text.Squeeze(s))
+	if Width(s) <= columns {
+		return s
 	}
-	side := func(s string) string {
-		if text.IsBlank(s) {
-			return "(nothing)"
+	kept := ""
+	for _, pieces := range [][]string{splitWords(s), strings.Split(s, "")} {
+		for i := 0; i < len(pieces) && Width(kept+pieces[i]) < columns; i++ {
+			kept += pieces[i]
 		}
-		return Clip(s)
+		if kept != "" {
+			break
+		}
 	}
-	return side(old) + " → " + side(now)
+	return strings.TrimRight(kept, " ") + "…"
+}
+
+// Width returns how many columns of a terminal s takes.
+func Width(s string) int {
+	columns := 0
+	for _, r := range s {
+		columns++
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns++
+		}
+	}
+	return columns
 }

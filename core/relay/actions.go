@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -89,10 +88,18 @@ func (m *menu) offerPlaces(here []suggest.Suggestion) {
 	if len(here) > 0 {
 		leaders, from = here, here[0].ID
 	}
-	for _, s := range here {
-		m.offer(s)
+	// Apply all comes second, before the other texts and the other suggestions of the line.
+	for _, s := range here[:min(len(here), 1)] {
+		m.offer(s, 0)
 	}
 	m.offerGroups(leaders, len(here) == 0)
+	for i, s := range here {
+		for choice := range 1 + min(len(s.Alternatives), maxChoices) {
+			if i > 0 || choice > 0 {
+				m.offer(s, choice)
+			}
+		}
+	}
 	if next, exists := following(m.board, from); exists && next.ID != from {
 		m.add("Go to the next: "+placeOf(m.board, next), nil, nil, commandNext, from)
 	}
@@ -114,33 +121,37 @@ type menu struct {
 	items []any
 }
 
-func (m *menu) offer(s suggest.Suggestion) {
+// offer lists the text of a suggestion or, if choice is above 0, that alternative.
+func (m *menu) offer(s suggest.Suggestion, choice int) {
 	if s.Jump {
 		return
 	}
-	texts := append([]string{s.Text}, s.Alternatives[:min(len(s.Alternatives), maxChoices)]...)
-	for i, t := range texts {
-		fixes := m.diagnosticOf(s, m.atlas)
-		choice := s
-		choice.Text = t
-		title := "Apply " + phrase.Change(m.atlas.of(s.Path).Text, choice.Change.Change)
-		m.add(title, []suggest.Suggestion{choice}, &fixes, commandApply, s.ID, i)
+	fixes := m.diagnosticOf(s, m.atlas)
+	if choice > 0 {
+		s.Text = s.Alternatives[choice-1]
 	}
+	title := fitLine("Apply " + phrase.Change(m.atlas.of(s.Path).Text, s.Change.Change))
+	m.add(title, []suggest.Suggestion{s}, &fixes, commandApply, s.ID, choice)
 }
 
-// offerGroups offers the group of each leader. Away from its place, a group of one is offered too.
+// offerGroups offers one Apply all for the cause of each leader. Away from its place, a group of one is offered too.
 func (m *menu) offerGroups(leaders []suggest.Suggestion, away bool) {
-	offered := map[int]bool{}
+	seen := map[int]bool{0: true}
+	offered := 0
 	for _, s := range leaders {
-		group := groupOf(m.board, s)
-		tooFew := len(group) == 0 || len(group) == 1 && !away
-		if s.Group == 0 || tooFew || offered[s.Group] || len(offered) == maxChoices {
+		if seen[s.Group] || offered == maxChoices {
 			continue
 		}
-		offered[s.Group] = true
-		title := fmt.Sprintf("Apply all: %s in %s (%s)", phrase.Count(len(group), "edit"), filesOf(group), phrase.Clip(s.Reason))
-		m.add(title, group, nil, commandApplyGroup, s.ID)
-		if len(group) > 1 && len(offered) == 1 {
+		group := groupOf(m.board, s)
+		for _, member := range group {
+			seen[member.Group] = true
+		}
+		if len(group) == 0 || len(group) == 1 && !away {
+			continue
+		}
+		offered++
+		m.add(inFiles("Apply all: "+phrase.Count(len(group), "edit"), group, s.Reason), group, nil, commandApplyGroup, s.ID)
+		if len(group) > 1 && offered == 1 {
 			m.add("Preview all as one diff", nil, nil, commandPreview, s.ID)
 		}
 	}
@@ -175,6 +186,9 @@ func (m *menu) add(
 // canInline reports whether changes can go into the action itself. The editor applies those whenever the user chooses,
 // and checks at most the version of one buffer. Changes to other files wait for the command, which checks them then.
 func (m *menu) canInline(changes []suggest.Suggestion) bool {
+	if runsEditOrCommand.MatchString(m.client) {
+		return false
+	}
 	paths := pathsOf(changes)
 	if len(paths) == 1 && paths[0] == m.path {
 		return true

@@ -26,7 +26,7 @@ type receipt struct {
 // receiptOf has a message for several edits, and for any that leave something undone.
 func receiptOf(applied []suggest.Suggestion, undone ...string) receipt {
 	rec := receipt{IDs: idsOf(applied)}
-	made := fmt.Sprintf("made %s in %s", phrase.Count(len(applied), "edit"), allFilesOf(applied))
+	made := inFiles("made "+phrase.Count(len(applied), "edit"), applied, "")
 	if message := withCaveats(made, undone...); len(applied) > 1 || message != made {
 		rec.Message = message
 	}
@@ -83,6 +83,7 @@ type delivery struct {
 func (r *relay) apply(id string, chosen []suggest.Suggestion, a atlas, remainder string) {
 	r.deliver(delivery{command: id, changes: chosen, atlas: a, made: func(made []suggest.Suggestion, leftOut string) {
 		r.reverts = batchOf(made, a)
+		r.noteApplied(made)
 		r.enqueue(func() { r.applied(receiptOf(made, leftOut, remainder)) })
 	}})
 }
@@ -137,6 +138,7 @@ func (r *relay) checkAndSend(d delivery) error {
 func (r *relay) requestEdit(changes []suggest.Suggestion, a atlas, made func()) <-chan error {
 	outcome := make(chan error, 1)
 	params := protocol.ApplyWorkspaceEditParams{Label: new("ensue"), Edit: *r.editOf(changes, a)}
+	r.requested = batchOf(changes, a)
 	r.ask(r.toEditor, protocol.ServerWorkspaceApplyEdit, params, func(reply jsonrpc.Message) {
 		defer close(outcome)
 		if reply.Get("result.applied").Bool() {

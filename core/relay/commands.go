@@ -27,7 +27,10 @@ const (
 
 // The other commands.
 const (
-	commandStep       = "ensue.step" // its argument, if the editor can give one, is the document and the position of the cursor
+	commandStep       = "ensue.step"   // its argument, if the editor can give one, is the document and the position of the cursor
+	commandSkip       = "ensue.skip"   // its argument is that of ensue.step
+	commandReject     = "ensue.reject" // likewise
+	commandApplyAll   = "ensue.applyAll"
 	commandDismissAll = "ensue.dismissAll"
 	commandRevert     = "ensue.revert"
 	commandRewrite    = "ensue.rewrite" // a URI, a range, and whether to ask the endpoint
@@ -43,6 +46,7 @@ const (
 var commandNames = []string{
 	commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent,
 	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy, commandStanding,
+	commandSkip, commandReject, commandApplyAll,
 }
 
 // commandID returns the name under which a command is listed. VS Code and its kin
@@ -70,6 +74,11 @@ func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
 		r.revert(m.ID)
 	case commandSuggest, commandStep:
 		r.step(m.ID, name, r.cursorOf(arguments.Get("0"), encoding))
+	case commandSkip:
+		cursor := r.cursorOf(arguments.Get("0"), encoding)
+		r.locked(func() { r.skip(m.ID, cursor) })
+	case commandReject:
+		r.reject(m.ID, r.cursorOf(arguments.Get("0"), encoding))
 	case commandStanding:
 		r.toEditor.Send(jsonrpc.Reply(m.ID, r.session.Standing(lsp.Path(arguments.Get("0.textDocument.uri").Str))))
 	case commandWhy:
@@ -80,6 +89,7 @@ func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
 	case commandPause, commandResume:
 		r.session.Pause(name == commandPause)
 		r.locked(func() {
+			r.paused = name == commandPause
 			r.inform(m.ID, "suggestions are "+map[string]string{commandPause: "paused", commandResume: "on"}[name])
 		})
 	default:
@@ -120,6 +130,9 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 			words = append(words, argument.String())
 		}
 		return func() { r.session.SetIntent(strings.Join(words, " ")) }
+	case name == commandApplyAll:
+		r.applyAll(id, b, atlas)
+		return nil
 	case name == commandDismissAll:
 		return func() { r.session.Dismiss(idsOf(r.board.Load().All)...) }
 	case !found && wanted == 0:
@@ -134,8 +147,7 @@ func (r *relay) carryOut(id, name string, arguments gjson.Result) (after func())
 		r.apply(id, groupOf(b, s), atlas, remainderOf(b))
 		return nil
 	case name == commandApplyGroup && s.Kind == suggest.Guess:
-		const refusal = "nothing was changed, since guesses are applied one by one"
-		r.tell(protocol.MessageTypeInfo, withCaveats(refusal, remainderOf(b)))
+		r.tell(protocol.MessageTypeInfo, withCaveats(guessesOnly, remainderOf(b)))
 	case name == commandApplyGroup:
 		r.tell(protocol.MessageTypeInfo, nothingToSuggest(b))
 		r.goTo(b, s, atlas)
@@ -169,33 +181,18 @@ func subjectOf(b *suggest.Set, name string, id int) (suggest.Suggestion, bool) {
 	return following(b, id)
 }
 
-// step is the one key. It goes to a suggestion and says what it would change; pressed again, it applies it.
-// If nothing is on show, as in manual mode, it asks first.
+// step serves the one key, and the command suggest. If nothing is on show, as in manual mode, it asks first.
 func (r *relay) step(id, name string, cursor suggest.Place) {
+	asked := false // what the user has not been shown is not applied
 	act := func() {
-		b, atlas := r.current()
-		s, visited := b.Find(r.visited.ID)
-		content := b.Texts[s.Path]
-		visited = visited && !s.Notice && s.Change == r.visited.Change &&
-			(cursor.Path == "" || cursor.Path == s.Path && cursor.Span.Fits(content) && text.WholeLines(content, s.Span).Touches(cursor.Span))
+		b, _ := r.current()
 		switch {
+		case name == commandStep:
+			r.press(id, cursor, asked)
 		case len(placesOf(b)) == 0:
 			r.inform(id, nothingToSuggest(b))
-		case name == commandSuggest:
-			r.inform(id, withCaveats(summaryOf(b), remainderOf(&suggest.Set{All: noticesOf(b)})))
-		case visited && !s.Jump:
-			r.apply(id, []suggest.Suggestion{s}, atlas, "")
 		default:
-			if r.visited = placesOf(b)[0]; visited {
-				r.visited, _ = following(b, s.ID)
-			}
-			message := messageOf(b.Texts[r.visited.Path], r.visited)
-			if r.showsDocuments() {
-				r.goTo(b, r.visited, atlas)
-			} else {
-				message = placeOf(b, r.visited) + ": " + message
-			}
-			r.inform(id, message)
+			r.inform(id, withCaveats(summaryOf(b), remainderOf(&suggest.Set{All: noticesOf(b)})))
 		}
 	}
 	if name == commandStep && len(r.board.Load().All) > 0 {
@@ -206,16 +203,19 @@ func (r *relay) step(id, name string, cursor suggest.Place) {
 	go func() {
 		defer r.locked(act)
 		defer fault.Contain(r.log, "making suggestions")
+		asked = true
 		_, _ = wait(r.life) // it fails only if the user has typed on
 	}()
 }
 
 func (r *relay) goTo(b *suggest.Set, s suggest.Suggestion, a atlas) {
+	r.visit(b, s)
 	if !r.showsDocuments() {
 		r.tell(protocol.MessageTypeInfo, "the next is at "+placeOf(b, s))
 		return
 	}
-	r.showDocument(r.uriOf(s.Path), new(a.of(s.Path).Range(text.Span{Start: s.Start, End: s.Start})))
+	start := landingOf(b.Texts[s.Path], s)
+	r.showDocument(r.uriOf(s.Path), new(a.of(s.Path).Range(text.Span{Start: start, End: start})))
 }
 
 // showsDocuments is also true of Helix, which does so without announcing it.

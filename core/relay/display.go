@@ -59,7 +59,11 @@ func (r *relay) present() {
 	for {
 		select {
 		case <-r.newBoard:
-			r.locked(r.publish)
+			paused := r.session.Paused()
+			r.locked(func() {
+				r.paused = paused
+				r.publish()
+			})
 		case <-r.life.Done():
 			return
 		}
@@ -99,6 +103,10 @@ func (r *relay) publish() {
 		}
 	}
 	b, atlas := r.current()
+	if r.drawsSuggestions {
+		r.pushSuggestions(b, atlas)
+		return
+	}
 	overlays := r.overlaysOf(b, atlas)
 	for key, old := range r.overlays {
 		if _, stays := overlays[key]; !stays {
@@ -199,7 +207,7 @@ func (r *relay) diagnosticOf(s suggest.Suggestion, a atlas) protocol.Diagnostic 
 	if s.Jump && !span.Empty() {
 		span = headline(mapper.Text, span)
 	}
-	return r.diagnostic(s.Source, mapper.Range(span), messageOf(mapper.Text, s))
+	return r.diagnostic(s.Source, mapper.Range(span), markedMessageOf(mapper.Text, s))
 }
 
 // headline returns the first line of a span, without its margins.

@@ -123,7 +123,7 @@ func TestFewAreShownAndTheRestCounted(t *testing.T) {
 	}
 	equal(t, "shown", total, 20)
 	equal(t, "answered", m.Get("result.suggestions.#").Int(), 20)
-	equal(t, "the summary", summary, "43 more edits in b.go, u0.go, u1.go, u2.go and 3 other files")
+	equal(t, "the summary", summary, "43 more edits in b.go, u0.go, u1.go, u2.go, u3.go, u4.go, u5.go")
 }
 
 func TestASuggestionMovesWithLaterEditsOrIsWithdrawn(t *testing.T) {

@@ -155,6 +155,7 @@ func (r *relay) changed(doc *document, item, changes gjson.Result) *document {
 		r.reportText(doc.path)
 	}
 	r.rememberVersion(doc)
+	r.noteChange(&next)
 	r.lastChanged, r.unresolved = doc.path, false
 	stored, shared := r.store(next), r.shared
 	r.report(doc.path, func() {

@@ -102,7 +102,7 @@ func (r *relay) revert(id string) {
 		}
 		reverted := func(changes []suggest.Suggestion, _ string) {
 			r.reverts = nil
-			r.tell(protocol.MessageTypeInfo, "reverted "+phrase.Count(len(changes), "edit")+" in "+allFilesOf(changes))
+			r.tell(protocol.MessageTypeInfo, inFiles("reverted "+phrase.Count(len(changes), "edit"), changes, ""))
 		}
 		r.deliver(delivery{command: id, changes: present.All, atlas: r.atlasOf(present), whole: true, made: reverted})
 	})

@@ -11,6 +11,8 @@ var (
 	takesBareCommands = regexp.MustCompile(`(?i)^(neovim|helix|eglot|emacs|zed|sublime)`)
 	// These show a lone CR as a character of its line.
 	endsLinesAtLFOnly = regexp.MustCompile(`(?i)^(neovim|vim|helix|eglot|emacs)`)
+	// Zed runs the edit of a code action or its command, never both. The command can do the work of both.
+	runsEditOrCommand = regexp.MustCompile(`(?i)^zed`)
 	// Neovim attaches each buffer to the clients of its own root marker, or to none. So it can hold a modified
 	// buffer, under our root and in our language, of which we have never heard.
 	attachesByBuffer = regexp.MustCompile(`(?i)^neovim`)

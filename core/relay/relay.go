@@ -58,7 +58,8 @@ type relay struct {
 	holding
 	applying
 	groups
-	visited  suggest.Suggestion               // where the one key has last gone
+	walk
+	frontEnd
 	asked    map[string]request               // the editor's requests that the server has yet to answer
 	serving  map[string]context.CancelFunc    // those that we have yet to answer
 	awaited  map[string]func(jsonrpc.Message) // our own requests, to either side
@@ -172,6 +173,10 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 	if m.IsRequest() && r.serve(m) {
 		return
 	}
+	if m.Method == MethodCursor {
+		r.noteCursor(m.Get("params"))
+		return
+	}
 	if m.Method == protocol.MethodCancelRequest {
 		id := jsonrpc.Key(m.Get("params.id").Raw)
 		if cancel := r.serving[id]; cancel != nil {
@@ -195,11 +200,15 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		pass(m)
 		r.ready = true
 		r.warn()
+		r.enqueue(r.refresh) // after the roots, whose settings may pause
 		if r.editor.Get("window.workDoneProgress").Bool() {
 			go r.reportIndexing()
 		}
 	case protocol.MethodTextDocumentDidOpen, protocol.MethodTextDocumentDidChange, protocol.MethodTextDocumentDidSave, protocol.MethodTextDocumentDidClose:
 		r.sync(m, pass)
+		if r.drawsSuggestions {
+			r.refresh() // a suggestion names the version of its file
+		}
 	case protocol.MethodTextDocumentCodeAction:
 		// After partial results the reply has to be empty, and could not carry our actions.
 		pass(withoutOurDiagnostics(m).Without("params.partialResultToken"))

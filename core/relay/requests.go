@@ -194,23 +194,29 @@ func (r *relay) list(b *suggest.Set, suggestions []suggest.Suggestion, explain b
 		if !r.has(s.Path, b.Texts[s.Path]) {
 			continue
 		}
-		item := Suggestion{
-			ID: strconv.Itoa(s.ID), URI: r.uriOf(s.Path), Version: r.versionOf(s.Path), Range: atlas.of(s.Path).Range(s.Span),
-			Alternatives: append([]string{}, s.Alternatives...), Confidence: s.Confidence, Source: s.Source, Reason: s.Reason,
-			Kind: KindDeduction, Notice: s.Notice,
-		}
+		item := r.item(s, atlas)
 		if explain {
 			item.Clues, item.Passes = s.Clues, s.Passes
-		}
-		if !s.Jump {
-			item.NewText = &s.Text
-		}
-		if s.Kind == suggest.Guess {
-			item.Kind = KindGuess
-		} else if s.Group != 0 && !s.Notice {
-			item.Group = strconv.Itoa(s.Group)
 		}
 		list = append(list, item)
 	}
 	return list
+}
+
+// item returns a suggestion as the protocol has it.
+func (r *relay) item(s suggest.Suggestion, a atlas) Suggestion {
+	item := Suggestion{
+		ID: strconv.Itoa(s.ID), URI: r.uriOf(s.Path), Version: r.versionOf(s.Path), Range: a.of(s.Path).Range(s.Span),
+		Alternatives: append([]string{}, s.Alternatives...), Confidence: s.Confidence, Source: s.Source,
+		Reason: s.Reason, Kind: KindDeduction, Notice: s.Notice,
+	}
+	if !s.Jump {
+		item.NewText = &s.Text
+	}
+	if s.Kind == suggest.Guess {
+		item.Kind = KindGuess
+	} else if s.Group != 0 && !s.Notice {
+		item.Group = strconv.Itoa(s.Group)
+	}
+	return item
 }

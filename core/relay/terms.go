@@ -47,6 +47,7 @@ func (r *relay) greet(m jsonrpc.Message) jsonrpc.Message {
 		close(r.greeted)
 	}
 	r.editor, r.client = m.Get("params.capabilities"), m.Get("params.clientInfo.name").Str
+	r.drawsSuggestions = r.editor.Get("experimental.ensue.suggestions").Bool()
 	r.encoding.CRIsText = endsLinesAtLFOnly.MatchString(r.client)
 	// With a registration beside our static capability, an editor would ask for code actions twice.
 	const dynamic = "params.capabilities.textDocument.codeAction.dynamicRegistration"
@@ -88,7 +89,7 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 		set("executeCommandProvider.commands.-1", r.commandID(name))
 	}
 	if experimental := r.server.Get("experimental"); experimental.IsObject() || experimental.Type == gjson.Null {
-		set("experimental.ensue", map[string]string{"version": sdk.Version})
+		set("experimental.ensue", map[string]any{"version": sdk.Version, "suggestions": true})
 	}
 
 	roots := initialize.Get("params.workspaceFolders.#.uri").Array()

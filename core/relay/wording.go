@@ -13,7 +13,25 @@ import (
 
 // This file puts suggestions into words.
 
-const maxFiles = 4
+const (
+	maxFiles = 4
+	// maxColumns is the room that "ensue: " leaves in a line of 80 columns. A message that fills the line, or is
+	// longer, makes Vim's kin ask for a key.
+	maxColumns = 72
+)
+
+const guessesOnly = "nothing was changed, since guesses are applied one by one"
+
+func fitLine(message string) string { return phrase.Fit(message, maxColumns) }
+
+// inFiles returns "start in a.go, b.go (reason)", with as many names as fit one line, and the reason if that fits too.
+func inFiles(start string, suggestions []suggest.Suggestion, reason string) string {
+	message := start + " in " + filesOf(suggestions, maxColumns-phrase.Width(start+" in "))
+	if whole := message + " (" + phrase.Clip(reason) + ")"; reason != "" && phrase.Width(whole) <= maxColumns {
+		return whole
+	}
+	return message
+}
 
 // messageOf returns what to do at a place, and why.
 func messageOf(content string, s suggest.Suggestion) string {
@@ -23,7 +41,23 @@ func messageOf(content string, s suggest.Suggestion) string {
 	if s.Jump {
 		return "Edit here: " + phrase.Printable(s.Reason)
 	}
-	return phrase.Change(content, s.Change.Change) + " (" + phrase.Printable(s.Reason) + ")"
+	return labelOf(content, s) + " (" + phrase.Printable(s.Reason) + ")"
+}
+
+// labelOf returns what to do at a place.
+func labelOf(content string, s suggest.Suggestion) string {
+	if s.Jump {
+		return "Edit here"
+	}
+	return phrase.Change(content, s.Change.Change)
+}
+
+// markedMessageOf is messageOf for a reader who has no colour to tell a guess by.
+func markedMessageOf(content string, s suggest.Suggestion) string {
+	if s.Kind == suggest.Guess && !s.Notice {
+		return "Guess: " + messageOf(content, s)
+	}
+	return messageOf(content, s)
 }
 
 // placeOf returns where a suggestion is, as in "cart.go:42".
@@ -31,10 +65,18 @@ func placeOf(b *suggest.Set, s suggest.Suggestion) string {
 	return fmt.Sprintf("%s:%d", phrase.Clip(filepath.Base(s.Path)), text.LineNumber(b.Texts[s.Path], s.Start))
 }
 
-// summaryOf says how many more edits there are, and in which files.
+// summaryOf says how many more edits there are and in which files. It counts the guesses apart, since Apply all
+// leaves them.
 func summaryOf(b *suggest.Set) string {
-	places := placesOf(b)
-	return phrase.Count(len(places), "more edit") + " in " + filesOf(places)
+	deductions, guesses := byKind(b)
+	if len(deductions) == 0 {
+		return inFiles(phrase.Count(len(guesses), "guess"), guesses, "")
+	}
+	start, end := phrase.Count(len(deductions), "more edit")+" in ", ""
+	if len(guesses) > 0 {
+		end = "; " + phrase.Count(len(guesses), "guess")
+	}
+	return start + filesOf(deductions, maxColumns-phrase.Width(start+end)) + end
 }
 
 // remainderOf says what no apply will do: the notices, and the deductions that have no text. It may be "".
@@ -76,13 +118,19 @@ func nothingToSuggest(b *suggest.Set) string {
 	return "there is nothing to suggest"
 }
 
-// filesOf names the first few files of some suggestions, and counts the rest.
-func filesOf(suggestions []suggest.Suggestion) string {
+// filesOf names as many files of some suggestions as fit some columns, and counts the rest.
+func filesOf(suggestions []suggest.Suggestion, columns int) string {
 	names := fileNames(suggestions)
-	if len(names) > maxFiles+1 {
-		return strings.Join(names[:maxFiles], ", ") + " and " + phrase.Count(len(names)-maxFiles, "other file")
+	if all := strings.Join(names, ", "); phrase.Width(all) <= columns {
+		return all
 	}
-	return strings.Join(names, ", ")
+	for n := min(len(names)-1, maxFiles); n > 0; n-- {
+		some := strings.Join(names[:n], ", ") + " and " + phrase.Count(len(names)-n, "other file")
+		if phrase.Width(some) <= columns {
+			return some
+		}
+	}
+	return phrase.Count(len(names), "file")
 }
 
 // allFilesOf names every file of some suggestions.

@@ -57,7 +57,7 @@ func (s *Session) Why(path string) string {
 	case !indexed:
 		return "the project is still being indexed: suggestions will follow"
 	case last.withheldAt != "":
-		return fmt.Sprintf("saw the %s; the best guess, at %s, is too uncertain to show", last.edit, last.withheldAt)
+		return fmt.Sprintf("the best guess (%s) is too uncertain. Press the key to see it.", last.withheldAt)
 	}
 	return fmt.Sprintf("saw the %s, and found nothing that follows from it", last.edit)
 }
