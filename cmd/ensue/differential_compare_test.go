@@ -62,9 +62,9 @@ type renameTrial struct {
 }
 
 func (t *renameTrial) suggest() []relay.Suggestion {
-	// A busy machine must not turn the server's answer into that of syntax.
+	// The server gets the time that it has with a user. The result must be right whether or not it answers in that.
 	answer, err := t.editor.Suggest(t.test.Context(), relay.SuggestParams{
-		TextDocumentPositionParams: t.editor.At(t.file.Path, 0), Limit: new(10000), WaitMs: new(60000.0),
+		TextDocumentPositionParams: t.editor.At(t.file.Path, 0), Limit: new(10000),
 	})
 	if err != nil {
 		t.test.Fatal(err)
