@@ -3,11 +3,11 @@
 package models
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
@@ -27,8 +27,8 @@ var Names = []string{"invoker", "locator", "ranker", "generator"}
 
 // A Set holds the networks that are in use. The others are nil.
 type Set struct {
-	Invoker, Locator, Ranker *onnx.Network
-	Generator                *onnx.EncoderDecoder
+	Finish, Invoker, Locator, Ranker *onnx.Network
+	Generator                        *onnx.EncoderDecoder
 }
 
 // Options choose other models than those that are built in.
@@ -54,7 +54,7 @@ func Load(o Options) (Set, error) {
 			return Set{}, fmt.Errorf("load ONNX Runtime, which `make install` brings: %w", err)
 		}
 		if err := s.open(files, name); err != nil {
-			return Set{}, fmt.Errorf("load %s: %w", filepath.Join(o.Dir, name+".onnx"), err)
+			return Set{}, fmt.Errorf("load the %s from %s: %w", name, cmp.Or(o.Dir, "the built-in weights"), err)
 		}
 	}
 	return s, nil
@@ -63,7 +63,9 @@ func Load(o Options) (Set, error) {
 func (s *Set) open(files fs.FS, name string) (err error) {
 	switch name {
 	case "invoker":
-		s.Invoker, err = onnx.Open(files, invoker.Shape)
+		if s.Finish, err = onnx.Open(files, invoker.FinishShape); err == nil {
+			s.Invoker, err = onnx.Open(files, invoker.Shape)
+		}
 	case "locator":
 		s.Locator, err = onnx.Open(files, locator.Shape)
 	case "ranker":
@@ -77,6 +79,7 @@ func (s *Set) open(files fs.FS, name string) (err error) {
 // LayoutHashes returns the hash that the files of each model must carry, for the training code to write into them.
 func LayoutHashes() map[string]string {
 	return map[string]string{
+		"finish":    invoker.FinishShape.Layout.Hash(),
 		"invoker":   invoker.Shape.Layout.Hash(),
 		"locator":   locator.Shape.Layout.Hash(),
 		"ranker":    ranker.Shape.Layout.Hash(),
@@ -99,7 +102,7 @@ func (s Set) InUse() []string {
 func (s Set) Stages(features *feature.Context) suggest.Models {
 	var stages suggest.Models
 	if s.Invoker != nil {
-		stages.Invoker = invoker.Invoker{Network: s.Invoker, Features: features}
+		stages.Invoker = invoker.Invoker{Finish: s.Finish, Network: s.Invoker, Features: features}
 	}
 	if s.Locator != nil {
 		stages.Locator = locator.Locator{Network: s.Locator, Features: features}

@@ -35,18 +35,19 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 		return rows
 	}
 	outputs := map[string][]float32{}
-	for i, m := range []*onnx.Network{set.Invoker, set.Locator, set.Ranker} {
-		if outputs[Names[i]], err = m.Run(probe(2*m.Width, 32)); err != nil {
+	for _, m := range []*onnx.Network{set.Finish, set.Invoker, set.Locator, set.Ranker} {
+		if outputs[strings.TrimSuffix(m.File, ".onnx")], err = m.Run(probe(2*m.Width, 32)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := set.Generator.With(probe(draft.Layout["generator"], 5), func(decode func([]byte) ([]float32, error)) (err error) {
+	source := probe(draft.Layout["generator"], 5)
+	if err := set.Generator.With(source, func(decode func([]byte) ([]float32, error)) (err error) {
 		outputs["generator"], err = decode(probe(2*draft.StepWidth, 5))
 		return err
 	}); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range Names {
+	for name := range outputs {
 		var want []float64
 		content, _ := os.ReadFile(filepath.Join("weights", name+".probe.json"))
 		if err := json.Unmarshal(content, &want); err != nil || len(outputs[name]) != len(want) {
@@ -61,7 +62,7 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 }
 
 func TestTheWeightsStaySmall(t *testing.T) {
-	for limit, names := range map[int][]string{10e6: {"invoker", "locator", "ranker"}, 15e6: {"generator", "generator-encoder"}} {
+	for limit, names := range map[int][]string{10e6: {"finish", "invoker", "locator", "ranker"}, 15e6: {"generator", "generator-encoder"}} {
 		size := 0
 		for _, name := range names {
 			content, err := fs.ReadFile(weights, "weights/"+name+".onnx")
@@ -77,8 +78,8 @@ func TestABadModelIsNamedAndLeavesNone(t *testing.T) {
 	invoker, _ := fs.ReadFile(weights, "weights/invoker.onnx")
 	for fault, content := range map[string][]byte{"empty": {}, "cut short": ranker[:len(ranker)/2], "of another shape": invoker} {
 		dir := t.TempDir()
-		testbed.Write(t, dir, map[string]string{"invoker.onnx": string(invoker), "ranker.onnx": string(content)})
-		set, err := load(t, Options{Dir: dir, Without: []string{"locator"}})
+		testbed.Write(t, dir, map[string]string{"ranker.onnx": string(content)})
+		set, err := load(t, Options{Dir: dir, Without: []string{"invoker", "locator"}})
 		if err == nil || !strings.Contains(err.Error(), "ranker.onnx") || len(set.InUse()) > 0 {
 			t.Errorf("a ranker that is %s gave %v and %v", fault, set.InUse(), err)
 		}

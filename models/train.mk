@@ -15,6 +15,9 @@ corpus:
 	@test -f "$(REPOS)" && test -d "$(CLONES)" || { echo "Usage: make models REPOS=TABLE CLONES=FOLDER; see docs/models.md"; exit 2; }
 
 models: corpus build tools $(python)
+	$(mine) finishes --commits 60 --out "$(WORK)/train"
+	$(mine) finishes --commits 10 --split dev --out "$(WORK)/dev"
+	$(train) finish --train "$(WORK)/train" --dev "$(WORK)/dev"
 	$(mine) windows --commits 360 --out "$(WORK)/train"
 	$(mine) windows --commits 60 --split dev --out "$(WORK)/dev"
 	$(train) locator --train "$(WORK)/train" --dev "$(WORK)/dev"
@@ -29,7 +32,11 @@ models: corpus build tools $(python)
 	$(mine) runs $(second) --commits 16 --skip 20 --out "$(WORK)/second"
 	$(mine) runs $(second) --commits 8 --servers --split dev --out "$(WORK)/dev-served"
 	$(train) invoker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
-	$(train) ranker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
+	$(train) ranker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served" --out "$(WORK)/whole"
+	cp "$(WORK)"/out/*.onnx "$(WORK)/whole"
+	$(mine) typed --models "$(WORK)/whole" --without= --commits 16 --out "$(WORK)/typed"
+	$(mine) typed --models "$(WORK)/whole" --without= --commits 3 --split dev --out "$(WORK)/dev-typed"
+	$(train) ranker --train "$(WORK)/typed" --dev "$(WORK)/dev-typed" --start "$(WORK)/whole/ranker.onnx" --rate 3e-4 --epochs 1
 
 # After make models: the built-in generator beside the templates, and beside three that had less training.
 score-generator: corpus build $(python)

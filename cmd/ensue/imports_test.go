@@ -81,7 +81,7 @@ var layers = []rule{
 	{"core/endpoint", "core/suggest github.com/tidwall/gjson" + sdkOnly},
 
 	// The shared types, and the project.
-	{"core/suggest", "core/workspace" + sdkOnly},
+	{"core/suggest", "core/history core/workspace" + sdkOnly},
 	{"core/history core/resolve", sdkOnly},
 	{"core/workspace", "core/git github.com/fsnotify/fsnotify github.com/pelletier/go-toml/v2" + basics},
 	{"core/registry", "plugins/transport" + basics + grpc},

@@ -3,7 +3,9 @@
 package history
 
 import (
+	"cmp"
 	"hash/maphash"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -61,6 +63,7 @@ type doc struct {
 	past    []uint64 // the texts at the beginning of each run
 	onDisk  bool     // the last change made the text that of the file, and no save has followed
 	origin  Origin   // of the run
+	keys    keystrokes
 	offers  []offer
 }
 
@@ -111,10 +114,12 @@ func (h *History) Change(path, before, after string, origin Origin) (newRun bool
 		h.Settle()
 		h.clock++
 		d.start, d.stamp, d.ids = d.settled, h.clock, nil
+		d.keys = keystrokes{finished: d.start}
 		d.past = append(d.past[max(0, len(d.past)-maxPast):], maphash.String(seed, before))
 	}
 	h.active, d.now, d.blur = d, after, blur
 	d.origin = origin
+	d.keys.record(before, change)
 	d.onDisk = origin == Disk
 	if d.caret = change.Start + len(change.Text); reformats {
 		d.caret = -1
@@ -141,10 +146,19 @@ func continues(s string, caret int, c text.Change) bool {
 	return len(words) == 0 && strings.Count(between, "\n") <= 1 || words[between]
 }
 
-// Saved records that the editor wrote path, so that the file's text is the user's own.
+// IsAtCaret reports whether an offset may be where the user's last change ended.
+func (h *History) IsAtCaret(path string, offset int) bool {
+	d := h.active
+	return d != nil && d.path == path && d.caret >= 0 && d.caret-d.blur <= offset && offset <= d.caret
+}
+
+// Saved records that the editor wrote path, so that the file's text is the user's own, and finished.
 func (h *History) Saved(path string) {
 	if d := h.docs[path]; d != nil {
 		d.onDisk = false
+		if d == h.active {
+			h.Finish()
+		}
 	}
 }
 
@@ -161,16 +175,18 @@ func (h *History) Expect(path, content string, changes []text.Change, formatting
 	}
 }
 
-// Sync records every text that has changed without the user, and forgets the files that are gone.
-func (h *History) Sync(textOf func(path string) (string, bool)) {
-	for path, d := range h.docs {
-		content, exists := textOf(path)
-		switch {
-		case !exists:
-			delete(h.docs, path)
-		case content != d.now:
-			d.reset(h.advance(d, d.start, d.now).rebase(content, isFormatting(d.now, content)))
-		}
+// Paths returns the files that have a history.
+func (h *History) Paths() []string { return slices.Collect(maps.Keys(h.docs)) }
+
+// Sync records a text that may have changed without the user, or that its file is gone.
+func (h *History) Sync(path, content string, exists bool) {
+	d := h.docs[path]
+	switch {
+	case d == nil:
+	case !exists:
+		delete(h.docs, path)
+	case content != d.now:
+		d.reset(h.advance(d, d.start, d.now).rebase(content, isFormatting(d.now, content)))
 	}
 }
 
@@ -197,7 +213,9 @@ func (h *History) Settle() {
 	} else if len(d.settled.edits) < len(d.start.edits) && !SameCode(d.start.text, d.now) { // undone by hand
 		h.undo(d, previous)
 	}
-	h.expire()
+	if !d.origin.isAccept() { // Apply all brings thousands in a row, and the next edit of the user's will do
+		h.expire()
+	}
 }
 
 func (h *History) undo(d *doc, previous record) {
@@ -228,6 +246,7 @@ func (h *History) advance(d *doc, r record, now string) record {
 		}
 		if changed {
 			e.stamp = d.stamp
+			e.pasted = cmp.Or(d.keys.pasted, e.pasted)
 			// An edit that the user has had a hand in is their own.
 			e.accepted = e.accepted && d.origin.isAccept()
 			e.FromGuess = e.FromGuess && d.origin == AcceptedGuess

@@ -164,7 +164,7 @@ func TestWhatIsNotTheUsersEdit(t *testing.T) {
 			d.Change("f", d.text, next, Disk)
 		},
 		"a branch switch": func(d *desk) {
-			d.Sync(func(string) (string, bool) { return strings.Replace(d.text, "three", "tres", 1), true })
+			d.Sync("f", strings.Replace(d.text, "three", "tres", 1), true)
 		},
 		"the server's rename": func(d *desk) {
 			at := strings.Index(d.text, "three")

@@ -18,8 +18,9 @@ type record struct {
 
 type entry struct {
 	sdk.Edit
-	stamp    int  // greater for a more recent one
-	accepted bool // it is made of suggestions alone
+	stamp    int    // greater for a more recent one
+	accepted bool   // it is made of suggestions alone
+	pasted   string // the block that it began with
 }
 
 // without returns r with the edits that drop accepts taken as part of the original text.
@@ -57,6 +58,7 @@ func (r record) follow(base, now string, steps []text.Change, finish func(e *ent
 		for k := first; k < len(moved) && moved[k].Start <= e.Span.End; k++ {
 			if old := r.edits[k]; changed {
 				isFirst := e.ID == 0
+				e.pasted = old.pasted
 				e.accepted = old.accepted && (isFirst || e.accepted)
 				e.FromGuess = old.FromGuess && (isFirst || e.FromGuess)
 				e.ID, e.stamp = old.ID, max(e.stamp, old.stamp)

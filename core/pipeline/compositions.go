@@ -47,6 +47,9 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		Intent:    r.in.Intent,
 		Wanted:    r.in.Files,
 	}
+	if r.in.Typing != nil {
+		pass.Typing = &r.in.Typing.PartialEdit
+	}
 
 	passCtx, stop := withHangLimit(ctx, max(serverWait+hangGrace, minHangLimit), answerer)
 	defer stop()
@@ -61,7 +64,11 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 	var running sync.WaitGroup
 	for i, composition := range compositions {
 		calledFor := slices.ContainsFunc(composition.Triggers, func(t sdk.Trigger) bool { return triggers[t] })
-		if r.in.Disables(composition.Name) || !calledFor && !r.in.Shown.HasFrom(composition.Name) {
+		if !calledFor && !r.in.Shown.HasFrom(composition.Name) {
+			continue
+		}
+		if r.in.Disables(composition.Name) {
+			r.trace.Disabled = append(r.trace.Disabled, composition.Name)
 			continue
 		}
 		running.Go(func() {

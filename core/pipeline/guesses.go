@@ -20,7 +20,9 @@ func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
 	lines := text.Span{Start: text.LineStart(content, change.Start), End: text.LineEnd(content, change.End)}
 	before := text.Words(lines.In(content))
 	proposed := applyWithin(content, lines, change.Change)
-	inCode := text.Words(quoted.ReplaceAllString(proposed, " "))
+	inCode := text.Words(prefixedString.ReplaceAllStringFunc(proposed, func(literal string) string {
+		return " " + strings.Join(placeholder.FindAllString(literal, -1), " ")
+	}))
 	for word := range text.Words(proposed) {
 		// A plain word in a string is no name: a new case AMBER may return "amber".
 		isName := text.IsName(word) && (inCode[word] || len(text.LowerParts(word)) > 1)
@@ -102,7 +104,10 @@ func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
 	for _, stray := range straySpaces {
 		inEdit := func(edit sdk.Edit) bool { return stray.pattern.MatchString(edit.After) }
 		if stray.pattern.MatchString(tidy) && !stray.pattern.MatchString(nearby) && !slices.ContainsFunc(r.in.Edits, inEdit) {
-			tidy = replaceOutsideQuotes(tidy, stray.pattern, stray.replacement)
+			// Two matches can share a character, as in "a  +  b", and then only the first is found.
+			for range 2 {
+				tidy = replaceOutsideQuotes(tidy, stray.pattern, stray.replacement)
+			}
 		}
 	}
 	if tidy == proposed || tidy == lines.In(content) {
@@ -116,6 +121,12 @@ func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
 }
 
 var quoted = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
+
+// A string may have a prefix, as f"" has, and placeholders that hold code.
+var (
+	prefixedString = regexp.MustCompile(`(\b[a-zA-Z]{1,2})?(` + quoted.String() + `)`)
+	placeholder    = regexp.MustCompile(`\{[^{}]*\}`)
+)
 
 // replaceOutsideQuotes leaves strings alone, where a space is data.
 func replaceOutsideQuotes(code string, pattern *regexp.Regexp, replacement string) string {

@@ -1,10 +1,10 @@
 // Package pipeline makes suggestions for one state of the project.
 //
-// A run has five stages. The invoker says which compositions the edits call for. Those compositions and the
-// locator propose candidates. The ranker scores them. A generator writes texts for the likely places that have
-// none, and the ranker scores those too. Last, the policy selects what is shown.
+// The invoker first says whether the edit in progress is finished, and then which compositions the finished edits
+// call for. Those compositions and the locator propose candidates. The ranker scores them. A generator writes texts
+// for the likely places that have none, and the ranker scores those too. Last, the policy selects what is shown.
 //
-// The pipeline keeps no state between runs but caches, which change no result. It knows neither time, LSP nor gRPC.
+// The pipeline keeps no state between runs but caches, which change no result. It knows neither LSP nor gRPC.
 package pipeline
 
 import (
@@ -72,6 +72,8 @@ type Result struct {
 	Withheld *suggest.Set
 	// Partial says that a quick run has gone on without the server or a composition.
 	Partial bool
+	// Unchanged says that the edit in progress is unfinished, and what is on show holds. The sets are then nil.
+	Unchanged bool
 }
 
 // A run is one pass of the pipeline. It lives only as long as the call that makes it.
@@ -96,9 +98,13 @@ func (p *Pipeline) newRun(in *suggest.Input, budget Budget) *run {
 // Run makes the suggestions for an input. If ctx ends, the result is incomplete and must not be used.
 func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (Result, suggest.Trace) {
 	r := p.newRun(in, budget)
+	r.settleTyping(ctx)
+	if typing := r.in.Typing; typing != nil && !typing.Finished && in.ShownIsCurrent {
+		return Result{Unchanged: true}, r.trace
+	}
 	var candidates []suggest.Scored
-	if len(in.Edits) > 0 {
-		r.models = p.Models(in)
+	if len(r.in.Edits) > 0 {
+		r.models = p.Models(r.in)
 		proposed := r.propose(ctx)
 		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
 	}

@@ -168,9 +168,12 @@ func rankAll(chance float64) fakeRanker {
 }
 
 type fakeInvoker struct {
-	chances map[sdk.Trigger]float64
-	err     error
+	chances  map[sdk.Trigger]float64
+	progress suggest.Progress
+	err      error
 }
+
+func (f fakeInvoker) Finished(context.Context) (suggest.Progress, error) { return f.progress, f.err }
 
 func (f fakeInvoker) Invoke(context.Context) (map[sdk.Trigger]float64, error) {
 	return f.chances, f.err

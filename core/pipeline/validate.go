@@ -105,11 +105,14 @@ func (r *run) candidateOf(
 		return c, false
 	}
 	if !isGuess {
-		return c, true
+		return c, !r.disturbsTyping(c)
 	}
 	c.Kind = suggest.Guess
 	c.Passes = passes
 	c.Prior = r.policy.Prior(c.Prior, passes)
+	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
+		return c, false
+	}
 	return c, !c.HasText() || from.knowsLibraries || r.usesKnownNames(ctx, c.Change)
 }
 

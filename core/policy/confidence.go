@@ -109,14 +109,15 @@ func (p Policy) ChanceGivenPlace(c suggest.Scored) float64 {
 }
 
 // LearnBias returns a source's bias after the user has accepted or dismissed one of its suggestions.
-// It is one step of gradient descent on the log loss of that suggestion's confidence.
+// It is one step of gradient descent on the log loss of that suggestion's confidence. Accepts only win back what
+// dismissals have cost: most wrong guesses are ignored and not dismissed, so a bias that could rise would only rise.
 func (p Policy) LearnBias(bias, confidence float64, accepted bool) float64 {
 	outcome := 0.0
 	if accepted {
 		outcome = 1
 	}
 	bias += p.BiasRate * (outcome - confidence)
-	return min(max(bias, -p.MaxBias), p.MaxBias)
+	return min(max(bias, -p.MaxBias), 0)
 }
 
 func withBias(confidence, bias float64) float64 {

@@ -162,7 +162,7 @@ func TestASurpriseMovesTheBiasMost(t *testing.T) {
 		accepted   bool
 		want       float64
 	}{{0.4, true, 0.3}, {1, true, 0}, {0.4, false, -0.2}, {1, false, -0.5}} {
-		if got := Default().LearnBias(0, c.confidence, c.accepted); !near(got, c.want) {
+		if got := Default().LearnBias(-1, c.confidence, c.accepted); !near(got+1, c.want) {
 			t.Errorf("%+v gives %v", c, got)
 		}
 	}

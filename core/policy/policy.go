@@ -34,9 +34,15 @@ type Policy struct {
 	// PassDecay is what is left of a guess's prior each time that the user edits something else instead.
 	PassDecay float64
 	// BiasRate is the step by which an accept or a dismissal moves the log odds of a source's guesses, and MaxBias
-	// how far they can move. A source that has lost Distrust no longer has its evident guesses shown on its word.
+	// how far they can fall. A source that has lost Distrust no longer has its evident guesses shown on its word.
 	BiasRate, MaxBias, Distrust float64
 
+	// Finished is the invoker's probability from which an edit that the user is still at is followed. It is low,
+	// since nothing tells a user that ensue is waiting for more, and the ranker reads the probability too.
+	Finished float64
+	// SurelyFinished is the probability that the edit is whole from which a place gets another guess, after the user
+	// has typed on past one.
+	SurelyFinished float64
 	// Invoke is the invoker's probability from which the compositions of a trigger run. On the tuning repositories,
 	// the runs below these bring more wrong suggestions than right ones.
 	Invoke map[sdk.Trigger]float64
@@ -80,6 +86,8 @@ func Default() Policy {
 		MaxBias:     2,
 		Distrust:    1.5,
 
+		Finished:       0.1,
+		SurelyFinished: 0.7,
 		Invoke: map[sdk.Trigger]float64{
 			sdk.VariableRename: 0.03,
 			sdk.FunctionRename: 0.03,

@@ -22,7 +22,7 @@ func Vetoes(candidates []suggest.Scored) []suggest.Scored {
 // IsVetoed reports whether another source has ruled out a candidate. content is the text of its file.
 func IsVetoed(content string, c suggest.Scored, vetoes []suggest.Scored) bool {
 	for i := range vetoes {
-		if vetoes[i].Span.Touches(c.Lines) && rulesOut(content, vetoes[i], c) {
+		if vetoes[i].Touches(c.Lines) && rulesOut(content, vetoes[i], c) {
 			return true
 		}
 	}

@@ -195,11 +195,11 @@ func (r *relay) step(id, name string, cursor suggest.Place) {
 			r.inform(id, withCaveats(summaryOf(b), remainderOf(&suggest.Set{All: noticesOf(b)})))
 		}
 	}
-	if name == commandStep && len(r.board.Load().All) > 0 {
+	if name == commandStep && len(r.board.Load().All) > 0 && !r.session.Unfinished() {
 		r.locked(act)
 		return
 	}
-	wait := r.session.Suggest(session.Request{Cursor: cursor, Limit: defaultLimit, Wait: session.DefaultWait})
+	wait := r.session.Suggest(session.Request{Cursor: cursor, Limit: defaultLimit, Wait: session.DefaultWait, Finish: true})
 	go func() {
 		defer r.locked(act)
 		defer fault.Contain(r.log, "making suggestions")

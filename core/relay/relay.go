@@ -170,6 +170,7 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 		pass(m)
 		return
 	}
+	r.followCursor(m)
 	if m.IsRequest() && r.serve(m) {
 		return
 	}

@@ -59,24 +59,11 @@ func (p *play) expect(ctx context.Context, s step) error {
 func (p *play) describe(s relay.Suggestion) (string, replay.Hunk) {
 	path, span := p.Locate(s)
 	name, _ := filepath.Rel(p.root, path)
-	if s.NewText == nil {
-		h := replay.PlaceOf(name, p.Text(path), span)
-		return h.Where() + " here", h
+	h := replay.PlaceOf(name, p.Text(path), span)
+	if s.NewText != nil {
+		h = replay.HunkOf(name, p.Text(path), text.Change{Span: span, Text: *s.NewText})
 	}
-	h := replay.HunkOf(name, p.Text(path), text.Change{Span: span, Text: *s.NewText})
-	sign, lines := "=", h.New
-	if len(h.Old) == 0 {
-		sign = "+"
-	} else if len(h.New) == 0 {
-		sign, lines = "-", h.Old
-	}
-	var trimmed []string
-	for _, l := range lines {
-		if trimmed = append(trimmed, strings.TrimSpace(l)); p.Windows && !strings.HasSuffix(l, "\r\n") {
-			trimmed[len(trimmed)-1] += " (lacks CR)"
-		}
-	}
-	return strings.TrimSpace(h.Where() + " " + sign + " " + strings.Join(trimmed, " ⏎ ")), h
+	return Notation(h, p.Windows), h
 }
 
 // agrees checks that the answer is what the editor has been shown. The server's

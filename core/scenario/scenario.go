@@ -17,7 +17,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/ensue-lsp/ensue/core/editor"
-	"github.com/ensue-lsp/ensue/core/lsp"
 )
 
 // A Scenario is a project and a script.
@@ -95,40 +94,17 @@ type Stage struct {
 	Out     io.Writer // gets each edit and each suggestion as a diff
 }
 
-// Play writes the project into a temporary folder and carries out the script.
-func (s *Scenario) Play(ctx context.Context, stage Stage) (err error) {
-	scratch, err := os.MkdirTemp("", "ensue-scenario-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	p := &play{Stage: stage, root: filepath.Join(lsp.Resolve(scratch), filepath.Base(scratch))}
-	for _, f := range s.files {
-		if err := p.write(f.Name, string(f.Data)); err != nil {
-			return err
-		}
-	}
-	cmd := exec.CommandContext(ctx, stage.Command[0], slices.Concat(s.flags, stage.Command[1:])...)
-	cmd.Dir, cmd.Stderr = p.root, stage.Stderr
-	to, _ := cmd.StdinPipe() // an error here makes Start fail too
-	from, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	p.Editor = editor.Attach(to, from, p.root)
-	defer func() {
-		p.Quit()
-		_ = cmd.Wait() // servers differ in the status that they leave with
-	}()
-	if err := p.Initialize(ctx, s.capabilities, editor.Offline); err != nil {
-		return err
-	}
-	for _, step := range s.steps {
-		if err := commands[step.name].run(p, ctx, step); err != nil {
-			return fmt.Errorf("line %d: %s: %w", step.line, step.name, err)
-		}
-	}
-	return nil
+// Play carries out the script with the stage's command.
+func (s *Scenario) Play(ctx context.Context, stage Stage) error {
+	return s.PlayWith(ctx, stage, func(root string) (Peer, error) {
+		cmd := exec.CommandContext(ctx, stage.Command[0], slices.Concat(s.flags, stage.Command[1:])...)
+		cmd.Dir = root
+		cmd.Stderr = stage.Stderr
+		to, _ := cmd.StdinPipe() // an error here makes Start fail too
+		from, _ := cmd.StdoutPipe()
+		wait := func() { _ = cmd.Wait() } // servers differ in the status that they leave with
+		return Peer{To: to, From: from, Wait: wait}, cmd.Start()
+	})
 }
 
 // A play is one performance.

@@ -15,6 +15,8 @@ import (
 type offer struct {
 	text.Change
 	kind suggest.Kind
+	// shown is nil if the editor has been given it, and the session has learned from that.
+	shown *suggest.Suggestion
 }
 
 // recognizeAccept says whether a revision makes exactly one suggestion, or the deductions of Apply all. If so, it
@@ -24,6 +26,9 @@ func (s *Session) recognizeAccept(r *revision) history.Origin {
 	for _, o := range s.offersIn(r.path) {
 		if r.isMadeBy(o.Change) {
 			r.accept(o.Change)
+			if o.shown != nil {
+				s.learnBias(*o.shown, true)
+			}
 			if o.kind == suggest.Guess {
 				return history.AcceptedGuess
 			}
@@ -61,7 +66,7 @@ func (s *Session) offersIn(path string) []offer {
 		if suggestion.Path != path || suggestion.Jump {
 			continue
 		}
-		offers = append(offers, offer{Change: suggestion.Change.Change, kind: suggestion.Kind})
+		offers = append(offers, offer{Change: suggestion.Change.Change, kind: suggestion.Kind, shown: &suggestion})
 		for _, alternative := range suggestion.Alternatives {
 			offers = append(offers, offer{Change: text.Change{Span: suggestion.Span, Text: alternative}, kind: suggest.Guess})
 		}

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -22,7 +25,7 @@ func (s *Session) Open(path, content string) {
 	} else if s.inEditor() && !errors.Is(err, workspace.ErrIgnored) {
 		s.log.Warn().Str("path", path).Msg("a file gets no suggestions, because " + err.Error())
 	}
-	s.syncWithWorkspace()
+	s.syncFile(path)
 }
 
 // prepare gets ready what the first edit of a file will need.
@@ -42,7 +45,7 @@ func (s *Session) Close(path string) {
 	if claims := s.claims.Load(); claims != nil {
 		claims.Release(path)
 	}
-	s.syncWithWorkspace()
+	s.syncFile(path)
 }
 
 // Change records the editor's new text of a buffer.
@@ -54,15 +57,17 @@ func (s *Session) Change(path, content string) {
 		return
 	}
 	s.cancelWork()
+	s.cursor = suggest.Place{}
 	if err := s.workspace.SetBuffer(path, content); err != nil || !known {
-		s.syncWithWorkspace()
+		s.syncFile(path)
 		s.runSoon()
 		return
 	}
 
 	change := text.Between(before, content)
-	r := revision{path: path, before: before, after: content, changes: []text.Change{change}}
-	if text.LineEnd(before, change.Start) < change.End { // several cursors, or a formatter
+	r := revision{path: path, before: before, after: content, changes: []text.Change{change}, smallest: change}
+	// Several cursors or a formatter leave lines between their changes alone, and so does a line that is opened.
+	if text.LineEnd(before, change.Start) < change.End || strings.Contains(change.Text, "\n") {
 		r.changes = text.DiffLines(before, content)
 	}
 	origin := s.recognizeAccept(&r)
@@ -81,14 +86,28 @@ func (s *Session) Change(path, content string) {
 			clear(s.actedOn)
 		}
 	}
-	for _, suggestion := range s.shown.All {
-		if suggestion.Path == path && r.worksOn(suggestion.Span) {
-			s.actedOn[suggestion.CauseID] = true
-		}
-	}
+	s.noteReactions(&r)
 	s.diagnostics.expectReport(path)
 	s.move(r)
 	s.awaitPause(change, content)
+}
+
+// noteReactions records what a revision says about the suggestions on show: that the user is working through those
+// of a cause, or has typed on past a guess.
+func (s *Session) noteReactions(r *revision) {
+	all := s.shown.All
+	for i := range all {
+		if all[i].Path == r.path && r.worksOn(all[i].Span) {
+			s.actedOn[all[i].CauseID] = true
+			_, begun := shorten(all[i], *r)
+			r.followsSuggestion = r.followsSuggestion || begun
+		}
+	}
+	for i := range all {
+		if all[i].Kind == suggest.Guess && r.amends(all[i].Cause) {
+			s.feedback.supersede(all[i])
+		}
+	}
 }
 
 // isOnDisk reports whether a file holds a text already, as it does when the editor has reloaded it.
@@ -101,12 +120,12 @@ func isOnDisk(path, content string) bool {
 	return err == nil && onDisk == content
 }
 
-// Save records that the editor has written a buffer, which settles the edit in progress.
+// Save records that the editor has written a buffer, which finishes the edit in progress.
 func (s *Session) Save(path string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.history.Saved(path)
-	if s.changed {
+	if s.changed || s.lastOutcome.unfinished {
 		s.runTimer.Reset(0)
 	}
 }
@@ -136,38 +155,50 @@ func (s *Session) diskChanged() {
 
 // syncWithWorkspace brings all that refers to a text in line with changes that were not the user's.
 func (s *Session) syncWithWorkspace() {
-	for path, before := range s.trackedTexts() {
-		after, exists := s.workspace.Text(path)
-		if exists && after == before {
-			continue
-		}
-		changes := []text.Change{{Span: text.Span{End: len(before)}}}
-		if exists {
-			changes = text.DiffLines(before, after)
-		}
-		r := revision{path: path, before: before, after: after, changes: changes}
-		// An editor may apply suggestions to a file before it opens it for us, or on disk.
-		if origin := s.recognizeAccept(&r); r.accepted {
-			s.history.Change(path, before, after, origin)
-			s.history.Settle()
-		}
-		s.move(r)
-		s.runSoon()
+	paths := slices.Concat(
+		slices.Collect(maps.Keys(s.shown.Texts)),
+		slices.Collect(maps.Keys(s.feedback.files)),
+		slices.Collect(maps.Keys(s.diagnostics.files)),
+		s.history.Paths(),
+	)
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		s.syncFile(path)
 	}
-	s.history.Sync(s.workspace.Text)
 }
 
-// trackedTexts returns the texts that the suggestions, the feedback and the diagnostics refer to.
-func (s *Session) trackedTexts() map[string]string {
-	texts := map[string]string{}
-	maps.Copy(texts, s.shown.Texts)
-	for path, file := range s.feedback.files {
-		texts[path] = file.text
+// syncFile does the same for one file. Apply all may open thousands, so opening one must not look at the others.
+func (s *Session) syncFile(path string) {
+	after, exists := s.workspace.Text(path)
+	defer s.history.Sync(path, after, exists)
+	before, tracked := s.trackedText(path)
+	if !tracked || exists && after == before {
+		return
 	}
-	for path, file := range s.diagnostics.files {
-		texts[path] = file.text
+	changes := []text.Change{{Span: text.Span{End: len(before)}}}
+	if exists {
+		changes = text.DiffLines(before, after)
 	}
-	return texts
+	r := revision{path: path, before: before, after: after, changes: changes}
+	// An editor may apply suggestions to a file before it opens it for us, or on disk.
+	if origin := s.recognizeAccept(&r); r.accepted {
+		s.history.Change(path, before, after, origin)
+		s.history.Settle()
+	}
+	s.move(r)
+	s.runSoon()
+}
+
+// trackedText returns the text of a file that the suggestions, the feedback or the diagnostics refer to.
+func (s *Session) trackedText(path string) (string, bool) {
+	if file, known := s.diagnostics.files[path]; known {
+		return file.text, true
+	}
+	if file := s.feedback.files[path]; file != nil {
+		return file.text, true
+	}
+	content, shown := s.shown.Texts[path]
+	return content, shown
 }
 
 // move carries all that refers to a place in a file over a revision, or drops it if the revision hits it.

@@ -94,7 +94,7 @@ func (f *feedbackTracker) dismiss(changes []sdk.Change, textOf suggest.TextOf) {
 func (f *feedbackTracker) offer(set *suggest.Set, shown []suggest.Suggestion) {
 	f.update(func(m *mark) bool {
 		m.onShow = false
-		return m.Dismissed || m.Applied || m.pending || m.Passes > 0
+		return m.Dismissed || m.Applied || m.pending || m.Passes > 0 || m.Superseded
 	})
 	for _, s := range shown {
 		if file := f.files[s.Path]; file != nil {
@@ -108,12 +108,26 @@ func (f *feedbackTracker) offer(set *suggest.Set, shown []suggest.Suggestion) {
 	}
 }
 
+// supersede records that the user has typed on in the cause of a guess that they were shown.
+func (f *feedbackTracker) supersede(guess suggest.Suggestion) {
+	if file := f.files[guess.Path]; file != nil {
+		for i, m := range file.marks {
+			if m.Change == guess.Change.Change {
+				file.marks[i].Superseded = true
+				file.marks[i].pending = false
+				file.marks[i].onShow = false
+			}
+		}
+	}
+}
+
 // beginTyping counts the suggestions that the user passed over while typing at their last place.
 func (f *feedbackTracker) beginTyping() {
 	f.update(func(m *mark) bool {
 		if m.pending && !f.followed {
 			m.Passes++
 		}
+		m.Superseded = false // the user has gone on to another place
 		m.pending = m.onShow
 		m.onShow = false
 		return true

@@ -26,6 +26,8 @@ type Request struct {
 	Files         []string // look nowhere else; nil for everywhere
 	Wait          time.Duration
 	Explain       bool // also return what is withheld
+	// Finish says that the user asks, which finishes the edit in progress.
+	Finish bool
 }
 
 // An occasion is why a run is made.
@@ -66,6 +68,10 @@ func (s *Session) Input(request Request) *suggest.Input {
 
 func (s *Session) newInput(request Request) *suggest.Input {
 	s.history.Settle()
+	s.moveCursor(request.Cursor)
+	if request.Finish {
+		s.history.Finish()
+	}
 	s.feedback.dismiss(s.history.TakeUndone(), s.workspace.Text)
 	in := &suggest.Input{
 		Snapshot:    s.workspace.Snapshot(),
@@ -81,6 +87,14 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Accepted:    s.history.Accepted(),
 		AfterUndo:   s.history.Quiet(),
 	}
+	// Whoever sets a threshold or names files wants all there is, and not what an editor would show.
+	if request.MinConfidence == nil && request.Files == nil {
+		in.Typing = s.typing()
+	}
+	if in.Typing != nil {
+		in.TypesSuggestion = s.typesSuggestion()
+		in.ShownIsCurrent = in.TypesSuggestion || s.isFollowed(in.Typing)
+	}
 	for _, suggestion := range s.shown.All {
 		if suggestion.Kind == suggest.Guess && (in.AfterUndo || s.actedOn[suggestion.CauseID]) {
 			in.Kept = append(in.Kept, suggestion)
@@ -93,7 +107,9 @@ func (s *Session) begin(request Request, why occasion) *run {
 	r := &run{session: s, request: request, input: s.newInput(request)}
 	if s.settings.Paused || len(r.input.Edits) > 0 && s.yields(r.input.Edits[0].Path) {
 		r.input.Edits = nil
+		r.input.Typing = nil
 	}
+	r.input.ShortPause = why != requestedRun && time.Since(s.changedAt) < longPause
 	r.budget = pipeline.Budget{
 		Policy:        s.policy(),
 		ServerWait:    request.Wait,
@@ -151,6 +167,13 @@ func (r *run) finish(caller context.Context) (*suggest.Set, error) {
 // publish shows the result of a run, and returns the answer to its request.
 func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set {
 	s := r.session
+	if typing := trace.Input.Typing; typing != nil && !typing.Finished && trace.Input.ShortPause {
+		s.runTimer.Reset(longPause - time.Since(s.changedAt))
+	}
+	if result.Unchanged {
+		s.lastOutcome.unfinished = true
+		return r.reply(s.shown, s.shown.Shown(), nil)
+	}
 	known := map[sdk.Change]suggest.Suggestion{}
 	for _, suggestion := range s.shown.All {
 		known[suggestion.Change] = suggestion
@@ -164,6 +187,7 @@ func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set 
 	if r.servesDisplay() && r.number > s.shownRun {
 		s.shownRun = r.number
 		s.lastOutcome = outcomeOf(trace)
+		s.recordFollowed(trace.Input)
 		s.show(display)
 	}
 
@@ -172,17 +196,22 @@ func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set 
 		answer = display
 		offered = display.Shown()
 	}
+	reply := r.reply(answer, offered, result.Withheld)
+	s.feedback.offer(answer, reply.All)
+	return reply
+}
+
+// reply returns the answer to the run's request, which offers some suggestions of a set. withheld may be nil.
+func (r *run) reply(set *suggest.Set, offered []suggest.Suggestion, withheld *suggest.Set) *suggest.Set {
 	if r.budget.Explicit {
 		offered = offered[:min(len(offered), r.request.Limit)]
 	}
-	s.feedback.offer(answer, offered)
-
-	reply := &suggest.Set{All: offered, Texts: map[string]string{}, LastEdit: answer.LastEdit}
-	if result.Withheld != nil {
-		reply.Withheld = result.Withheld.All
-		maps.Copy(reply.Texts, result.Withheld.Texts)
+	reply := &suggest.Set{All: offered, Texts: map[string]string{}, LastEdit: set.LastEdit}
+	if withheld != nil {
+		reply.Withheld = withheld.All
+		maps.Copy(reply.Texts, withheld.Texts)
 	}
-	maps.Copy(reply.Texts, answer.Texts)
+	maps.Copy(reply.Texts, set.Texts)
 	return reply
 }
 

@@ -15,10 +15,14 @@ import (
 // This file decides when the pipeline runs without being asked.
 
 const (
-	// DefaultSettle is the pause after which an edit counts as made.
+	// DefaultSettle is the pause after which the invoker is asked whether an edit is finished.
 	DefaultSettle = 250 * time.Millisecond
-	// A pause in the middle of a word must be this many times as long.
-	midWordFactor = 3
+	// A pause after a letter must be longer by this share, as many fall within a word. A rename that is typed to its
+	// end is still followed within half a second.
+	midWordShare = 0.4
+	// After this pause the invoker is asked once more about an edit that it took for unfinished. A word that might
+	// have gone on is then likelier to be whole.
+	longPause = 1200 * time.Millisecond
 	// DefaultWait is how long a run waits for the server, unless it is asked to wait otherwise.
 	DefaultWait = 2 * time.Second
 	// quickWait is how long the first run after an edit does.
@@ -39,7 +43,8 @@ type schedule struct {
 	endTextCtx    context.CancelFunc
 	stopAutomatic context.CancelFunc
 	// changed says that the user has changed a text since the last run began.
-	changed bool
+	changed   bool
+	changedAt time.Time
 	// Runs are numbered as they begin. A result is shown only if it is of a later run than what is on show.
 	lastRun  int
 	shownRun int
@@ -76,12 +81,13 @@ func (s *Session) outdateRuns() {
 // awaitPause has the pipeline run when the user pauses after a change, which has led to content.
 func (s *Session) awaitPause(change text.Change, content string) {
 	s.changed = true
+	s.changedAt = time.Now()
 	s.expiryTimer.Reset(cmp.Or(s.settings.Expire, defaultExpire))
 	delay := s.settle()
 	end := change.Start + len(change.Text)
 	isKeystroke := change.Len()+len(change.Text) <= 4
 	if isKeystroke && end > 0 && text.IsWordByte(content[end-1]) {
-		delay *= midWordFactor
+		delay += time.Duration(midWordShare * float64(delay))
 	}
 	s.runTimer.Reset(delay)
 }

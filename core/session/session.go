@@ -34,7 +34,7 @@ type Options struct {
 	PluginDirs []string
 	Plugins    Plugins
 	Settings   config.Settings
-	// Problems are those with the settings, for the editor to be told.
+	// Problems are those with the settings. The relay tells the editor of them.
 	Problems []error
 	Server   suggest.Server
 	// Models returns the models, and may take its time at the first call.
@@ -74,6 +74,10 @@ type Session struct {
 	diagnostics diagnosticTracker
 	endpoint    endpointState
 	shown       *suggest.Set
+	// cursor is where the editor last had it. It has no path after a change, until the editor tells again.
+	cursor suggest.Place
+	// followedEdits has the text of each edit that shown was made from, by its ID.
+	followedEdits map[int]string
 	// actedOn holds the IDs of the edits whose suggestions the user is working through.
 	actedOn     map[int]bool
 	lastID      int     // of a suggestion

@@ -3,6 +3,7 @@ package session
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -37,25 +38,41 @@ type revision struct {
 	path          string
 	before, after string
 	changes       []text.Change
+	// smallest is the one change that amounts to them all.
+	smallest text.Change
 	// accepted says that the changes are suggestions, which leave the others as they were.
 	accepted bool
+	// followsSuggestion says that they are a step in typing one by hand, which leaves the others too.
+	followsSuggestion bool
 }
 
-// moveSet returns a set after a revision. A suggestion is withdrawn if the revision reaches its lines, or the edit
-// that it follows from.
+// moveSet returns a set after a revision. A suggestion is withdrawn if the revision reaches the edit that it
+// follows from, or its own lines, unless the user is typing it there.
 func moveSet(set *suggest.Set, r revision) *suggest.Set {
 	next := &suggest.Set{Texts: maps.Clone(set.Texts), LastEdit: r.move(set.LastEdit)}
 	next.Texts[r.path] = r.after
+	next.All = make([]suggest.Suggestion, 0, len(set.All))
 	for _, s := range set.All {
-		amendsCause := s.Cause.Path == r.path && !r.accepted && r.reaches(s.Cause.Span)
-		if amendsCause || s.Path == r.path && r.withdraws(s.Span) {
-			continue
+		if moved, holds := moveSuggestion(s, r); holds {
+			moved.Cause = r.move(s.Cause)
+			next.All = append(next.All, moved)
 		}
-		s.Cause = r.move(s.Cause)
-		s.Span = r.move(suggest.Place{Path: s.Path, Span: s.Span}).Span
-		next.All = append(next.All, s)
 	}
 	return next
+}
+
+func moveSuggestion(s suggest.Suggestion, r revision) (moved suggest.Suggestion, holds bool) {
+	if s.Path == r.path && r.withdraws(s.Span) {
+		return shorten(s, r)
+	}
+	s.Begun = false
+	s.Span = r.move(suggest.Place{Path: s.Path, Span: s.Span}).Span
+	return s, !r.amends(s.Cause)
+}
+
+// amends reports whether the user has typed in the lines of an edit.
+func (r revision) amends(edit suggest.Place) bool {
+	return edit.Path == r.path && !r.accepted && !r.followsSuggestion && r.reaches(edit.Span)
 }
 
 // move returns where a place lies after r.
@@ -92,7 +109,7 @@ func (r revision) reaches(span text.Span) bool {
 		if c.Empty() && c.Start == lines.Start {
 			return c.Text[len(c.Text)-1] != '\n' // whole lines above leave it alone
 		}
-		appends := c.Start == len(r.before) && lines.End == len(r.before)
+		appends := c.Start == len(r.before) && lines.End == len(r.before) && !strings.HasSuffix(r.before, "\n")
 		return c.Overlaps(lines) || appends
 	})
 }

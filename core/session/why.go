@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/suggest"
@@ -12,22 +13,32 @@ import (
 // An outcome is what the command `why` needs of the last run for the display. It holds none of that run's texts.
 type outcome struct {
 	expired bool
+	// unfinished says that the edit in progress was not followed.
+	unfinished bool
 	// edit describes the newest edit, as "rename at price.go:12" does.
 	edit string
 	// withheldAt is the place of the best guess that was too weak, or "".
 	withheldAt string
 	// failed names a composition that gave no answer, or is "".
 	failed string
+	// disabled names a composition that the edits called for in vain, or is "".
+	disabled string
 }
 
 func outcomeOf(trace suggest.Trace) outcome {
-	var o outcome
+	o := outcome{unfinished: trace.Input.Typing != nil && !trace.Input.Typing.Finished}
 	where := func(path string, offset int) string {
 		return (&sdk.File{Path: path, Text: trace.Input.Text(path)}).Where(offset)
 	}
 	if len(trace.Edits) > 0 {
 		edit := trace.Edits[0]
 		o.edit = edit.Noun() + " at " + where(edit.Path, edit.Span.Start)
+	}
+	// Of several, the first in the settings is named.
+	for _, name := range slices.Backward(trace.Input.Disabled) {
+		if slices.Contains(trace.Disabled, name) {
+			o.disabled = name
+		}
 	}
 	if best := trace.BestWithheld; best != nil {
 		o.withheldAt = where(best.Path, best.Start)
@@ -53,7 +64,10 @@ func (s *Session) Why(path string) string {
 	case last.failed != "":
 		return fmt.Sprintf("the plugin %s failed after the %s: see the log", last.failed, last.edit)
 	case len(s.shown.All) > 0:
-		return fmt.Sprintf("%s after the %s: ensue.step goes to the first", phrase.Count(len(s.shown.All), "suggestion"), last.edit)
+		count := phrase.Count(len(s.shown.All), "suggestion")
+		return fmt.Sprintf("%s after the %s: the key goes to the first", count, last.edit)
+	case last.disabled != "":
+		return fmt.Sprintf("saw the %s, but %s is switched off in the settings", last.edit, last.disabled)
 	case !indexed:
 		return "the project is still being indexed: suggestions will follow"
 	case last.withheldAt != "":
@@ -80,6 +94,8 @@ func (s *Session) whyNoRun(path string) string {
 		return "the mode is manual: the command ensue.suggest asks for suggestions"
 	case s.changed:
 		return "you are still typing: suggestions follow a pause"
+	case s.lastOutcome.unfinished:
+		return "your edit seems unfinished: go on, save, or press the key for suggestions"
 	case s.history.Quiet() && len(s.shown.All) == 0:
 		return "the last change was an undo, from which nothing follows"
 	case !hasEdits && s.lastOutcome.expired:

@@ -26,21 +26,31 @@ type Reaction struct {
 	Applied bool
 	// Passes counts how often the user has edited something else while it was on show.
 	Passes int
+	// Superseded says that it was a guess which went when the user typed on in its cause.
+	Superseded bool
 }
 
 // Lookup says whether a change must not be offered again, and how often it has been passed over.
-// A part of an earlier suggestion counts as that suggestion.
+// A part of an earlier suggestion counts as that suggestion, and one that was passed over counts in any new form.
 func (f Feedback) Lookup(change sdk.Change) (refused bool, passes int) {
 	for _, reaction := range f.Reactions[change.Path] {
-		if !reaction.Contains(change.Span) || !strings.Contains(reaction.Text, change.Text) {
-			continue
-		}
-		if reaction.Dismissed || reaction.Applied {
+		isPart := reaction.Contains(change.Span) && strings.Contains(reaction.Text, change.Text)
+		if isPart && (reaction.Dismissed || reaction.Applied) {
 			return true, 0
 		}
-		passes = max(passes, reaction.Passes)
+		isNewForm := reaction.Text != "" && (reaction.Overlaps(change.Span) || reaction.Span == change.Span)
+		if isPart || isNewForm {
+			passes = max(passes, reaction.Passes)
+		}
 	}
 	return false, passes
+}
+
+// WasSuperseded reports whether the user has typed on past a guess for some lines.
+func (f Feedback) WasSuperseded(path string, lines text.Span) bool {
+	return slices.ContainsFunc(f.Reactions[path], func(reaction Reaction) bool {
+		return reaction.Superseded && lines.Touches(reaction.Span)
+	})
 }
 
 // Dismissals returns the suggestions that were turned down, as compositions are told of them.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -22,10 +23,20 @@ type Place struct {
 // An Input is all that one run of the pipeline may depend on. It does not change during the run.
 type Input struct {
 	Snapshot *workspace.Snapshot
-	// Edits are the finished edits, newest first.
+	// Edits are the recent edits, newest first. After the pipeline's first stage they are the finished ones alone.
 	Edits []sdk.Edit
 	// Accepted are the older accepted suggestions that those may have caused; see [sdk.Pass].
 	Accepted []sdk.Edit
+	// Typing is the edit that the user is still at, or nil. The first stage sets its Progress.
+	Typing   *history.Typing
+	Progress Progress
+	// ShortPause says that the user stopped typing only a moment ago, as people often do within a word.
+	ShortPause bool
+	// TypesSuggestion says that the user is typing a suggestion on show by hand.
+	TypesSuggestion bool
+	// ShownIsCurrent says that Shown follows from all edits but the one in progress. While that is unfinished,
+	// there is nothing to do.
+	ShownIsCurrent bool
 	// Cursor has no path if the editor has not told where it is.
 	Cursor Place
 	// Intent is what the user says they are doing, or "".

@@ -17,10 +17,20 @@ type Models struct {
 	Generator Generator
 }
 
-// An Invoker says which compositions are worth running.
+// An Invoker says whether the edit in progress is finished, and which compositions are then worth running.
 type Invoker interface {
+	// Finished says how far the user has come with [Input.Typing].
+	Finished(context.Context) (Progress, error)
 	// Invoke gives, for each trigger that it knows, the probability that its compositions find something.
 	Invoke(context.Context) (map[sdk.Trigger]float64, error)
+}
+
+// Progress is how far an edit in progress has come. Each field is a probability.
+type Progress struct {
+	// Finished is that the change at the cursor is typed to its end, as a new name or a new parameter is.
+	Finished float64
+	// Whole is that nothing is left to change in its lines or next to them either.
+	Whole float64
 }
 
 // A Locator finds the places that are likely to change next.

@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -30,6 +29,8 @@ type Suggestion struct {
 	Group  int
 	Clues  map[string]float64
 	Passes int // how often the user has edited something else instead
+	// Begun says that the user is typing it by hand, and that this is the rest.
+	Begun bool
 	// Cause is the place of the edit that it follows from, and CauseID that edit's ID.
 	Cause   Place
 	CauseID int
@@ -88,10 +89,17 @@ func (s *Set) GroupOf(one Suggestion) []Suggestion {
 // Filter returns a copy of s with the suggestions that keep accepts.
 func (s *Set) Filter(keep func(Suggestion) bool) *Set {
 	next := &Set{Texts: map[string]string{}, LastEdit: s.LastEdit}
-	maps.Copy(next.Texts, s.Texts)
+	keepText := func(path string) {
+		if content, known := s.Texts[path]; known {
+			next.Texts[path] = content
+		}
+	}
+	keepText(s.LastEdit.Path)
 	for _, suggestion := range s.All {
 		if keep(suggestion) {
 			next.All = append(next.All, suggestion)
+			keepText(suggestion.Path)
+			keepText(suggestion.Cause.Path)
 		}
 	}
 	return next

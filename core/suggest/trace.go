@@ -8,6 +8,7 @@ import (
 
 // The stages of a run that are no sources. A source's stage has the name of the source.
 const (
+	StageFinish = "finish"
 	StageInvoke = "invoke"
 	StageLabel  = "label"
 	StageRank   = "rank"
@@ -22,6 +23,8 @@ type Trace struct {
 	Edits []sdk.Edit
 	// ByRules are the triggers that hold by rule, and Triggers those that hold after the invoker has spoken.
 	ByRules, Triggers map[sdk.Trigger]bool
+	// Disabled names the compositions that were called for, but are switched off.
+	Disabled []string
 	// Stages are in the order in which they began. The compositions and the locator run side by side.
 	Stages []Stage
 	// BestWithheld is the likeliest candidate that is too weak for an editor, or nil.

@@ -27,6 +27,9 @@ type Context struct {
 // NewContext returns the context for an input.
 func NewContext(in *suggest.Input, syntax Syntax) *Context {
 	scene := Scene{Snapshot: in.Snapshot, Edits: in.Edits, Intent: in.Intent, Files: in.Files}
+	scene.Typing = in.Typing
+	scene.Progress = in.Progress
+	scene.ShortPause = in.ShortPause
 	if len(in.Edits) > 0 {
 		scene.Akin = syntax.SameLanguage(in.Edits[0].Path)
 	}

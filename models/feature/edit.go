@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -20,11 +21,14 @@ const (
 
 // A Scene is a state of the project for which the models are asked.
 type Scene struct {
-	Snapshot *workspace.Snapshot
-	Edits    []sdk.Edit // newest first; only the generator is asked with none
-	Intent   string
-	Files    []string               // look nowhere else; nil for everywhere
-	Akin     func(path string) bool // whether a file is in the language of the newest edit
+	Snapshot   *workspace.Snapshot
+	Edits      []sdk.Edit      // newest first; only the generator is asked with none
+	Typing     *history.Typing // nil if all edits are finished
+	Progress   suggest.Progress
+	ShortPause bool
+	Intent     string
+	Files      []string               // look nowhere else; nil for everywhere
+	Akin       func(path string) bool // whether a file is in the language of the newest edit
 }
 
 // An edit is one of the user's, as the models read it.

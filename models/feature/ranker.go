@@ -16,7 +16,8 @@ var knownSources = []string{
 }
 
 // RankerWidth is that of the ranker's input.
-const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures
+const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures +
+	typingRankerMeasures
 
 const (
 	clueSlots       = 504
@@ -63,6 +64,7 @@ func (s *Survey) RankerRows(candidates []suggest.Scored, from int) []byte {
 		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
 		r.measures(fileMeasures, s.describeWindow(h, Window{c.Path, lines.Start / Stride * Stride})...)
 		r = append(r, cause.row[:editMeasures]...)
+		r.measures(typingRankerMeasures, s.scene.describeTyping(c.Cause)...)
 	}
 	return r
 }

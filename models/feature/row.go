@@ -19,6 +19,7 @@ var Layout = map[string]int{
 	"window_lines": WindowLines, "margin": margin, "line_measures": lineMeasures, "line_tokens": lineTokens,
 	"file_measures": fileMeasures, "window_edits": windowEdits, "tie_measures": tieMeasures, "intent_tokens": intentTokens,
 	"invoker_edits": invokerEdits, "cue_measures": cueMeasures,
+	"typing_measures": typingMeasures, "typing_tokens": typingTokens, "finish": TypingWidth,
 	"source_measures": sourceMeasures,
 	"invoker":         InvokerWidth, "locator": WindowWidth, "ranker": RankerWidth,
 }

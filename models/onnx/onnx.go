@@ -87,11 +87,11 @@ type Network struct {
 func Open(files fs.FS, shape Shape) (*Network, error) {
 	session, err := openSession(files, shape, "chances", "rows")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", shape.File, err)
 	}
 	network := &Network{Shape: shape, session: session}
 	if _, err := network.Run(make([]byte, shape.Width)); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", shape.File, err)
 	}
 	return network, nil
 }

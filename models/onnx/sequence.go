@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -18,11 +19,11 @@ type EncoderDecoder struct {
 func OpenEncoderDecoder(files fs.FS, encoder, decoder Shape) (*EncoderDecoder, error) {
 	encoding, err := openSession(files, encoder, "memory", "rows")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", encoder.File, err)
 	}
 	decoding, err := openSession(files, decoder, "chances", "memory", "rows")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", decoder.File, err)
 	}
 	return &EncoderDecoder{encoder: encoding, decoder: Network{Shape: decoder, session: decoding}}, nil
 }

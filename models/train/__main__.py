@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from .export import export
+from .finish import Finish
 from .fit import best_device, fit, mean_loss
 from .generator import Generator
 from .invoker import Invoker
@@ -15,8 +16,9 @@ from .locator import Locator
 from .network import Network
 from .ranker import Ranker
 from .samples import Ragged, Records, read_layout, read_layout_hash, read_records
+from .start import start_from
 
-NETWORKS = {network.name: network for network in (Invoker, Locator, Ranker, Generator)}
+NETWORKS = {network.name: network for network in (Finish, Invoker, Locator, Ranker, Generator)}
 TUNING_RECORDS = 30_000
 
 
@@ -37,9 +39,10 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--dev", type=Path, nargs="+", required=True, help="the folders with the samples to measure on")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the checkpoint and the ONNX file")
     parser.add_argument("--epochs", type=float)
+    parser.add_argument("--rate", type=float, help="the learning rate")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--three-labels", action="store_true", help="teach the locator keep, replace and insert alone")
-    parser.add_argument("--start", type=Path, help="a checkpoint whose weights to begin with, as after pre-training")
+    parser.add_argument("--start", type=Path, help="a checkpoint or ONNX file whose weights to begin with")
     parser.add_argument("--share", type=float, default=1, help="learn from this share of the samples")
     options = parser.parse_args(arguments)
 
@@ -47,7 +50,9 @@ def main(arguments: list[str]) -> None:
     layout = read_layout(options.train[0])
     network = Locator(layout, True) if options.three_labels else NETWORKS[options.network](layout)
     if options.start:
-        network.load_state_dict(torch.load(options.start, map_location="cpu")["network"])
+        start_from(network, options.start)
+    if options.rate:
+        network.rate = options.rate
     train, dev = (read(network, folders) for folders in (options.train, options.dev))
     options.out.mkdir(parents=True, exist_ok=True)
     checkpoint = options.out / f"{network.name}.pt"

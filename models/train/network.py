@@ -1,4 +1,4 @@
-"""What the three networks have in common."""
+"""What the networks have in common."""
 
 import torch
 import torch.nn.functional as F

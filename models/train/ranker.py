@@ -37,7 +37,8 @@ class Ranker(Network):
         )
 
     def prepare(self, records: Tensor) -> None:
-        self.centre.copy_(measures(records[:, : self.width]).mean(0))
+        if not self.centre.any():  # weights that were started from belong to their own centre
+            self.centre.copy_(measures(records[:, : self.width]).mean(0))
 
     def logits(self, rows: Tensor) -> Tensor:
         values = measures(rows)

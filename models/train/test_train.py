@@ -6,15 +6,17 @@ import torch
 
 from . import fit as fitting
 from .__main__ import NETWORKS, main
+from .export import export
 from .fit import fit, mean_loss
 from .samples import Ragged, read_records
+from .start import start_from
 
 LAYOUT = {
     "vocabulary": 8192, "edit_measures": 4, "edit_tokens": 2, "window_lines": 12, "margin": 2, "line_measures": 6,
     "line_tokens": 2, "file_measures": 3, "window_edits": 2, "tie_measures": 1, "intent_tokens": 2, "invoker_edits": 2,
     "cue_measures": 4, "source_measures": 8, "invoker": 2 * (4 + 4 + 4), "locator": 12 * 10 + 3 + 2 * 9 + 4, "ranker": 16,
     "words": 1536, "source_tokens": 8, "token_width": 5, "step_words": 1, "step_places": 2, "step_traits": 1, "relations": 8,
-    "gaps": 2, "generator": 8 * 5,
+    "gaps": 2, "generator": 8 * 5, "typing_measures": 6, "typing_tokens": 2, "finish": 6 + 2 * 2,
 }  # fmt: skip
 
 
@@ -44,6 +46,8 @@ def made_up(name, count=512, seed=0):
     else:
         labels[:, :3] = rows[:, :1] > 20
         rows[:, 0] = 128 * labels[:, 0]
+    if name == "finish":
+        labels[:, 2] = 4
     return network, torch.cat([rows, labels], 1)
 
 
@@ -94,3 +98,13 @@ def test_a_file_of_another_layout_is_refused(tmp_path):
     (tmp_path / "some.ranker").write_bytes(bytes(25))
     with pytest.raises(ValueError, match="mine it again"):
         read_records([tmp_path], "ranker", 24)
+
+
+def test_a_ranker_goes_on_from_an_exported_one_with_fewer_features(tmp_path):
+    trained, records = made_up("ranker")
+    fit(trained, records, 1, tmp_path / "state.pt", seed=1)
+    export(trained, tmp_path, "0123")
+    wider = NETWORKS["ranker"](LAYOUT | {"ranker": LAYOUT["ranker"] + 2})
+    start_from(wider, tmp_path / "ranker.onnx")
+    rows = torch.cat([records[:, : trained.width], torch.ones(len(records), 2, dtype=torch.uint8)], 1)
+    assert torch.allclose(wider.predict(rows), trained.predict(records), atol=1e-5)

@@ -44,13 +44,16 @@ func main() {
 		Long: `Mine writes samples of one kind:
 
   windows    for the locator
-  runs       for the invoker and the ranker
+  parts      the words that names are made of, as parts.txt
+  finishes   pauses in typed hunks, for the invoker to say which are finished
+  runs       whole hunks, for the invoker and the ranker
+  typed      the same for typed hunks
   words      the generator's vocabulary, as words.txt
   functions  damaged functions, on which the generator is pre-trained
   hunks      for its fine-tuning
   trials     its answers for real hunks, which models/tools/score measures`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
-		ValidArgs: []string{"windows", "runs", "words", "functions", "hunks", "trials"},
+		ValidArgs: []string{"windows", "parts", "finishes", "runs", "typed", "words", "functions", "hunks", "trials"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m.kind = args[0]
 			return m.run(cmd.Context())
@@ -78,12 +81,13 @@ func main() {
 }
 
 func (m *miner) run(ctx context.Context) error {
-	m.options.Log = zerolog.New(zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true}).Level(zerolog.InfoLevel).With().Timestamp().Logger()
+	console := zerolog.ConsoleWriter{Out: os.Stderr, NoColor: true}
+	m.options.Log = zerolog.New(console).Level(zerolog.InfoLevel).With().Timestamp().Logger()
 	corpus, err := readCorpus(m.list, m.split, m.clones)
 	if err != nil {
 		return err
 	}
-	if m.kind == "runs" || m.kind == "hunks" {
+	if m.kind == "runs" || m.kind == "typed" || m.kind == "hunks" {
 		set, err := models.Load(models.Options{Dir: m.models, Without: m.without})
 		if err != nil {
 			return err
@@ -117,14 +121,20 @@ func (m *miner) run(ctx context.Context) error {
 			if err := m.mine(ctx, s, out); err != nil {
 				return err
 			}
-			m.options.Log.Info().Int("commits", len(out.commits)).Msg(fmt.Sprintf("mined %s, %d of %d", s.Name, i+1, len(corpus)))
+			m.options.Log.Info().Int("commits", len(out.commits)).Msgf("mined %s, %d of %d", s.Name, i+1, len(corpus))
 			return out.save(name, list)
 		})
 	}
-	if err := jobs.Wait(); err != nil || m.kind != "words" {
+	if err := jobs.Wait(); err != nil {
 		return err
 	}
-	return gatherWords(m.out)
+	switch m.kind {
+	case "words":
+		return gatherWords(m.out)
+	case "parts":
+		return gatherParts(m.out)
+	}
+	return nil
 }
 
 func writeJSON(path string, value any) error {
@@ -146,12 +156,15 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	if m.kind == "functions" {
 		return p.mineFunctions(ctx, m.commits, out)
 	}
+	if m.kind == "parts" {
+		return p.mineParts(ctx, out)
+	}
 	commits, err := s.log(ctx)
 	if err != nil {
 		return err
 	}
 	skipped := 0
-	for _, c := range runs(commits, m.kind == "runs", m.kind == "hunks") {
+	for _, c := range runs(commits, m.kind == "runs" || m.kind == "typed", m.kind == "hunks") {
 		if len(out.commits) == m.commits {
 			break
 		}
@@ -162,7 +175,7 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			noteWords(c, out)
 			continue
 		}
-		if m.kind == "hunks" {
+		if m.kind == "hunks" || m.kind == "finishes" && float64(len(out.commits)) < smallProjects*float64(m.commits) {
 			err = p.openOnly(ctx, c)
 		} else {
 			err = p.checkOut(ctx, c.parent)
@@ -183,6 +196,10 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			err = mineHunks(p.sit(c, random), random, out)
 		case m.kind == "trials":
 			mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, out)
+		case m.kind == "finishes":
+			p.sit(c, random).mineFinishes(ctx, random, out)
+		case m.kind == "typed":
+			err = w.mineTypedRuns(ctx, p.sit(c, random), random)
 		case m.servers:
 			err = w.mineServed(ctx, s, c, options)
 		default:

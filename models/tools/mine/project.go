@@ -27,6 +27,7 @@ type project struct {
 	source
 	*session.Session
 	models models.Set        // those of the next run
+	names  []string          // some that earlier files declare
 	blobs  map[string]string // the object that each file holds, or "" once it is edited
 	recent []string          // the files that openOnly has opened, the oldest first
 }
@@ -147,7 +148,7 @@ func (s *sitting) make(i int) session.Request {
 }
 
 func (s *sitting) request() session.Request {
-	request := session.Request{Intent: s.intent, Limit: 5, Wait: session.DefaultWait}
+	request := session.Request{Intent: s.intent, Limit: 5, Wait: session.DefaultWait, Finish: true}
 	if s.mode == replay.Paper {
 		request.Limit, request.MinConfidence, request.Files = 10, new(0.0), []string{}
 		for _, h := range s.remaining {

@@ -49,14 +49,19 @@ func (w *watcher) mineRuns(ctx context.Context, s *sitting) error {
 		if err != nil {
 			return err
 		}
-		next = 0
-		for _, suggestion := range slices.Backward(answer.All) {
-			if g := w.grade(answer.Texts[suggestion.Path], suggestion.Change, suggestion.Jump); g.Found {
-				next = g.Gold
-			}
-		}
+		next = w.firstFound(answer)
 	}
 	return nil
+}
+
+// firstFound returns the index of the remaining hunk that the best suggestion is at, or 0 if none is at any.
+func (w *watcher) firstFound(answer *suggest.Set) int {
+	for _, suggestion := range answer.All {
+		if g := w.grade(answer.Texts[suggestion.Path], suggestion.Change, suggestion.Jump); g.Found {
+			return g.Gold
+		}
+	}
+	return 0
 }
 
 // mineServed replays a commit with a real server.
@@ -100,7 +105,7 @@ func miningPolicy() *policy.Policy {
 
 // writeSamples writes the rows of a run with their labels.
 func (w *watcher) writeSamples(trace suggest.Trace) {
-	if len(trace.Input.Edits) == 0 {
+	if len(trace.Edits) == 0 { // no composition was called for
 		return
 	}
 	w.out.states++

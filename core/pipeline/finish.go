@@ -1,0 +1,94 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ensue-lsp/ensue/core/history"
+	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file is the first stage of a run: it decides whether the edit in progress is finished. Nothing follows from
+// one that is not.
+
+// settleTyping replaces the run's input by one that holds the finished edits alone.
+func (r *run) settleTyping(ctx context.Context) {
+	if r.in.Typing == nil {
+		return
+	}
+	in := *r.in
+	in.Typing = new(*in.Typing)
+	r.stage(suggest.StageFinish, func(stage *suggest.Stage) {
+		in.Progress, stage.Err = r.progress(ctx)
+	})
+	in.Typing.Finished = in.Progress.Finished >= r.policy.Finished
+	if !in.Typing.Finished {
+		in.Edits = in.Typing.Earlier
+		// The server's new findings are mostly about the half-typed text.
+		in.Diagnostics = func(context.Context, []string) []suggest.FileDiagnostic { return nil }
+	}
+	r.in = &in
+	r.trace.Input = &in
+}
+
+// progress says how far the edit in progress has come.
+func (r *run) progress(ctx context.Context) (suggest.Progress, error) {
+	typing := r.in.Typing
+	// Commits cannot teach these cases: they hold no bare white space, no suggestions and hardly any trial edits.
+	if typing.ID == 0 || r.in.TypesSuggestion || typing.Form == sdk.CommentedOut {
+		return suggest.Progress{}, nil
+	}
+	// Some projects end names with an underscore, so the invoker has seen both. Whoever means that will move on.
+	if typing.LastInserted == "_" {
+		return suggest.Progress{}, nil
+	}
+	var failure error
+	if invoker := r.Models(r.in).Invoker; invoker != nil {
+		progress, err := invoker.Finished(ctx)
+		if err == nil {
+			return progress, nil
+		}
+		failure = err
+	}
+	if r.looksUnfinished(ctx, typing) {
+		return suggest.Progress{}, failure
+	}
+	return suggest.Progress{Finished: 1, Whole: 1}, failure
+}
+
+// looksUnfinished stands in for the invoker. It knows only the plain cases.
+func (r *run) looksUnfinished(ctx context.Context, typing *history.Typing) bool {
+	content := r.in.Text(typing.Path)
+	if bracketDepth(typing.After) != bracketDepth(typing.Before) {
+		return true
+	}
+	if typing.Form == sdk.PastedBlock && strings.Count(content, strings.TrimSpace(typing.After)) > 1 {
+		return true // a copy that is yet to be adapted
+	}
+	errors := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path)).Facts.Errors
+	return errors > 0 && errors > r.Parser.CountErrors(ctx, typing.Path, text.Apply(content, typing.Undo().Change))
+}
+
+// disturbsTyping reports whether a candidate would get in the way of the edit in progress.
+func (r *run) disturbsTyping(c suggest.Candidate) bool {
+	typing := r.in.Typing
+	if typing == nil {
+		return false
+	}
+	if !typing.Finished {
+		return c.Path == typing.Path && (c.Lines.Overlaps(typing.Span) || c.Lines.Contains(typing.Span))
+	}
+	// The user has typed on past a guess for this place. A longer one at each pause would only flicker.
+	isUnsure := r.in.Progress.Whole < r.policy.SurelyFinished
+	return c.Kind == suggest.Guess && isUnsure && r.in.Feedback.WasSuperseded(c.Path, c.Lines)
+}
+
+// followsCommentedOut reports whether a candidate's cause only comments lines out. People do that to try
+// something, and seldom twice.
+func (r *run) followsCommentedOut(c suggest.Candidate) bool {
+	i := slices.IndexFunc(r.in.Edits, func(edit sdk.Edit) bool { return edit.ID == c.Cause })
+	return i >= 0 && r.in.Edits[i].CommentsOut()
+}
