@@ -85,6 +85,8 @@ func TestAGuessBringsInOnlyNamesThatExist(t *testing.T) {
 		{"a coined constant", "read(DEFAULT_MAX_RETRIES)", "", false},
 		{"two names run together", "readlimit(c)", "", false},
 		{"a name in another case", "read(Second)", "", false},
+		{"a name of the file in a format string", `read(f"{second}")`, "", true},
+		{"a coined name in a format string", `read(f"{amber}")`, "", false},
 		{"a coined member", "read(c.amber)", "", false},
 		{"a coined name in a string", `read("max_retries")`, "", false},
 	} {
@@ -143,6 +145,7 @@ func TestAGuessLeavesNoStraySpace(t *testing.T) {
 		{"before a bracket", "", "read(a )", "read(a)"},
 		{"before a comma", "", "read(a , b)", "read(a, b)"},
 		{"doubled", "", "read(a,  b)", "read(a, b)"},
+		{"doubled twice", "", "read(a  +  b)", "read(a + b)"},
 		{"at the end of the line", "", "read(a) ", "read(a)"},
 		{"in a string, where it is data", "", `read("( a  b ")`, `read("( a  b ")`},
 		{"as the file's style", "fifth = read( d )\n", "read( a )", "read( a )"},

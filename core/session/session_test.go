@@ -41,6 +41,7 @@ func TestBetweenRunsASuggestionMovesWithItsTextOrIsWithdrawn(t *testing.T) {
 		{"a line above", "    return 1\n", "    pass\n    return 1\n",
 			[]string{"a.py:5 = x = amount()", "a.py:7 = y = amount() + 1", imported}},
 		{"a blank line below", "x = total()\n\n", "x = total()\nz = 3\n", []string{x, y, imported}},
+		{"a line at the end of the file", "+ 1\n", "+ 1\nz = 3\n", []string{x, y, imported}},
 		{"its own line", "x = ", "xs = ", []string{y, imported}},
 		{"its line is deleted", "y = total() + 1\n", "", []string{x, imported}},
 		{"its cause", "def amount", "def amounts", nil},
@@ -189,7 +190,7 @@ func TestADismissalLowersTheGuessesOfItsSourceAndAnAcceptRaisesThem(t *testing.T
 	bias := func() float64 { return p.Session.Input(session.Request{}).Feedback.Bias["clone"] }
 	p.Dismiss(found[0])
 	lowered := bias()
-	p.Session.Applied(p.Session.Input(session.Request{}).Shown.All[0].ID)
+	p.Accept(found[1])
 	if raised := bias(); lowered >= 0 || raised <= lowered {
 		t.Errorf("the bias is %v after a dismissal, and %v after an accept", lowered, raised)
 	}

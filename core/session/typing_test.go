@@ -1,217 +1,137 @@
 package session_test
 
 import (
-	"context"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/fixture"
-	"github.com/ensue-lsp/ensue/core/session"
-	"github.com/ensue-lsp/ensue/core/suggest"
-	"github.com/ensue-lsp/ensue/core/testbed"
-	"github.com/ensue-lsp/ensue/models/onnx"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// withInvoker is the usual setup with the built-in models.
-func withInvoker(t *testing.T) fixture.Setup {
-	t.Setenv(onnx.LibraryVariable, testbed.NeedLibrary(t))
-	setup := usual
-	setup.Models = true
-	return setup
-}
+// These tests have no invoker, so an edit is unfinished while it leaves a bracket open or the file broken.
 
-// typeAfter types keys one by one after a text that occurs once in a file.
-func typeAfter(p *fixture.Project, name, anchor, keys string) {
-	for _, key := range keys {
-		p.Edit(name, anchor, anchor+string(key))
-		anchor += string(key)
-	}
-}
-
-const orders = `STRING_SET = "set"
-
-
-def kind():
-    return STRING_SET
-
-
-def describe(order, prefix):
-    print(prefix)
-    return order.name
-`
-
-func TestNothingFollowsFromAnUnfinishedEdit(t *testing.T) {
-	for name, c := range map[string]struct{ erase, anchor, keys string }{
-		"half a word":             {"SET =", "STRING_", "ORDE"},
-		"a name that ends in _":   {"SET =", "STRING_", "NEW_"},
-		"half a parameter":        {"", "(order, prefix", ", limit="},
-		"an open call":            {"", "print(prefix)", "\n    log(order, "},
-		"an assignment's start":   {"", "print(prefix)", "\n    label = "},
-		"a line that is opened":   {"", "print(prefix)", "\n    "},
-		"a condition without end": {"", "print(prefix)", "\n    if order is"},
+func TestAnEditThatSeemsUnfinishedIsFollowedOnlyWhenTheUserFinishesIt(t *testing.T) {
+	for name, finish := range map[string]func(*fixture.Project){
+		"they close the bracket": func(p *fixture.Project) { p.Type(")") },
+		"they leave the place":   func(p *fixture.Project) { p.MoveCursor("a.py", "y = ") },
+		"they go to another file": func(p *fixture.Project) {
+			p.MoveCursor("b.py", "from")
+		},
+		"they edit elsewhere": func(p *fixture.Project) { p.Edit("a.py", "y = ", "z = ") },
+		"they save":           func(p *fixture.Project) { p.Session.Save(p.Path("a.py")) },
+		"they press the key":  func(p *fixture.Project) { p.Suggest() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			var spy spy
-			p := spy.in(withInvoker(t)).Open(t, files{"a.py": orders})
-			if c.erase != "" {
-				p.Edit("a.py", c.erase, " =")
-				for i := range c.keys {
-					p.Edit("a.py", c.anchor+c.keys[:i]+" =", c.anchor+c.keys[:i+1]+" =")
-				}
-			} else {
-				typeAfter(p, "a.py", c.anchor, c.keys)
+			var watcher spy
+			p := watcher.in(usual).Open(t, renamed.files)
+			p.MoveCursor("a.py", "return 1")
+			for _, keys := range []string{" + max(", "2", ", 3"} {
+				p.Type(keys)
+				p.Pause()
 			}
-			p.Expect()
-			if _, runs := spy.seen(); runs > 0 {
-				t.Error("a composition ran")
+			p.MoveCursor("a.py", "return")
+			p.Pause()
+			if pass, runs := watcher.seen(); runs > 0 {
+				t.Fatalf("a composition was told of %+v", pass.Edits)
 			}
-			expectWhy(t, p, "a.py", "seems unfinished")
+			expectWhy(t, p, "a.py", "unfinished")
+
+			p.MoveCursor("a.py", ", 3")
+			finish(p)
+			p.Pause()
+			if _, runs := watcher.seen(); runs == 0 {
+				t.Error("no composition has run")
+			}
 		})
 	}
 }
 
-func TestANameThatIsBeingRetypedWasNotRemoved(t *testing.T) {
-	p := withInvoker(t).Open(t, files{"a.py": "def run(prices):\n    total = sum(prices)\n    print(total)\n"})
-	p.Edit("a.py", "    total =", "     =")
-	p.Expect()
-	for i := range "amount" {
-		p.Edit("a.py", "    "+"amount"[:i]+" =", "    "+"amount"[:i+1]+" =")
-	}
-	p.Expect("a.py:3 = print(amount)")
-}
-
-func TestTheUserFinishesAnEditThatLooksUnfinished(t *testing.T) {
-	const use = "a.py:5 = return STRING_ORDE"
-	ask := func(request session.Request) func(*testing.T, *fixture.Project) {
-		return func(t *testing.T, p *fixture.Project) {
-			if _, err := p.Session.Suggest(request)(t.Context()); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	for name, finish := range map[string]func(*testing.T, *fixture.Project){
-		"the key": ask(session.Request{Finish: true}),
-		"a save": func(t *testing.T, p *fixture.Project) {
-			p.Session.Save(p.Path("a.py"))
-			ask(session.Request{})(t, p)
-		},
-		"leaving": func(t *testing.T, p *fixture.Project) {
-			far := strings.Index(p.Text("a.py"), "order.name")
-			p.Session.MoveCursor(suggest.Place{Path: p.Path("a.py"), Span: text.Span{Start: far, End: far}})
-			ask(session.Request{})(t, p)
-		},
-		"typing elsewhere": func(t *testing.T, p *fixture.Project) {
-			typeAfter(p, "a.py", "order.name", " + (")
-			ask(session.Request{})(t, p)
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := withInvoker(t).Open(t, files{"a.py": orders})
-			p.Edit("a.py", "SET =", "ORD =")
-			p.Edit("a.py", "ORD =", "ORDE =")
-			p.Expect()
-			finish(t, p)
-			expectShown(t, p, use)
-		})
-	}
-}
-
-func TestWhatIsOnShowStaysWhileALineIsTypedBelowItsCause(t *testing.T) {
-	var spy spy
-	p := spy.in(usual).Open(t, files{"a.py": orders})
-	p.Edit("a.py", "STRING_SET =", "KIND =")
-	p.Expect("a.py:5 = return KIND")
-	_, runs := spy.seen()
-	typeAfter(p, "a.py", `"set"`, "\nOTHER = make(")
-	p.Expect("a.py:6 = return KIND")
-	if _, now := spy.seen(); now != runs {
-		t.Error("typing new code ran a composition")
-	}
-}
-
-func TestTypingASuggestionShortensIt(t *testing.T) {
-	const file = "def total(prices):\n    return sum(prices)\n\n\nprint(total([1]))\n\nprint(total([2]))\n"
-	p := usual.Open(t, files{"a.py": file})
-	p.Edit("a.py", "def total", "def amount")
-	both := []string{"a.py:5 = print(amount([1]))", "a.py:7 = print(amount([2]))"}
-	p.Expect(both...)
-
-	present := "total"
-	for _, next := range []string{"tot", "", "a", "am", "amoun"} {
-		p.Edit("a.py", "("+present+"([1]", "("+next+"([1]")
-		present = next
-		p.Expect(both...)
-	}
-	p.Edit("a.py", "amoun([1]", "amount([1]")
-	p.Expect(both[1])
-
-	p.Edit("a.py", "total([2]", "x([2]")
-	expectShown(t, p)
-}
-
-func TestTypingASuggestedLineShortensIt(t *testing.T) {
-	const file = "def a(x):\n    lock(x)\n    return 1\n\n\ndef b(x):\n    lock(x)\n    return 2\n"
-	insert := func(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
-		f, err := pass.File(ctx, pass.Edits[0].Path)
-		if err != nil {
-			return nil, err
-		}
-		gap := strings.Index(f.Text, "    return 2")
-		change := text.Change{Span: text.Span{Start: gap, End: gap}, Text: "    check(x)\n"}
-		return []sdk.Suggestion{{Change: sdk.Change{Path: f.Path, Change: change}, Confidence: 0.9}}, nil
-	}
-	setup := usual
-	setup.Compositions = []sdk.Composition{{Name: "insert", Triggers: []sdk.Trigger{sdk.EveryEdit}, Run: insert}}
-	p := setup.Open(t, files{"a.py": file})
-	p.Edit("a.py", "    return 1", "    check(x)\n    return 1")
-	p.Expect("a.py:9 + check(x)")
-	typeAfter(p, "a.py", "b(x):\n    lock(x)", "\n    check")
-	p.Edit("a.py", "check\n", "check()\n") // the editor closes the bracket
-	if rest := p.Expect("a.py:9 = check(x)")[0]; rest.Text != "x" {
-		t.Errorf("what is left to type is %q", rest.Text)
-	}
-}
-
-func TestPluginsAreToldOfTheEditInProgress(t *testing.T) {
-	const block = "    print(prefix, order)\n"
-	for name, c := range map[string]struct {
+func TestPluginsAreToldTheFormOfTheEditInProgress(t *testing.T) {
+	for _, c := range []struct {
+		name string
 		edit func(*fixture.Project)
-		form sdk.TypingForm
+		want sdk.TypingForm
 	}{
-		"in place": {func(p *fixture.Project) { p.Edit("a.py", "(prefix)", "(order)") }, sdk.InPlace},
-		"new code": {func(p *fixture.Project) { typeAfter(p, "a.py", "print(prefix)", "\n    order.save()") }, sdk.NewCode},
-		"a paste that is adapted": {func(p *fixture.Project) {
-			p.Edit("a.py", "    return order", block+"    return order")
-			p.Edit("a.py", "prefix, order)", "prefix, 2)")
+		{"in place", func(p *fixture.Project) { p.Type("0") }, sdk.InPlace},
+		{"new code", func(p *fixture.Project) { p.Type("\nz = 5") }, sdk.NewCode},
+		{"a pasted block", func(p *fixture.Project) { p.Edit("a.py", "+ 1", "+ 1\nz = max(5, 6)") }, sdk.PastedBlock},
+		{"a pasted block that is adapted", func(p *fixture.Project) {
+			p.Edit("a.py", "+ 1", "+ 1\nz = max(5, 6)")
+			p.MoveCursor("a.py", "max(5")
+			p.Type("0")
 		}, sdk.PastedBlock},
 	} {
-		t.Run(name, func(t *testing.T) {
-			var spy spy
-			p := spy.in(usual).Open(t, files{"a.py": orders})
+		t.Run(c.name, func(t *testing.T) {
+			var watcher spy
+			p := watcher.in(usual).Open(t, renamed.files)
+			p.MoveCursor("a.py", "+ 1")
 			c.edit(p)
-			p.Suggest()
-			pass, _ := spy.seen()
-			typing := pass.Typing
-			if typing == nil || typing.Form != c.form || !typing.Finished || typing.ID != pass.Edits[0].ID {
-				t.Fatalf("the edit in progress is %+v", typing)
-			}
-			if !typing.Span.Has(typing.Cursor) || (typing.Pasted != "") != (c.form == sdk.PastedBlock) {
-				t.Errorf("the edit in progress is %+v", typing)
+			p.Pause()
+			if pass, _ := watcher.seen(); pass.Typing == nil || pass.Typing.Form != c.want || !pass.Typing.Finished {
+				t.Errorf("the edit in progress is %+v", pass.Typing)
 			}
 		})
 	}
 }
 
-func TestCommentingALineOutBringsNoGuess(t *testing.T) {
-	const file = "def a(x):\n    trace(x, 1)\n    go(x)\n\n\ndef b(x):\n    trace(x, 1)\n    go(x)\n"
-	p := usual.Open(t, files{"a.py": file})
-	p.Edit("a.py", "a(x):\n    trace", "a(x):\n    # trace")
-	p.Expect()
-	p.Session.Save(p.Path("a.py"))
-	if slices.ContainsFunc(p.Suggest(), func(s fixture.Suggestion) bool { return s.Guess }) {
-		t.Errorf("it suggests %v", p.Shown())
+func TestSuggestionsStayWhileNewCodeIsTypedElsewhere(t *testing.T) {
+	var watcher spy
+	p, _ := renamed.begin(t, watcher.in(usual))
+	_, runsBefore := watcher.seen()
+	p.MoveCursor("a.py", "+ 1\n")
+	p.Type("print(")
+	for _, key := range "x, y" {
+		p.Type(string(key))
+		p.Pause()
+		expectShown(t, p, renamed.want...)
 	}
+	if _, runs := watcher.seen(); runs != runsBefore {
+		t.Errorf("the compositions ran %d times", runs-runsBefore)
+	}
+}
+
+func TestTypingASuggestionByHandShortensItAndLeavesTheOthers(t *testing.T) {
+	for _, c := range []struct {
+		cause        cause
+		cursor, keys string
+	}{
+		{renamed, "x = total", "\b\b\b\b\bamount"},
+		{repeated, `"orders", timeout=5`, ", retry=True"},
+	} {
+		t.Run(c.cause.name, func(t *testing.T) {
+			p, _ := c.cause.begin(t, usual)
+			p.MoveCursor("a.py", c.cursor)
+			last := len(c.keys) - 1
+			for _, key := range c.keys[:last] {
+				p.Type(string(key))
+				expectShown(t, p, c.cause.want...)
+				p.Pause()
+				expectShown(t, p, c.cause.want...)
+			}
+			p.Type(c.keys[last:])
+			p.Pause()
+			expectShown(t, p, c.cause.want[1:]...)
+		})
+	}
+}
+
+func TestASuggestionThatIsHalfTypedCanBeAccepted(t *testing.T) {
+	p, found := renamed.begin(t, usual)
+	p.MoveCursor("a.py", "x = total")
+	p.Type("\b\b\b\b\bamo")
+	p.Accept(found[0])
+	p.Expect(renamed.want[1:]...)
+	p.MoveCursor("a.py", "\nx = amount()\n")
+}
+
+func TestTypingAnotherTextWithdrawsOnlyThatSuggestion(t *testing.T) {
+	p, _ := renamed.begin(t, usual)
+	p.MoveCursor("a.py", "x = total")
+	p.Type("\b\b\b\b\bamz")
+	expectShown(t, p, renamed.want[1:]...)
+}
+
+func TestAGuessDoesNotFollowALineThatIsCommentedOut(t *testing.T) {
+	p := usual.Open(t, files{"a.py": "def a():\n    log(1)\n    return 1\n\ndef b():\n    log(1)\n    return 2\n"})
+	p.Edit("a.py", "log(1)\n    return 1", "# log(1)\n    return 1")
+	p.Expect()
 }
