@@ -1,10 +1,13 @@
 package session_test
 
 import (
+	"context"
+	"strings"
 	"testing"
 
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // These tests have no invoker, so an edit is unfinished while it leaves a bracket open or the file broken.
@@ -134,4 +137,43 @@ func TestAGuessDoesNotFollowALineThatIsCommentedOut(t *testing.T) {
 	p := usual.Open(t, files{"a.py": "def a():\n    log(1)\n    return 1\n\ndef b():\n    log(1)\n    return 2\n"})
 	p.Edit("a.py", "log(1)\n    return 1", "# log(1)\n    return 1")
 	p.Expect()
+}
+
+func TestTypingASuggestedLineShortensIt(t *testing.T) {
+	const file = "def a(x):\n    lock(x)\n    return 1\n\n\ndef b(x):\n    lock(x)\n    return 2\n"
+	insert := func(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
+		f, err := pass.File(ctx, pass.Edits[0].Path)
+		if err != nil {
+			return nil, err
+		}
+		gap := strings.Index(f.Text, "    return 2")
+		change := text.Change{Span: text.Span{Start: gap, End: gap}, Text: "    check(x)\n"}
+		return []sdk.Suggestion{{Change: sdk.Change{Path: f.Path, Change: change}, Confidence: 0.9}}, nil
+	}
+	setup := usual
+	setup.Compositions = []sdk.Composition{{Name: "insert", Triggers: []sdk.Trigger{sdk.EveryEdit}, Run: insert}}
+	p := setup.Open(t, files{"a.py": file})
+	p.Edit("a.py", "    return 1", "    check(x)\n    return 1")
+	p.Expect("a.py:9 + check(x)")
+	p.MoveCursor("a.py", "b(x):\n    lock(x)")
+	p.Type("\n    check")
+	p.Edit("a.py", "check\n", "check()\n") // the editor closes the bracket
+	if rest := p.Pause(); len(rest) != 1 || rest[0].Text != "x" {
+		t.Errorf("what is left to type is %v", rest)
+	}
+}
+
+func TestARenameStaysOnShowWhileALineIsTypedBelowIt(t *testing.T) {
+	var spy spy
+	p := spy.in(usual).Open(t, files{"a.py": orders})
+	p.Edit("a.py", "STRING_SET =", "KIND =")
+	p.Pause()
+	_, runs := spy.seen()
+	p.MoveCursor("a.py", `"set"`)
+	p.Type("\nOTHER = make(")
+	p.Pause()
+	expectShown(t, p, "a.py:6 = return KIND")
+	if _, now := spy.seen(); now != runs {
+		t.Error("typing new code ran a composition")
+	}
 }
