@@ -18,7 +18,6 @@ import (
 	"github.com/ensue-lsp/ensue/core/endpoint"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/registry"
-	"github.com/ensue-lsp/ensue/core/setup"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -85,17 +84,32 @@ func (c *checkup) plugins(ctx context.Context, dirs []string) {
 	if len(names) > 0 {
 		c.ok("compositions: %s", strings.Join(names, ", "))
 	}
-	for _, server := range setup.Servers {
-		path, err := exec.LookPath(server.Command[0])
-		switch {
-		case !slices.ContainsFunc(plugins.All(), func(p *registry.Plugin) bool { return p.Language != nil && p.Name == server.Language }):
-			c.missing("%s: its adapter, ensue-lang-%[1]s: `make install` brings it", server.Language)
-		case err != nil:
-			c.missing("%s: %s is not on PATH, and ensue alone has only syntax to go by: %s", server.Language, server.Command[0], server.Remedy)
-		default:
-			c.ok("%s: %s", server.Language, path)
+	for _, language := range languagesOf(plugins) {
+		c.server(language)
+	}
+	for _, missing := range missingAdapters(plugins) {
+		c.missing("%v", missing)
+	}
+}
+
+// server reports the first of a language's servers that is installed, or else how to get the preferred one.
+func (c *checkup) server(language *sdk.Language) {
+	for _, server := range language.Servers {
+		if len(server.CommandLine) == 0 {
+			continue
+		}
+		if path, err := exec.LookPath(server.CommandLine[0]); err == nil {
+			c.ok("%s: %s", language.Name, path)
+			return
 		}
 	}
+	preferred := language.PreferredServer()
+	if len(preferred.CommandLine) == 0 {
+		c.ok("%s: its adapter, which names no server to start", language.Name)
+		return
+	}
+	c.missing("%s: %s is not on PATH, and ensue alone has only syntax to go by: %s",
+		language.Name, preferred.CommandLine[0], cmp.Or(preferred.Install, "install it"))
 }
 
 func (c *checkup) settings(ctx context.Context, file string, chosen config.Settings, problems []error) {

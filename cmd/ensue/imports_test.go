@@ -68,7 +68,7 @@ var layers = []rule{
 	{"core/label", "core/endpoint core/workspace core/git github.com/fatih/color" + basics},
 	{"core/config", "core/endpoint core/workspace github.com/pelletier/go-toml/v2/..." + basics},
 	{"core/claim", "github.com/gofrs/flock"},
-	{"core/setup", ""},
+	{"core/setup", "plugins/sdk"},
 
 	// The models, and what they share.
 	{"models", "models/* core/suggest"},

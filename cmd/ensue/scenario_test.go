@@ -33,13 +33,13 @@ func TestMain(m *testing.M) {
 
 // servers has the command for each folder of scenarios.
 var servers = map[string][]string{
-	"demo":       {"gopls"},
-	"go":         {"gopls"},
-	"c":          {"clangd"},
-	"python":     {"pyright-langserver", "--stdio"},
-	"java":       {"jdtls"},
-	"javascript": {"typescript-language-server", "--stdio"},
-	"typescript": {"typescript-language-server", "--stdio"},
+	"demo":       golang.Adapter.PreferredServer().CommandLine,
+	"go":         golang.Adapter.PreferredServer().CommandLine,
+	"c":          c.Adapter.PreferredServer().CommandLine,
+	"python":     python.Adapter.PreferredServer().CommandLine,
+	"java":       java.Adapter.PreferredServer().CommandLine,
+	"javascript": typescript.Adapter.PreferredServer().CommandLine,
+	"typescript": typescript.Adapter.PreferredServer().CommandLine,
 }
 
 // builtIn is ensue within the test's process, with the plugins that ship with it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,9 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/ensue-lsp/ensue/core/config"
+	"github.com/ensue-lsp/ensue/core/phrase"
+	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/setup"
 )
 
@@ -26,15 +30,15 @@ func ownPath() (string, error) {
 	return filepath.Abs(path)
 }
 
-func initCommand() *cobra.Command {
+func initCommand(s *settings) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init EDITOR",
 		Short: "Print the configuration for " + strings.Join(setup.Editors, ", "),
 		Long: "Init prints the configuration for one of " + strings.Join(setup.Editors, ", ") + ".\n\n" +
-			"It changes no file. Comments say where each part belongs.",
+			"It wraps a server for each language that has an adapter. It changes no file. Comments say where each part belongs.",
 		Example:   "  ensue init nvim >> ~/.config/nvim/init.lua",
 		ValidArgs: setup.Editors, DisableFlagsInUseLine: true,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(setup.Editors, args[0]) {
 				return errors.New("name one editor: " + strings.Join(setup.Editors, ", "))
 			}
@@ -43,7 +47,17 @@ func initCommand() *cobra.Command {
 			if err != nil {
 				return failed(err)
 			}
-			return failed(setup.Configure(os.Stdout, args[0], program))
+			s.log = io.Discard // the faults that bear on the configuration are printed below
+			options, err := s.options()
+			if err != nil {
+				return err
+			}
+			plugins := registry.Discover(cmd.Context(), zerolog.Nop(), options.PluginDirs)
+			defer plugins.Close()
+			for _, fault := range slices.Concat(plugins.Faults(), missingAdapters(plugins)) {
+				fmt.Fprintln(os.Stderr, "ensue:", phrase.Printable(fault.Error()))
+			}
+			return failed(setup.Configure(os.Stdout, args[0], program, languagesOf(plugins)))
 		},
 	}
 }

@@ -6,25 +6,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"text/template"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
-
-// A Server is a language server that one of our adapters knows.
-type Server struct {
-	Language string // the adapter's name
-	Command  []string
-	Remedy   string // how to get it
-}
-
-// Servers are those that the configurations wrap.
-var Servers = []Server{
-	{"go", []string{"gopls"}, "go install golang.org/x/tools/gopls@latest"},
-	{"python", []string{"pyright-langserver", "--stdio"}, "npm install -g pyright"},
-	{"typescript", []string{"typescript-language-server", "--stdio"}, "npm install -g typescript-language-server typescript@6"},
-	{"java", []string{"jdtls"}, "install Eclipse's jdtls with your package manager"},
-	{"c", []string{"clangd"}, "install clangd with your package manager"},
-}
 
 // Editors are those for which there is a configuration.
 var Editors = []string{"nvim", "helix", "emacs", "vscode", "zed", "sublime"}
@@ -32,17 +19,38 @@ var Editors = []string{"nvim", "helix", "emacs", "vscode", "zed", "sublime"}
 //go:embed editors
 var editors embed.FS
 
-// Configure writes the configuration of one of [Editors]. program is how the editor is to name ensue.
-func Configure(w io.Writer, editor, program string) error {
-	// JSON's strings are also those of Lua, TOML and Lisp.
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(program) // a string
+// Configure writes the configuration of one of [Editors], which wraps a server of each of the languages.
+// program is how the editor is to name ensue.
+func Configure(w io.Writer, editor, program string, languages []*sdk.Language) error {
 	name := editor + ".tmpl"
-	t, err := template.New(name).Delims("<<", ">>").ParseFS(editors, "editors/"+name)
+	functions := template.FuncMap{"quote": quote, "list": list, "symbol": lispSymbol, "join": strings.Join}
+	t, err := template.New(name).Delims("<<", ">>").Funcs(functions).ParseFS(editors, "editors/"+name)
 	if err != nil {
 		return fmt.Errorf("there is no configuration for %q", editor)
 	}
-	return t.Execute(w, strings.TrimSpace(quoted.String()))
+	servers := serversFor(editor, languages)
+	return t.Execute(w, map[string]any{"Program": program, "Servers": servers, "Choices": choicesOf(servers)})
 }
+
+// quote returns a string of JSON, which is also one of Lua, TOML and Lisp.
+func quote(s string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string
+	return strings.TrimSpace(quoted.String())
+}
+
+// list returns the quoted words with commas between them.
+func list(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+var notInSymbol = regexp.MustCompile(`[^\w+-]`)
+
+// lispSymbol escapes what would end a symbol of Emacs Lisp, as the # of "f#-mode" would.
+func lispSymbol(name string) string { return notInSymbol.ReplaceAllString(name, `\$0`) }

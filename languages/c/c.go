@@ -29,10 +29,24 @@ var Adapter = sdk.Adapter{
 			Manifests:        []sdk.Manifest{{File: "compile_commands.json"}, {File: "configure.ac"}},
 			PackageSeparator: "::",
 		},
+		Conventions: sdk.Conventions{
+			LineComments:  []string{"//"},
+			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},
+			Quotes:        "\"'`", // comments put code in backticks
+			TestFiles:     []string{"test_*", "*_test.*"},
+		},
 		Servers: []sdk.Server{{
 			// It is lent no text and no file: its index keeps their symbols after didClose,
 			// and the user's own rename then misses that file.
-			Command: "clangd",
+			Command:     "clangd",
+			CommandLine: []string{"clangd"},
+			Install:     "install clangd with your package manager",
+			RootMarkers: []string{"compile_commands.json"},
+			Editors: []sdk.EditorNames{
+				{Editor: "nvim", Server: "clangd", Languages: []string{"c", "cpp"}},
+				{Editor: "emacs", Server: "clangd", Languages: []string{"c-mode", "c-ts-mode", "c++-mode", "c++-ts-mode"}},
+				{Editor: "sublime", Server: "ensue-c", Languages: []string{"source.c", "source.c++"}},
+			},
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.WrongArguments, Code: "^(typecheck_call_too_|ovl_no_viable_)"},
 				{Problem: sdk.UndefinedName, Code: "^(undeclared_var_use|no_member|unknown_typename|-Wimplicit-function-declaration)"},

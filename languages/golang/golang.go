@@ -27,9 +27,19 @@ var Adapter = sdk.Adapter{
 			Name:  `(?m)^module\s+"?([^\s"]+)`,
 			Alias: `(?m)^(?:replace)?\s*(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)`,
 		}}},
+		Conventions: sdk.Conventions{
+			LineComments:  []string{"//"},
+			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},
+			Quotes:        "\"'`",
+			TestFiles:     []string{"*_test.go"},
+		},
 		Servers: []sdk.Server{{
 			Command:      "gopls",
 			TakesOldText: true,
+			CommandLine:  []string{"gopls"},
+			Install:      "go install golang.org/x/tools/gopls@latest",
+			RootMarkers:  []string{"go.mod"},
+			Editors:      []sdk.EditorNames{{Editor: "helix", Server: "gopls", Languages: []string{"go"}}},
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(UndeclaredName|UndeclaredImportedName|MissingFieldOrMethod|MissingLitField)$"},
 				{Problem: sdk.WrongArguments, Code: "^(WrongArgCount|WrongResultCount|WrongAssignCount)$"},

@@ -37,9 +37,19 @@ var Adapter = sdk.Adapter{
 			Manifests:        []sdk.Manifest{{File: "pom.xml"}, {File: "build.gradle"}, {File: "build.gradle.kts"}},
 			PackageSeparator: ".",
 		},
+		Conventions: sdk.Conventions{
+			LineComments:  []string{"//"},
+			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},
+			Quotes:        "\"'`", // comments put code in backticks
+			TestFiles:     []string{"*Test.java", "*Tests.java", "*TestCase.java"},
+		},
 		Servers: []sdk.Server{{
 			// It is lent no text: it can drop a change while it builds, which may be the one that gives the text back.
-			Command: "jdt",
+			Command:     "jdt",
+			CommandLine: []string{"jdtls"},
+			Install:     "install Eclipse's jdtls with your package manager",
+			RootMarkers: []string{"pom.xml"},
+			Editors:     []sdk.EditorNames{{Editor: "zed"}}, // there an extension brings the server, and starts it
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.WrongArguments, Message: "is not applicable for the arguments|^The constructor .* is undefined"},
 				{Problem: sdk.UndefinedName, Message: "cannot be resolved|is undefined for the type"},

@@ -31,9 +31,22 @@ var Adapter = sdk.Adapter{
 		Reserved: strings.Fields(`False None True and as assert async await break class continue def del elif else except
 			finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
 		Modules: modules,
+		Conventions: sdk.Conventions{
+			LineComments: []string{"#"},
+			Quotes:       "\"'`", // comments put code in backticks
+			TestFiles:    []string{"test_*.py", "*_test.py"},
+		},
 		Servers: []sdk.Server{{
 			Command:      "pyright",
 			TakesOldText: true,
+			CommandLine:  []string{"pyright-langserver", "--stdio"},
+			Install:      "npm install -g pyright",
+			RootMarkers:  []string{"pyproject.toml"},
+			Editors: []sdk.EditorNames{
+				{Editor: "nvim", Server: "pyright", Languages: []string{"python"}},
+				{Editor: "helix", Server: "pyright", Languages: []string{"python"}},
+				{Editor: "zed", Server: "pyright", Languages: []string{"Python"}},
+			},
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(reportUndefinedVariable|reportAttributeAccessIssue)$"},
 				{Problem: sdk.WrongArguments, Code: "^reportCallIssue$"},

@@ -38,11 +38,21 @@ var Adapter = sdk.Adapter{
 			extends false finally for function if implements import in instanceof interface let new null package private
 			protected public return static super switch this throw true try typeof var void while with yield`),
 		Modules: modules,
+		Conventions: sdk.Conventions{
+			LineComments:  []string{"//"},
+			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},
+			Quotes:        "\"'`",
+			TestFiles:     []string{"*.test.*", "*.spec.*"},
+		},
 		Servers: []sdk.Server{{
 			// It overlooks closed files outside a project, but none is opened for it:
 			// that would load projects which outlast the file, and so change its answers to the user.
-			Command:      "typescript-language-server",
+			Command:      server,
 			TakesOldText: true,
+			CommandLine:  []string{server, "--stdio"},
+			Install:      "npm install -g typescript-language-server typescript@6",
+			RootMarkers:  []string{"package.json"},
+			Editors:      editors,
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(2304|2305|2339|2503|2551|2552|2724)$"},
 				{Problem: sdk.WrongArguments, Code: "^(2554|2555)$"},
@@ -52,6 +62,21 @@ var Adapter = sdk.Adapter{
 			},
 		}},
 	},
+}
+
+const server = "typescript-language-server"
+
+var editors = []sdk.EditorNames{
+	{Editor: "nvim", Server: "ts_ls", Languages: strings.Fields("javascript javascriptreact typescript typescriptreact")},
+	{
+		Editor: "emacs", Server: server, Languages: strings.Fields("js-mode js-ts-mode typescript-ts-mode tsx-ts-mode"),
+		LanguageIDs: map[string]string{
+			"js-mode": "javascript", "js-ts-mode": "javascript",
+			"typescript-ts-mode": "typescript", "tsx-ts-mode": "typescriptreact",
+		},
+	},
+	{Editor: "zed", Server: server, Languages: strings.Fields("JavaScript TypeScript TSX"), Replaces: []string{"vtsls"}},
+	{Editor: "sublime", Server: "ensue-typescript", Languages: strings.Fields("source.js source.jsx source.ts source.tsx")},
 }
 
 // pathAlias matches an entry of compilerOptions.paths, such as "@app/*": ["src/app/*"].

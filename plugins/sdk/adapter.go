@@ -21,10 +21,12 @@ type Language struct {
 	Keywords []string
 	// TypeKeywords stand next to the name where a type is declared. They spare a search its parsing.
 	TypeKeywords []string
-	Servers      []Server
+	// Servers come in order of preference: `ensue init` sets up the first that has a [Server.CommandLine].
+	Servers []Server
 	// Reserved are the Keywords that no variable or function can be called.
-	Reserved []string
-	Modules  Modules
+	Reserved    []string
+	Modules     Modules
+	Conventions Conventions
 }
 
 // A Trait is a rule of a language that the host or a composition must respect.
@@ -68,6 +70,16 @@ func (l *Language) Has(t Trait) bool { return slices.Contains(l.Traits, t) }
 // IsKeyword reports whether word is reserved or predeclared in l.
 func (l *Language) IsKeyword(word string) bool { return slices.Contains(l.Keywords, word) }
 
+// PreferredServer returns the first server that has a command line, or the zero value.
+func (l *Language) PreferredServer() Server {
+	for _, server := range l.Servers {
+		if len(server.CommandLine) > 0 {
+			return server
+		}
+	}
+	return Server{}
+}
+
 // A Server describes one language server.
 type Server struct {
 	// Command is a word of the server's command line, or of the name that it reports.
@@ -78,6 +90,34 @@ type Server struct {
 	// present text again. Other servers are asked only about the present.
 	TakesOldText bool
 	Rules        []DiagnosticRule
+
+	// CommandLine starts it on standard input and output. Without one, `ensue init` and `ensue doctor` pass it over.
+	CommandLine []string
+	// Install tells the user how to get it: a command, or a few words.
+	Install string
+	// RootMarkers are the files that mark the root of a project for it, the most telling first.
+	RootMarkers []string
+	// Editors has an entry for each editor whose names do not follow from those of the language and the program.
+	Editors []EditorNames
+}
+
+// EditorNames are what one editor calls a server and its languages.
+//
+// Without an entry, the server has the name of its program. A language named "zig" is then the filetype zig in Neovim,
+// zig-mode and zig-ts-mode in Emacs, and source.zig in Sublime Text. Helix and Zed keep their own choice of servers.
+type EditorNames struct {
+	// Editor is as `ensue init` takes it: nvim, helix, emacs, zed or sublime.
+	Editor string
+	// Server is the server's key in the editor's settings. If it is empty, this editor is not set up for the server.
+	Server string
+	// Languages are those that the editor is told to use the server for: filetypes in Neovim, major modes in Emacs,
+	// scopes in Sublime Text, and names of languages in Helix and Zed.
+	Languages []string
+	// LanguageIDs has the LSP identifier for each of the Languages from whose name Emacs would derive another.
+	LanguageIDs map[string]string
+	// Replaces are the servers that Zed would otherwise run for the Languages, and is told not to. It keeps the rest.
+	// If there are none, the Languages get this server alone.
+	Replaces []string
 }
 
 // A Problem is what a diagnostic means.

@@ -8,36 +8,6 @@ import (
 
 // Each put function turns an SDK value into its message, and its get function turns it back.
 
-func putLanguage(l *sdk.Language) *wire.Language {
-	return &wire.Language{
-		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
-		Reserved: l.Reserved, Modules: putModules(l.Modules),
-		Servers: each(l.Servers, func(s sdk.Server) *wire.Server {
-			return &wire.Server{
-				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
-				Rules: each(s.Rules, func(r sdk.DiagnosticRule) *wire.DiagnosticRule {
-					return &wire.DiagnosticRule{Problem: string(r.Problem), Code: r.Code, Message: r.Message}
-				}),
-			}
-		}),
-	}
-}
-
-func getLanguage(l *wire.Language) *sdk.Language {
-	return &sdk.Language{
-		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self, Keywords: l.Keywords, TypeKeywords: l.TypeKeywords,
-		Reserved: l.Reserved, Modules: getModules(l.Modules),
-		Servers: each(l.Servers, func(s *wire.Server) sdk.Server {
-			return sdk.Server{
-				Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
-				Rules: each(s.Rules, func(r *wire.DiagnosticRule) sdk.DiagnosticRule {
-					return sdk.DiagnosticRule{Problem: sdk.Problem(r.Problem), Code: r.Code, Message: r.Message}
-				}),
-			}
-		}),
-	}
-}
-
 func putChange(c sdk.Change) *wire.Change {
 	return &wire.Change{Path: c.Path, Span: putSpan(c.Span), Text: c.Text}
 }

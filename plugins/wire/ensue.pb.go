@@ -255,6 +255,7 @@ type Language struct {
 	TypeKeywords  []string               `protobuf:"bytes,7,rep,name=type_keywords,json=typeKeywords,proto3" json:"type_keywords,omitempty"`
 	Reserved      []string               `protobuf:"bytes,8,rep,name=reserved,proto3" json:"reserved,omitempty"`
 	Modules       *Modules               `protobuf:"bytes,9,opt,name=modules,proto3" json:"modules,omitempty"`
+	Conventions   *Conventions           `protobuf:"bytes,10,opt,name=conventions,proto3" json:"conventions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -352,6 +353,133 @@ func (x *Language) GetModules() *Modules {
 	return nil
 }
 
+func (x *Language) GetConventions() *Conventions {
+	if x != nil {
+		return x.Conventions
+	}
+	return nil
+}
+
+type Conventions struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	LineComments  []string               `protobuf:"bytes,1,rep,name=line_comments,json=lineComments,proto3" json:"line_comments,omitempty"`
+	BlockComments []*BlockComment        `protobuf:"bytes,2,rep,name=block_comments,json=blockComments,proto3" json:"block_comments,omitempty"`
+	Quotes        string                 `protobuf:"bytes,3,opt,name=quotes,proto3" json:"quotes,omitempty"`
+	TestFiles     []string               `protobuf:"bytes,4,rep,name=test_files,json=testFiles,proto3" json:"test_files,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Conventions) Reset() {
+	*x = Conventions{}
+	mi := &file_ensue_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Conventions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Conventions) ProtoMessage() {}
+
+func (x *Conventions) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Conventions.ProtoReflect.Descriptor instead.
+func (*Conventions) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Conventions) GetLineComments() []string {
+	if x != nil {
+		return x.LineComments
+	}
+	return nil
+}
+
+func (x *Conventions) GetBlockComments() []*BlockComment {
+	if x != nil {
+		return x.BlockComments
+	}
+	return nil
+}
+
+func (x *Conventions) GetQuotes() string {
+	if x != nil {
+		return x.Quotes
+	}
+	return ""
+}
+
+func (x *Conventions) GetTestFiles() []string {
+	if x != nil {
+		return x.TestFiles
+	}
+	return nil
+}
+
+type BlockComment struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Open          string                 `protobuf:"bytes,1,opt,name=open,proto3" json:"open,omitempty"`
+	Close         string                 `protobuf:"bytes,2,opt,name=close,proto3" json:"close,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BlockComment) Reset() {
+	*x = BlockComment{}
+	mi := &file_ensue_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BlockComment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BlockComment) ProtoMessage() {}
+
+func (x *BlockComment) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BlockComment.ProtoReflect.Descriptor instead.
+func (*BlockComment) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *BlockComment) GetOpen() string {
+	if x != nil {
+		return x.Open
+	}
+	return ""
+}
+
+func (x *BlockComment) GetClose() string {
+	if x != nil {
+		return x.Close
+	}
+	return ""
+}
+
 type Modules struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
 	Suffixes         []string               `protobuf:"bytes,1,rep,name=suffixes,proto3" json:"suffixes,omitempty"`
@@ -367,7 +495,7 @@ type Modules struct {
 
 func (x *Modules) Reset() {
 	*x = Modules{}
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -379,7 +507,7 @@ func (x *Modules) String() string {
 func (*Modules) ProtoMessage() {}
 
 func (x *Modules) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -392,7 +520,7 @@ func (x *Modules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Modules.ProtoReflect.Descriptor instead.
 func (*Modules) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{5}
+	return file_ensue_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Modules) GetSuffixes() []string {
@@ -456,7 +584,7 @@ type Manifest struct {
 
 func (x *Manifest) Reset() {
 	*x = Manifest{}
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -468,7 +596,7 @@ func (x *Manifest) String() string {
 func (*Manifest) ProtoMessage() {}
 
 func (x *Manifest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -481,7 +609,7 @@ func (x *Manifest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
 func (*Manifest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{6}
+	return file_ensue_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Manifest) GetFile() string {
@@ -518,13 +646,17 @@ type Server struct {
 	OpenFirst     bool                   `protobuf:"varint,2,opt,name=open_first,json=openFirst,proto3" json:"open_first,omitempty"`
 	TakesOldText  bool                   `protobuf:"varint,3,opt,name=takes_old_text,json=takesOldText,proto3" json:"takes_old_text,omitempty"`
 	Rules         []*DiagnosticRule      `protobuf:"bytes,4,rep,name=rules,proto3" json:"rules,omitempty"`
+	CommandLine   []string               `protobuf:"bytes,5,rep,name=command_line,json=commandLine,proto3" json:"command_line,omitempty"`
+	Install       string                 `protobuf:"bytes,6,opt,name=install,proto3" json:"install,omitempty"`
+	RootMarkers   []string               `protobuf:"bytes,7,rep,name=root_markers,json=rootMarkers,proto3" json:"root_markers,omitempty"`
+	Editors       []*EditorNames         `protobuf:"bytes,8,rep,name=editors,proto3" json:"editors,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -536,7 +668,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -549,7 +681,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{7}
+	return file_ensue_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Server) GetCommand() string {
@@ -580,6 +712,110 @@ func (x *Server) GetRules() []*DiagnosticRule {
 	return nil
 }
 
+func (x *Server) GetCommandLine() []string {
+	if x != nil {
+		return x.CommandLine
+	}
+	return nil
+}
+
+func (x *Server) GetInstall() string {
+	if x != nil {
+		return x.Install
+	}
+	return ""
+}
+
+func (x *Server) GetRootMarkers() []string {
+	if x != nil {
+		return x.RootMarkers
+	}
+	return nil
+}
+
+func (x *Server) GetEditors() []*EditorNames {
+	if x != nil {
+		return x.Editors
+	}
+	return nil
+}
+
+type EditorNames struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Editor        string                 `protobuf:"bytes,1,opt,name=editor,proto3" json:"editor,omitempty"`
+	Server        string                 `protobuf:"bytes,2,opt,name=server,proto3" json:"server,omitempty"`
+	Languages     []string               `protobuf:"bytes,3,rep,name=languages,proto3" json:"languages,omitempty"`
+	LanguageIds   map[string]string      `protobuf:"bytes,4,rep,name=language_ids,json=languageIds,proto3" json:"language_ids,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Replaces      []string               `protobuf:"bytes,5,rep,name=replaces,proto3" json:"replaces,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EditorNames) Reset() {
+	*x = EditorNames{}
+	mi := &file_ensue_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EditorNames) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EditorNames) ProtoMessage() {}
+
+func (x *EditorNames) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EditorNames.ProtoReflect.Descriptor instead.
+func (*EditorNames) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *EditorNames) GetEditor() string {
+	if x != nil {
+		return x.Editor
+	}
+	return ""
+}
+
+func (x *EditorNames) GetServer() string {
+	if x != nil {
+		return x.Server
+	}
+	return ""
+}
+
+func (x *EditorNames) GetLanguages() []string {
+	if x != nil {
+		return x.Languages
+	}
+	return nil
+}
+
+func (x *EditorNames) GetLanguageIds() map[string]string {
+	if x != nil {
+		return x.LanguageIds
+	}
+	return nil
+}
+
+func (x *EditorNames) GetReplaces() []string {
+	if x != nil {
+		return x.Replaces
+	}
+	return nil
+}
+
 type DiagnosticRule struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Problem       string                 `protobuf:"bytes,1,opt,name=problem,proto3" json:"problem,omitempty"`
@@ -591,7 +827,7 @@ type DiagnosticRule struct {
 
 func (x *DiagnosticRule) Reset() {
 	*x = DiagnosticRule{}
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -603,7 +839,7 @@ func (x *DiagnosticRule) String() string {
 func (*DiagnosticRule) ProtoMessage() {}
 
 func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -616,7 +852,7 @@ func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticRule.ProtoReflect.Descriptor instead.
 func (*DiagnosticRule) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{8}
+	return file_ensue_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *DiagnosticRule) GetProblem() string {
@@ -651,7 +887,7 @@ type ParseRequest struct {
 
 func (x *ParseRequest) Reset() {
 	*x = ParseRequest{}
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -663,7 +899,7 @@ func (x *ParseRequest) String() string {
 func (*ParseRequest) ProtoMessage() {}
 
 func (x *ParseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -676,7 +912,7 @@ func (x *ParseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseRequest.ProtoReflect.Descriptor instead.
 func (*ParseRequest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{9}
+	return file_ensue_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ParseRequest) GetPath() string {
@@ -725,7 +961,7 @@ type Facts struct {
 
 func (x *Facts) Reset() {
 	*x = Facts{}
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -737,7 +973,7 @@ func (x *Facts) String() string {
 func (*Facts) ProtoMessage() {}
 
 func (x *Facts) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -750,7 +986,7 @@ func (x *Facts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Facts.ProtoReflect.Descriptor instead.
 func (*Facts) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{10}
+	return file_ensue_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Facts) GetTokens() []int32 {
@@ -869,7 +1105,7 @@ type Export struct {
 
 func (x *Export) Reset() {
 	*x = Export{}
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -881,7 +1117,7 @@ func (x *Export) String() string {
 func (*Export) ProtoMessage() {}
 
 func (x *Export) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -894,7 +1130,7 @@ func (x *Export) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Export.ProtoReflect.Descriptor instead.
 func (*Export) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{11}
+	return file_ensue_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Export) GetName() string {
@@ -928,7 +1164,7 @@ type Namespace struct {
 
 func (x *Namespace) Reset() {
 	*x = Namespace{}
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -940,7 +1176,7 @@ func (x *Namespace) String() string {
 func (*Namespace) ProtoMessage() {}
 
 func (x *Namespace) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -953,7 +1189,7 @@ func (x *Namespace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Namespace.ProtoReflect.Descriptor instead.
 func (*Namespace) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{12}
+	return file_ensue_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Namespace) GetSpan() *Span {
@@ -981,7 +1217,7 @@ type Scope struct {
 
 func (x *Scope) Reset() {
 	*x = Scope{}
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -993,7 +1229,7 @@ func (x *Scope) String() string {
 func (*Scope) ProtoMessage() {}
 
 func (x *Scope) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1006,7 +1242,7 @@ func (x *Scope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scope.ProtoReflect.Descriptor instead.
 func (*Scope) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{13}
+	return file_ensue_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Scope) GetSpan() *Span {
@@ -1054,7 +1290,7 @@ type Decl struct {
 
 func (x *Decl) Reset() {
 	*x = Decl{}
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1066,7 +1302,7 @@ func (x *Decl) String() string {
 func (*Decl) ProtoMessage() {}
 
 func (x *Decl) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1079,7 +1315,7 @@ func (x *Decl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Decl.ProtoReflect.Descriptor instead.
 func (*Decl) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{14}
+	return file_ensue_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Decl) GetName() string {
@@ -1207,7 +1443,7 @@ type Param struct {
 
 func (x *Param) Reset() {
 	*x = Param{}
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1219,7 +1455,7 @@ func (x *Param) String() string {
 func (*Param) ProtoMessage() {}
 
 func (x *Param) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1232,7 +1468,7 @@ func (x *Param) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Param.ProtoReflect.Descriptor instead.
 func (*Param) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{15}
+	return file_ensue_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Param) GetName() string {
@@ -1283,7 +1519,7 @@ type Call struct {
 
 func (x *Call) Reset() {
 	*x = Call{}
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1295,7 +1531,7 @@ func (x *Call) String() string {
 func (*Call) ProtoMessage() {}
 
 func (x *Call) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1308,7 +1544,7 @@ func (x *Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Call.ProtoReflect.Descriptor instead.
 func (*Call) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{16}
+	return file_ensue_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Call) GetName() *Span {
@@ -1358,7 +1594,7 @@ type Arg struct {
 
 func (x *Arg) Reset() {
 	*x = Arg{}
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1370,7 +1606,7 @@ func (x *Arg) String() string {
 func (*Arg) ProtoMessage() {}
 
 func (x *Arg) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1383,7 +1619,7 @@ func (x *Arg) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arg.ProtoReflect.Descriptor instead.
 func (*Arg) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{17}
+	return file_ensue_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Arg) GetSpan() *Span {
@@ -1431,7 +1667,7 @@ type Import struct {
 
 func (x *Import) Reset() {
 	*x = Import{}
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1443,7 +1679,7 @@ func (x *Import) String() string {
 func (*Import) ProtoMessage() {}
 
 func (x *Import) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1456,7 +1692,7 @@ func (x *Import) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Import.ProtoReflect.Descriptor instead.
 func (*Import) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{18}
+	return file_ensue_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Import) GetName() string {
@@ -1535,7 +1771,7 @@ type HostMessage struct {
 
 func (x *HostMessage) Reset() {
 	*x = HostMessage{}
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1547,7 +1783,7 @@ func (x *HostMessage) String() string {
 func (*HostMessage) ProtoMessage() {}
 
 func (x *HostMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1560,7 +1796,7 @@ func (x *HostMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostMessage.ProtoReflect.Descriptor instead.
 func (*HostMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{19}
+	return file_ensue_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *HostMessage) GetMessage() isHostMessage_Message {
@@ -1617,7 +1853,7 @@ type PluginMessage struct {
 
 func (x *PluginMessage) Reset() {
 	*x = PluginMessage{}
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1629,7 +1865,7 @@ func (x *PluginMessage) String() string {
 func (*PluginMessage) ProtoMessage() {}
 
 func (x *PluginMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1642,7 +1878,7 @@ func (x *PluginMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PluginMessage.ProtoReflect.Descriptor instead.
 func (*PluginMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{20}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *PluginMessage) GetMessage() isPluginMessage_Message {
@@ -1700,7 +1936,7 @@ type Pass struct {
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1712,7 +1948,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1725,7 +1961,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{21}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Pass) GetEdits() []*Edit {
@@ -1783,7 +2019,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1795,7 +2031,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1808,7 +2044,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -1862,7 +2098,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1874,7 +2110,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1887,7 +2123,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Edit) GetId() int32 {
@@ -1959,7 +2195,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1971,7 +2207,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1984,7 +2220,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Label) GetType() string {
@@ -2032,7 +2268,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2044,7 +2280,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2057,7 +2293,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Block) GetOld() *Span {
@@ -2084,7 +2320,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2096,7 +2332,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2109,7 +2345,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -2135,7 +2371,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2147,7 +2383,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2160,7 +2396,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -2189,7 +2425,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2201,7 +2437,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2214,7 +2450,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -2297,7 +2533,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2309,7 +2545,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2322,7 +2558,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -2439,7 +2675,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2451,7 +2687,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2464,7 +2700,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -2504,7 +2740,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2516,7 +2752,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2529,7 +2765,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -2552,7 +2788,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2564,7 +2800,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2577,7 +2813,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Query) GetWords() []string {
@@ -2628,7 +2864,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2640,7 +2876,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2653,7 +2889,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -2693,7 +2929,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2705,7 +2941,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2718,7 +2954,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -2744,7 +2980,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2756,7 +2992,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2769,7 +3005,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Answer) GetError() string {
@@ -2835,7 +3071,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2847,7 +3083,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2860,7 +3096,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *File) GetPath() string {
@@ -2915,7 +3151,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2927,7 +3163,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2940,7 +3176,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -2970,7 +3206,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2982,7 +3218,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2995,7 +3231,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -3043,7 +3279,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3055,7 +3291,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3068,7 +3304,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -3099,7 +3335,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3111,7 +3347,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3124,7 +3360,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Reference) GetPath() string {
@@ -3183,7 +3419,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3195,7 +3431,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3208,7 +3444,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -3264,7 +3500,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3276,7 +3512,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3289,7 +3525,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Fix) GetTitle() string {
@@ -3330,7 +3566,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xa0\x02\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd9\x02\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -3342,7 +3578,18 @@ const file_ensue_proto_rawDesc = "" +
 	"\aservers\x18\x06 \x03(\v2\x10.ensue.v1.ServerR\aservers\x12#\n" +
 	"\rtype_keywords\x18\a \x03(\tR\ftypeKeywords\x12\x1a\n" +
 	"\breserved\x18\b \x03(\tR\breserved\x12+\n" +
-	"\amodules\x18\t \x01(\v2\x11.ensue.v1.ModulesR\amodules\"\x98\x02\n" +
+	"\amodules\x18\t \x01(\v2\x11.ensue.v1.ModulesR\amodules\x127\n" +
+	"\vconventions\x18\n" +
+	" \x01(\v2\x15.ensue.v1.ConventionsR\vconventions\"\xa8\x01\n" +
+	"\vConventions\x12#\n" +
+	"\rline_comments\x18\x01 \x03(\tR\flineComments\x12=\n" +
+	"\x0eblock_comments\x18\x02 \x03(\v2\x16.ensue.v1.BlockCommentR\rblockComments\x12\x16\n" +
+	"\x06quotes\x18\x03 \x01(\tR\x06quotes\x12\x1d\n" +
+	"\n" +
+	"test_files\x18\x04 \x03(\tR\ttestFiles\"8\n" +
+	"\fBlockComment\x12\x12\n" +
+	"\x04open\x18\x01 \x01(\tR\x04open\x12\x14\n" +
+	"\x05close\x18\x02 \x01(\tR\x05close\"\x98\x02\n" +
 	"\aModules\x12\x1a\n" +
 	"\bsuffixes\x18\x01 \x03(\tR\bsuffixes\x120\n" +
 	"\tmanifests\x18\x02 \x03(\v2\x12.ensue.v1.ManifestR\tmanifests\x12%\n" +
@@ -3357,13 +3604,26 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05alias\x18\x03 \x01(\tR\x05alias\x12\x1e\n" +
 	"\n" +
 	"dependency\x18\x04 \x01(\tR\n" +
-	"dependency\"\x97\x01\n" +
+	"dependency\"\xa8\x02\n" +
 	"\x06Server\x12\x18\n" +
 	"\acommand\x18\x01 \x01(\tR\acommand\x12\x1d\n" +
 	"\n" +
 	"open_first\x18\x02 \x01(\bR\topenFirst\x12$\n" +
 	"\x0etakes_old_text\x18\x03 \x01(\bR\ftakesOldText\x12.\n" +
-	"\x05rules\x18\x04 \x03(\v2\x18.ensue.v1.DiagnosticRuleR\x05rules\"X\n" +
+	"\x05rules\x18\x04 \x03(\v2\x18.ensue.v1.DiagnosticRuleR\x05rules\x12!\n" +
+	"\fcommand_line\x18\x05 \x03(\tR\vcommandLine\x12\x18\n" +
+	"\ainstall\x18\x06 \x01(\tR\ainstall\x12!\n" +
+	"\froot_markers\x18\a \x03(\tR\vrootMarkers\x12/\n" +
+	"\aeditors\x18\b \x03(\v2\x15.ensue.v1.EditorNamesR\aeditors\"\x82\x02\n" +
+	"\vEditorNames\x12\x16\n" +
+	"\x06editor\x18\x01 \x01(\tR\x06editor\x12\x16\n" +
+	"\x06server\x18\x02 \x01(\tR\x06server\x12\x1c\n" +
+	"\tlanguages\x18\x03 \x03(\tR\tlanguages\x12I\n" +
+	"\flanguage_ids\x18\x04 \x03(\v2&.ensue.v1.EditorNames.LanguageIdsEntryR\vlanguageIds\x12\x1a\n" +
+	"\breplaces\x18\x05 \x03(\tR\breplaces\x1a>\n" +
+	"\x10LanguageIdsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"X\n" +
 	"\x0eDiagnosticRule\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x18\n" +
@@ -3616,136 +3876,144 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
 	(*DescribeRequest)(nil),     // 2: ensue.v1.DescribeRequest
 	(*Description)(nil),         // 3: ensue.v1.Description
 	(*Language)(nil),            // 4: ensue.v1.Language
-	(*Modules)(nil),             // 5: ensue.v1.Modules
-	(*Manifest)(nil),            // 6: ensue.v1.Manifest
-	(*Server)(nil),              // 7: ensue.v1.Server
-	(*DiagnosticRule)(nil),      // 8: ensue.v1.DiagnosticRule
-	(*ParseRequest)(nil),        // 9: ensue.v1.ParseRequest
-	(*Facts)(nil),               // 10: ensue.v1.Facts
-	(*Export)(nil),              // 11: ensue.v1.Export
-	(*Namespace)(nil),           // 12: ensue.v1.Namespace
-	(*Scope)(nil),               // 13: ensue.v1.Scope
-	(*Decl)(nil),                // 14: ensue.v1.Decl
-	(*Param)(nil),               // 15: ensue.v1.Param
-	(*Call)(nil),                // 16: ensue.v1.Call
-	(*Arg)(nil),                 // 17: ensue.v1.Arg
-	(*Import)(nil),              // 18: ensue.v1.Import
-	(*HostMessage)(nil),         // 19: ensue.v1.HostMessage
-	(*PluginMessage)(nil),       // 20: ensue.v1.PluginMessage
-	(*Pass)(nil),                // 21: ensue.v1.Pass
-	(*PartialEdit)(nil),         // 22: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 23: ensue.v1.Edit
-	(*Label)(nil),               // 24: ensue.v1.Label
-	(*Block)(nil),               // 25: ensue.v1.Block
-	(*Dismissal)(nil),           // 26: ensue.v1.Dismissal
-	(*Result)(nil),              // 27: ensue.v1.Result
-	(*Suggestion)(nil),          // 28: ensue.v1.Suggestion
-	(*Question)(nil),            // 29: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 30: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 31: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 32: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 33: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 34: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 35: ensue.v1.Answer
-	(*File)(nil),                // 36: ensue.v1.File
-	(*Hits)(nil),                // 37: ensue.v1.Hits
-	(*Symbol)(nil),              // 38: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 39: ensue.v1.LeftOut
-	(*Reference)(nil),           // 40: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 41: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 42: ensue.v1.Fix
-	nil,                         // 43: ensue.v1.Suggestion.CluesEntry
+	(*Conventions)(nil),         // 5: ensue.v1.Conventions
+	(*BlockComment)(nil),        // 6: ensue.v1.BlockComment
+	(*Modules)(nil),             // 7: ensue.v1.Modules
+	(*Manifest)(nil),            // 8: ensue.v1.Manifest
+	(*Server)(nil),              // 9: ensue.v1.Server
+	(*EditorNames)(nil),         // 10: ensue.v1.EditorNames
+	(*DiagnosticRule)(nil),      // 11: ensue.v1.DiagnosticRule
+	(*ParseRequest)(nil),        // 12: ensue.v1.ParseRequest
+	(*Facts)(nil),               // 13: ensue.v1.Facts
+	(*Export)(nil),              // 14: ensue.v1.Export
+	(*Namespace)(nil),           // 15: ensue.v1.Namespace
+	(*Scope)(nil),               // 16: ensue.v1.Scope
+	(*Decl)(nil),                // 17: ensue.v1.Decl
+	(*Param)(nil),               // 18: ensue.v1.Param
+	(*Call)(nil),                // 19: ensue.v1.Call
+	(*Arg)(nil),                 // 20: ensue.v1.Arg
+	(*Import)(nil),              // 21: ensue.v1.Import
+	(*HostMessage)(nil),         // 22: ensue.v1.HostMessage
+	(*PluginMessage)(nil),       // 23: ensue.v1.PluginMessage
+	(*Pass)(nil),                // 24: ensue.v1.Pass
+	(*PartialEdit)(nil),         // 25: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 26: ensue.v1.Edit
+	(*Label)(nil),               // 27: ensue.v1.Label
+	(*Block)(nil),               // 28: ensue.v1.Block
+	(*Dismissal)(nil),           // 29: ensue.v1.Dismissal
+	(*Result)(nil),              // 30: ensue.v1.Result
+	(*Suggestion)(nil),          // 31: ensue.v1.Suggestion
+	(*Question)(nil),            // 32: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 33: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 34: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 35: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 36: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 37: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 38: ensue.v1.Answer
+	(*File)(nil),                // 39: ensue.v1.File
+	(*Hits)(nil),                // 40: ensue.v1.Hits
+	(*Symbol)(nil),              // 41: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 42: ensue.v1.LeftOut
+	(*Reference)(nil),           // 43: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 44: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 45: ensue.v1.Fix
+	nil,                         // 46: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 47: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
 	4,  // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
-	7,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
-	5,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
-	6,  // 4: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
-	8,  // 5: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
-	13, // 6: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
-	14, // 7: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
-	16, // 8: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
-	18, // 9: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
-	11, // 10: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
-	12, // 11: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
-	0,  // 12: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
-	0,  // 13: ensue.v1.Scope.span:type_name -> ensue.v1.Span
-	0,  // 14: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
-	0,  // 15: ensue.v1.Decl.span:type_name -> ensue.v1.Span
-	0,  // 16: ensue.v1.Decl.type:type_name -> ensue.v1.Span
-	0,  // 17: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
-	0,  // 18: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
-	15, // 19: ensue.v1.Decl.params:type_name -> ensue.v1.Param
-	0,  // 20: ensue.v1.Param.span:type_name -> ensue.v1.Span
-	0,  // 21: ensue.v1.Param.type:type_name -> ensue.v1.Span
-	0,  // 22: ensue.v1.Param.default:type_name -> ensue.v1.Span
-	0,  // 23: ensue.v1.Call.name:type_name -> ensue.v1.Span
-	0,  // 24: ensue.v1.Call.span:type_name -> ensue.v1.Span
-	0,  // 25: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
-	17, // 26: ensue.v1.Call.args:type_name -> ensue.v1.Arg
-	0,  // 27: ensue.v1.Arg.span:type_name -> ensue.v1.Span
-	0,  // 28: ensue.v1.Arg.value:type_name -> ensue.v1.Span
-	0,  // 29: ensue.v1.Import.item:type_name -> ensue.v1.Span
-	0,  // 30: ensue.v1.Import.statement:type_name -> ensue.v1.Span
-	0,  // 31: ensue.v1.Import.list:type_name -> ensue.v1.Span
-	21, // 32: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	35, // 33: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	29, // 34: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	27, // 35: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	23, // 36: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	26, // 37: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	23, // 38: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	22, // 39: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	23, // 40: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,  // 41: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	25, // 42: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	24, // 43: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 44: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 45: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 46: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	28, // 47: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 48: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	43, // 49: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	30, // 50: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	31, // 51: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	33, // 52: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	33, // 53: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	34, // 54: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	41, // 55: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 56: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	32, // 57: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 58: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	36, // 59: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	37, // 60: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	38, // 61: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	41, // 62: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	42, // 63: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 64: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	10, // 65: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	40, // 66: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	39, // 67: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 68: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 69: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 70: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 71: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	9,  // 72: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	19, // 73: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 74: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	10, // 75: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	20, // 76: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	74, // [74:77] is the sub-list for method output_type
-	71, // [71:74] is the sub-list for method input_type
-	71, // [71:71] is the sub-list for extension type_name
-	71, // [71:71] is the sub-list for extension extendee
-	0,  // [0:71] is the sub-list for field type_name
+	9,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
+	7,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
+	5,  // 4: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
+	6,  // 5: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
+	8,  // 6: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
+	11, // 7: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
+	10, // 8: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
+	46, // 9: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	16, // 10: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
+	17, // 11: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
+	19, // 12: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
+	21, // 13: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
+	14, // 14: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
+	15, // 15: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
+	0,  // 16: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
+	0,  // 17: ensue.v1.Scope.span:type_name -> ensue.v1.Span
+	0,  // 18: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
+	0,  // 19: ensue.v1.Decl.span:type_name -> ensue.v1.Span
+	0,  // 20: ensue.v1.Decl.type:type_name -> ensue.v1.Span
+	0,  // 21: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
+	0,  // 22: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
+	18, // 23: ensue.v1.Decl.params:type_name -> ensue.v1.Param
+	0,  // 24: ensue.v1.Param.span:type_name -> ensue.v1.Span
+	0,  // 25: ensue.v1.Param.type:type_name -> ensue.v1.Span
+	0,  // 26: ensue.v1.Param.default:type_name -> ensue.v1.Span
+	0,  // 27: ensue.v1.Call.name:type_name -> ensue.v1.Span
+	0,  // 28: ensue.v1.Call.span:type_name -> ensue.v1.Span
+	0,  // 29: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
+	20, // 30: ensue.v1.Call.args:type_name -> ensue.v1.Arg
+	0,  // 31: ensue.v1.Arg.span:type_name -> ensue.v1.Span
+	0,  // 32: ensue.v1.Arg.value:type_name -> ensue.v1.Span
+	0,  // 33: ensue.v1.Import.item:type_name -> ensue.v1.Span
+	0,  // 34: ensue.v1.Import.statement:type_name -> ensue.v1.Span
+	0,  // 35: ensue.v1.Import.list:type_name -> ensue.v1.Span
+	24, // 36: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
+	38, // 37: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	32, // 38: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	30, // 39: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	26, // 40: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	29, // 41: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	26, // 42: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	25, // 43: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	26, // 44: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,  // 45: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	28, // 46: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	27, // 47: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 48: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 49: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 50: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	31, // 51: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 52: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	47, // 53: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	33, // 54: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	34, // 55: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	36, // 56: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	36, // 57: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	37, // 58: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	44, // 59: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 60: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	35, // 61: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 62: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	39, // 63: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	40, // 64: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	41, // 65: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	44, // 66: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	45, // 67: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 68: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	13, // 69: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	43, // 70: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	42, // 71: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 72: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 73: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 74: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 75: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	12, // 76: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	22, // 77: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 78: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	13, // 79: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	23, // 80: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	78, // [78:81] is the sub-list for method output_type
+	75, // [75:78] is the sub-list for method input_type
+	75, // [75:75] is the sub-list for extension type_name
+	75, // [75:75] is the sub-list for extension extendee
+	0,  // [0:75] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -3753,15 +4021,15 @@ func file_ensue_proto_init() {
 	if File_ensue_proto != nil {
 		return
 	}
-	file_ensue_proto_msgTypes[19].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[22].OneofWrappers = []any{
 		(*HostMessage_Pass)(nil),
 		(*HostMessage_Answer)(nil),
 	}
-	file_ensue_proto_msgTypes[20].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[23].OneofWrappers = []any{
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[29].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[32].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -3775,7 +4043,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   44,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

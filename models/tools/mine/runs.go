@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -23,11 +24,6 @@ import (
 
 // A tool finds a hunk if one of its so many likeliest proposals is at one.
 const toolProposals = 10
-
-var servers = map[string][]string{
-	"go": {"gopls"}, "python": {"pyright-langserver", "--stdio"}, "java": {"jdtls"},
-	"javascript": {"typescript-language-server", "--stdio"}, "typescript": {"typescript-language-server", "--stdio"},
-}
 
 // A watcher labels each run of the pipeline by the hunks that remain, for the invoker and the ranker.
 type watcher struct {
@@ -70,8 +66,12 @@ func (w *watcher) mineServed(ctx context.Context, s source, c commit, o session.
 	if s.language == "go" {
 		initOptions = `{"env": {"GOPROXY": "off", "GOFLAGS": "-mod=mod", "GOTOOLCHAIN": "local"}}`
 	}
+	server := w.parser.Language(sources[s.language][0]).PreferredServer().CommandLine
+	if len(server) == 0 {
+		return fmt.Errorf("no adapter names a server for %s", s.language)
+	}
 	result := replay.Run(ctx, replay.Commit{Repo: s.Repo, ID: c.id}, replay.Live, replay.Options{
-		Relay: o, Server: servers[s.language], InitOptions: initOptions, MaxHunks: 2 * maxHunks,
+		Relay: o, Server: server, InitOptions: initOptions, MaxHunks: 2 * maxHunks,
 		Asking: func(root string, remaining []replay.Hunk) { w.root, w.remaining = root, remaining },
 	})
 	if result.Failure != "" {

@@ -41,6 +41,11 @@ var adapter = sdk.Adapter{
 		Traits:       []sdk.Trait{sdk.PackageScope},
 		TypeKeywords: []string{"message", "enum"},
 		Keywords:     strings.Fields("message enum package import repeated optional string bytes bool int32 int64 double"),
+		Conventions: sdk.Conventions{
+			LineComments:  []string{"//"},
+			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},
+			Quotes:        `"'`,
+		},
 	},
 }
 
