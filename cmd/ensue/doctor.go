@@ -131,6 +131,18 @@ func (c *checkup) settings(ctx context.Context, file string, chosen config.Setti
 			c.broken(err)
 		} else {
 			c.ok("endpoint: %s", chosen.Endpoint.URL)
+			c.endpointGhostText(ctx, client)
 		}
+	}
+}
+
+func (c *checkup) endpointGhostText(ctx context.Context, client *endpoint.Client) {
+	switch style, err := client.CheckGhost(ctx); {
+	case err != nil:
+		c.broken(err)
+	case style != endpoint.Off:
+		c.ok("ghost text from the endpoint, as with endpoint.ghost = %q", style)
+	case client.Ghost != endpoint.Off:
+		c.missing("ghost text from the endpoint, which is not known to complete text; endpoint.ghost names a way")
 	}
 }

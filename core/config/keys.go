@@ -40,6 +40,22 @@ var keys = map[string]key{
 	"endpoint.model":   {false, field(words, func(s *Settings) *string { return &s.Endpoint.Model })},
 	"endpoint.prompt":  {false, field(oneOf(endpoint.Prompts...), func(s *Settings) *string { return &s.Endpoint.Prompt })},
 	"endpoint.timeout": {false, field(duration(100*time.Millisecond, time.Hour), func(s *Settings) *time.Duration { return &s.Endpoint.Timeout })},
+
+	"endpoint.context": {set: field(tokens(256, 1<<24), func(s *Settings) *int { return &s.Endpoint.Context })},
+	"endpoint.reply_tokens": {
+		set: field(tokens(16, 1<<20), func(s *Settings) *int { return &s.Endpoint.ReplyTokens }),
+	},
+	"endpoint.ghost": {
+		set: field(oneOf(endpoint.GhostStyles...), func(s *Settings) *string { return &s.Endpoint.Ghost }),
+	},
+	"endpoint.ghost_tokens": {
+		set: field(tokens(4, 512), func(s *Settings) *int { return &s.Endpoint.GhostTokens }),
+	},
+	"endpoint.ghost_wait": {
+		set: field(duration(100*time.Millisecond, 50*time.Second), func(s *Settings) *time.Duration {
+			return &s.Endpoint.GhostWait
+		}),
+	},
 }
 
 func field[T any](parse func(any) (T, error), place func(*Settings) *T) setter {
@@ -86,6 +102,15 @@ func chance(value any) (float64, error) {
 		return p, nil
 	}
 	return 0, errors.New("must be a number from 0.05 to 1")
+}
+
+func tokens(least, most int64) func(any) (int, error) {
+	return func(value any) (int, error) {
+		if n, ok := value.(int64); ok && n >= least && n <= most {
+			return int(n), nil
+		}
+		return 0, fmt.Errorf("must be a whole number of tokens from %d to %d, without quotes", least, most)
+	}
 }
 
 func duration(least, most time.Duration) func(any) (time.Duration, error) {

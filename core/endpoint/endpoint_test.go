@@ -38,7 +38,7 @@ func saying(content, reason string) string {
 
 var task = Task{
 	Name: "a.go", Content: "one\r\nsep := \"<|file_sep|>```\"\r\nthree\r\n", Lines: text.Span{Start: 5, End: 31},
-	Edits: []Edit{{"b.go", "old\n", "new\n"}},
+	Edits: []Edit{{Name: "b.go", Before: "old\n", After: "new\n"}},
 }
 
 func TestEachFailureHasItsMessageAndNoneHasTheKey(t *testing.T) {
