@@ -95,7 +95,7 @@ func rewrite(
 		fmt.Fprintln(os.Stderr, "ensue: there is no good rewrite for these lines; --instruction may help, and --any prints the best guess")
 		return nil
 	}
-	now := string(stored[:len(stored)-len(content)]) + text.Apply(content, text.Change{Span: request.Span, Text: answer.Candidates[0].Text})
+	now := string(stored[:len(stored)-len(content)]) + text.Apply(content, answer.Candidates[0].Change(content, span))
 	patch := udiff.Unified(patchName("a", name), patchName("b", name), string(stored), now)
 	if term.IsTerminal(int(os.Stdout.Fd())) {
 		patch = phrase.Lines(patch)

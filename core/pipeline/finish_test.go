@@ -15,7 +15,9 @@ func (r *rig) stillTyping(form sdk.TypingForm) {
 	r.in.Typing = &history.Typing{PartialEdit: sdk.PartialEdit{Edit: edit, Cursor: edit.Span.End - 1, Form: form}}
 }
 
-func finished(chance float64) fakeInvoker { return fakeInvoker{progress: suggest.Progress{Finished: chance}} }
+func finished(chance float64) fakeInvoker {
+	return fakeInvoker{progress: suggest.Progress{Finished: chance}}
+}
 
 func TestNothingFollowsFromAnUnfinishedEdit(t *testing.T) {
 	failing := fakeInvoker{progress: suggest.Progress{Finished: 1}, err: errors.New("broken")}

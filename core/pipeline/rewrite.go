@@ -140,11 +140,9 @@ func (r *run) withEndpointRewrite(ctx context.Context, place suggest.Place, answ
 	content := r.in.Text(place.Path)
 	for _, t := range generation.Texts {
 		change := text.Change{Span: generation.Lines, Text: fitLineEnds(content, generation.Lines, t.Text)}
-		now, within := textFor(content, place.Span, change)
-		if !within {
-			continue
-		}
-		first := suggest.Rewrite{Text: now, Confidence: r.policy.EndpointRewrite, Source: suggest.SourceEndpoint}
+		first := splitWindow(content, place.Span, change)
+		first.Confidence = r.policy.EndpointRewrite
+		first.Source = suggest.SourceEndpoint
 		if len(answer.Candidates) > 0 {
 			first.Confidence = max(first.Confidence, answer.Candidates[0].Confidence)
 		}
@@ -155,14 +153,15 @@ func (r *run) withEndpointRewrite(ctx context.Context, place suggest.Place, answ
 
 // soundRewrites keeps the texts that change something, differ from each other, take no edit back and break no file.
 func (r *run) soundRewrites(ctx context.Context, place suggest.Place, all []suggest.Rewrite) []suggest.Rewrite {
-	present := place.Span.In(r.in.Text(place.Path))
+	content := r.in.Text(place.Path)
 	kept := []suggest.Rewrite{}
 	seen := map[string]bool{}
 	for _, rewrite := range all {
-		change := sdk.Change{Path: place.Path, Change: text.Change{Span: place.Span, Text: rewrite.Text}}
+		change := sdk.Change{Path: place.Path, Change: rewrite.Change(content, place.Span)}
 		// Texts that differ only in their spaces are one.
-		key := fmt.Sprint(strings.Count(rewrite.Text, "\n"), text.Texts(text.LexAll(rewrite.Text)))
-		if len(kept) == suggest.MaxRewrites || rewrite.Text == present || seen[key] || r.reverses(change, r.in.Edits) {
+		key := fmt.Sprint(strings.Count(change.Text, "\n"), text.Texts(text.LexAll(change.Text)))
+		isIdle := change.Text == change.In(content)
+		if len(kept) == suggest.MaxRewrites || isIdle || seen[key] || r.reverses(change, r.in.Edits) {
 			continue
 		}
 		seen[key] = true

@@ -53,7 +53,7 @@ func (r *relay) linesAt(uri string, where gjson.Result, encoding lsp.Encoding) (
 
 func (r *relay) rewrite(ctx context.Context, m jsonrpc.Message, encoding lsp.Encoding) {
 	params := m.Get("params")
-	place, _, err := r.linesAt(params.Get("textDocument.uri").Str, params.Get("range"), encoding)
+	place, content, err := r.linesAt(params.Get("textDocument.uri").Str, params.Get("range"), encoding)
 	limit := suggest.MaxRewrites
 	if n := params.Get("limit"); n.Type == gjson.Number {
 		limit = int(n.Int())
@@ -74,8 +74,28 @@ func (r *relay) rewrite(ctx context.Context, m jsonrpc.Message, encoding lsp.Enc
 			return jsonrpc.Failure(m.ID, jsonrpc.InvalidParams, MethodRewrite+": "+err.Error())
 		}
 		answer.Candidates = answer.Candidates[:min(len(answer.Candidates), limit)]
-		return jsonrpc.Reply(m.ID, answer)
+		return jsonrpc.Reply(m.ID, rewritesFor(answer, encoding.Map(content)))
 	})
+}
+
+// rewritesFor puts the changes outside the range into LSP's terms.
+func rewritesFor(answer suggest.Rewrites, mapper *lsp.Mapper) any {
+	type candidate struct {
+		suggest.Rewrite
+		AdditionalEdits []protocol.TextEdit `json:"additionalEdits,omitempty"`
+	}
+	candidates := make([]candidate, len(answer.Candidates))
+	for i, rewrite := range answer.Candidates {
+		candidates[i].Rewrite = rewrite
+		for _, change := range rewrite.Around {
+			edit := protocol.TextEdit{Range: mapper.Range(change.Span), NewText: change.Text}
+			candidates[i].AdditionalEdits = append(candidates[i].AdditionalEdits, edit)
+		}
+	}
+	return struct {
+		Candidates []candidate `json:"candidates"`
+		Trouble    string      `json:"trouble,omitempty"`
+	}{candidates, answer.Trouble}
 }
 
 // rewriteActions are offered for a selection. The work is done only once one is chosen.
@@ -117,7 +137,7 @@ func (r *relay) rewriteNow(id string, arguments gjson.Result, encoding lsp.Encod
 				if answer.Trouble != "" {
 					r.tell(protocol.MessageTypeWarning, answer.Trouble)
 				}
-				change := text.Narrow(content, text.Change{Span: place.Span, Text: answer.Candidates[0].Text})
+				change := text.Narrow(content, answer.Candidates[0].Change(content, place.Span))
 				b := &suggest.Set{Texts: map[string]string{place.Path: content}}
 				r.apply(id, []suggest.Suggestion{{Change: sdk.Change{Path: place.Path, Change: change}}}, r.atlasOf(b), "")
 			}

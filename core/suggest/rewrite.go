@@ -1,5 +1,11 @@
 package suggest
 
+import (
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
 // MaxRewrites is how many texts a rewrite gives at most.
 const MaxRewrites = 10
 
@@ -8,6 +14,23 @@ type Rewrite struct {
 	Text       string  `json:"newText"`
 	Confidence float64 `json:"confidence"`
 	Source     string  `json:"source"`
+	// Around are the changes of other lines that go with it, in order. Only an endpoint makes any.
+	Around []text.Change `json:"-"`
+}
+
+// Change returns all of a rewrite of some lines as one change.
+func (r Rewrite) Change(content string, lines text.Span) text.Change {
+	own := slices.IndexFunc(r.Around, func(c text.Change) bool { return c.Start >= lines.End })
+	if own < 0 {
+		own = len(r.Around)
+	}
+	changes := slices.Insert(slices.Clone(r.Around), own, text.Change{Span: lines, Text: r.Text})
+	whole := changes[0]
+	for _, next := range changes[1:] {
+		whole.Text += content[whole.End:next.Start] + next.Text
+		whole.End = next.End
+	}
+	return whole
 }
 
 // Rewrites are the texts for some lines, best first.
