@@ -85,7 +85,7 @@ func (c *corpus) transfer(s *site) bool {
 		return imbalance(p.words(s.lines)) == imbalance(x.was) && slices.Equal(blanks(target), blanks(x.old))
 	}
 	from, to := x.page.marginOf(x.old), p.marginOf(target)
-	result, lost, ok := merge(reindentLines(x.old, from, to), reindentLines(x.now, from, to), target)
+	result, lost, ok := x.page.quotes().merge(reindentLines(x.old, from, to), reindentLines(x.now, from, to), target)
 	if !strings.HasSuffix(s.change.In(p.Text), "\n") {
 		result = strings.TrimSuffix(result, "\n")
 	}

@@ -2,19 +2,27 @@ package clone
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file finds the extent of expressions in plain tokens, by the brackets,
-// quotes, commas and dots that all the usual languages share.
+// commas and dots that all the usual languages share, and the quotes that the adapter declares.
 
 // maxExpression is the most tokens that a hole takes.
 const maxExpression = 200
 
 func isOpener(t string) bool { return t == "(" || t == "[" || t == "{" }
 func isCloser(t string) bool { return t == ")" || t == "]" || t == "}" }
-func isQuote(t string) bool  { return t == `"` || t == "'" || t == "`" }
+
+// quotes are the characters that open and close a string in one language. Brackets and commas in a string do not count,
+// so what finds the end of an expression is a method of theirs.
+type quotes string
+
+func (p *page) quotes() quotes { return quotes(p.Language.Quotes()) }
+
+func (q quotes) isQuote(t string) bool { return len(t) == 1 && strings.IndexByte(string(q), t[0]) >= 0 }
 
 func calls(tokens []string, at int) bool { return at < len(tokens) && tokens[at] == "(" }
 
@@ -48,9 +56,9 @@ func opening(tokens []string, at int) int {
 }
 
 // closing returns the index of the bracket that closes the one open at at, or -1.
-func closing(tokens []string, at int) int {
+func (q quotes) closing(tokens []string, at int) int {
 	for at < len(tokens) {
-		end := argumentEnd(tokens, at)
+		end := q.argumentEnd(tokens, at)
 		if end < len(tokens) && isCloser(tokens[end]) {
 			return end
 		}
@@ -63,8 +71,8 @@ func closing(tokens []string, at int) int {
 }
 
 // stringEnd returns the index past the string that begins at at, or at if none does.
-func stringEnd(tokens []string, at int) int {
-	for i := at + 1; isQuote(tokens[at]) && i < min(len(tokens), at+maxExpression/4); i++ {
+func (q quotes) stringEnd(tokens []string, at int) int {
+	for i := at + 1; q.isQuote(tokens[at]) && i < min(len(tokens), at+maxExpression/4); i++ {
 		switch tokens[i] {
 		case `\`:
 			i++
@@ -76,7 +84,7 @@ func stringEnd(tokens []string, at int) int {
 }
 
 // argumentEnd returns the index of the comma or bracket that ends the item which begins at at. It is at if there is none in reach.
-func argumentEnd(tokens []string, at int) int {
+func (q quotes) argumentEnd(tokens []string, at int) int {
 	depth := 0
 	for i := at; i < at+maxExpression; i++ {
 		switch {
@@ -87,7 +95,7 @@ func argumentEnd(tokens []string, at int) int {
 		case isCloser(tokens[i]):
 			depth--
 		default:
-			i = max(i, stringEnd(tokens, i)-1)
+			i = max(i, q.stringEnd(tokens, i)-1)
 		}
 	}
 	return at
@@ -95,8 +103,8 @@ func argumentEnd(tokens []string, at int) int {
 
 // operandEnds returns where an operand that begins at at can end: after its
 // name or string, and after each member, call and index that follows.
-func operandEnds(tokens []string, at int) []int {
-	end := stringEnd(tokens, at)
+func (q quotes) operandEnds(tokens []string, at int) []int {
+	end := q.stringEnd(tokens, at)
 	if text.IsWord(tokens[at]) {
 		end = at + 1
 	}
@@ -109,7 +117,7 @@ func operandEnds(tokens []string, at int) []int {
 		case next == "." && text.IsWord(tokens[end+1]):
 			end += 2
 		case next == "(" || next == "[":
-			end = closing(tokens, end+1) + 1
+			end = q.closing(tokens, end+1) + 1
 		default:
 			return ends
 		}
@@ -150,8 +158,9 @@ func occurrences(tokens, run []string) []int {
 }
 
 // isUnit reports whether a run of tokens is one operand, a whole argument, or words within a string.
-func isUnit(tokens []string, run text.Span) bool {
+func (q quotes) isUnit(tokens []string, run text.Span) bool {
 	listed := run.Start > 0 && (isOpener(tokens[run.Start-1]) || tokens[run.Start-1] == ",")
-	quoted := run.Start > 0 && isQuote(tokens[run.Start-1]) && stringEnd(tokens, run.Start-1) > run.End
-	return quoted || listed && argumentEnd(tokens, run.Start) == run.End || slices.Contains(operandEnds(tokens, run.Start), run.End)
+	quoted := run.Start > 0 && q.isQuote(tokens[run.Start-1]) && q.stringEnd(tokens, run.Start-1) > run.End
+	return quoted || listed && q.argumentEnd(tokens, run.Start) == run.End ||
+		slices.Contains(q.operandEnds(tokens, run.Start), run.End)
 }

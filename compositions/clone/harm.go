@@ -49,7 +49,7 @@ func (c *corpus) unseenNames(f *finding) []string {
 		if !text.IsName(t.Text) || c.frequency(t.Text) > 0 {
 			continue
 		}
-		if f.way == bySpelling || !endsInQuotes(before+f.change.Text[:t.Start]) {
+		if f.way == bySpelling || !f.page.quotes().endsInQuotes(before+f.change.Text[:t.Start]) {
 			names = append(names, t.Text)
 		}
 	}
@@ -57,13 +57,13 @@ func (c *corpus) unseenNames(f *finding) []string {
 }
 
 // endsInQuotes reports whether a string is open at the end of the last line of s.
-func endsInQuotes(s string) bool {
+func (q quotes) endsInQuotes(s string) bool {
 	var open byte
 	for i := text.LineStart(s, len(s)); i < len(s); i++ {
 		switch {
 		case s[i] == '\\':
 			i++
-		case open == 0 && isQuote(s[i:i+1]):
+		case open == 0 && q.isQuote(s[i:i+1]):
 			open = s[i]
 		case open == s[i]:
 			open = 0
@@ -84,7 +84,7 @@ func (f *finding) renamesData() bool {
 	was := text.Lex(f.page.Text, f.change.Span)
 	for _, h := range align(text.Texts(was), text.Texts(text.LexAll(f.change.Text))) {
 		replaced := was[h.Old.Start:h.Old.End]
-		if h.New.Empty() || slices.ContainsFunc(replaced, func(t text.Token) bool { return isQuote(t.Text) }) {
+		if h.New.Empty() || slices.ContainsFunc(text.Texts(replaced), f.page.quotes().isQuote) {
 			continue // a whole string goes, which is a change of code
 		}
 		if slices.ContainsFunc(replaced, func(t text.Token) bool { return inData(f.page, f.there, t.Start) }) {
@@ -99,8 +99,9 @@ func (f *finding) renamesData() bool {
 func inData(p *page, facts *sdk.Facts, offset int) bool {
 	if facts == nil || len(facts.Tokens) == 0 {
 		before := p.Text[:offset]
-		closes := strings.ContainsAny(p.Text[offset:text.LineEnd(p.Text, offset)], "\"'`")
-		return endsInQuotes(before) && closes && !strings.HasSuffix(before, "{") && !strings.HasPrefix(p.Text[offset:], "$")
+		closes := strings.ContainsAny(p.Text[offset:text.LineEnd(p.Text, offset)], p.Language.Quotes())
+		return p.quotes().endsInQuotes(before) && closes &&
+			!strings.HasSuffix(before, "{") && !strings.HasPrefix(p.Text[offset:], "$")
 	}
 	token, _ := facts.TokenAt(offset)
 	documents := func(d sdk.Decl) bool { return d.Doc.Has(offset) }

@@ -58,7 +58,7 @@ func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) 
 	for _, pair := range pairs {
 		here, there := x.page.words(line(pair[0])), p.read(line(pair[1]))
 		if tokens := text.LexAll(there); shape(here, text.Texts(tokens), p.Language.IsKeyword) >= leastShape {
-			known = append(known, namesOf(here, tokens, there, align(here, text.Texts(tokens)))...)
+			known = append(known, p.quotes().namesOf(here, tokens, there, align(here, text.Texts(tokens)))...)
 		}
 	}
 	carried := known.carry(x.now)

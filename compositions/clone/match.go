@@ -8,7 +8,7 @@ import (
 )
 
 // match reports whether pattern fits tokens from at on, and notes what its holes take.
-func match(pattern []element, tokens []string, at int, bound []text.Span) (end int, ok bool) {
+func (q quotes) match(pattern []element, tokens []string, at int, bound []text.Span) (end int, ok bool) {
 	if len(pattern) == 0 {
 		return at, true
 	}
@@ -20,11 +20,11 @@ func match(pattern []element, tokens []string, at int, bound []text.Span) (end i
 		if tokens[at] != e.token {
 			return 0, false
 		}
-		return match(pattern[1:], tokens, at+1, bound)
+		return q.match(pattern[1:], tokens, at+1, bound)
 	}
-	ends := operandEnds(tokens, at)
+	ends := q.operandEnds(tokens, at)
 	if e.argument {
-		ends = []int{argumentEnd(tokens, at)}
+		ends = []int{q.argumentEnd(tokens, at)}
 	} else if len(pattern) == 1 && len(ends) > 0 {
 		ends = ends[len(ends)-1:]
 	}
@@ -34,7 +34,7 @@ func match(pattern []element, tokens []string, at int, bound []text.Span) (end i
 			continue
 		}
 		bound[e.hole-1] = text.Span{Start: at, End: end}
-		if end, ok := match(pattern[1:], tokens, end, bound); ok {
+		if end, ok := q.match(pattern[1:], tokens, end, bound); ok {
 			return end, true
 		}
 	}
@@ -46,7 +46,7 @@ func match(pattern []element, tokens []string, at int, bound []text.Span) (end i
 func (c *corpus) matches(x *example) []site {
 	var sites []site
 	above := strings.Count(x.old, "\n") - 1
-	for _, t := range templatesOf(x, x.page.Language.IsKeyword) {
+	for _, t := range templatesOf(x) {
 		var literals []string
 		for _, e := range t.pattern {
 			if e.hole == 0 {
@@ -66,7 +66,8 @@ func (c *corpus) matches(x *example) []site {
 				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
 					next = at + 1
 					bound := make([]text.Span, len(t.holes))
-					if end, ok := match(t.pattern, p.texts, at, bound); ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
+					end, ok := p.quotes().match(t.pattern, p.texts, at, bound)
+					if ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
 						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end
 					}
 				}

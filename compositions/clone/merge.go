@@ -37,12 +37,12 @@ func align(a, b []string) []text.Hunk {
 
 // merge makes at target the changes that lead from old to now. All are whole
 // lines at one margin. lost is the tokens in which target differs and which the changes remove.
-func merge(old, now, target string) (result string, lost []string, ok bool) {
+func (q quotes) merge(old, now, target string) (result string, lost []string, ok bool) {
 	old, now, target = "\n"+old, "\n"+now, "\n"+target
 	o, n, t := layout(old), layout(now), layout(target)
 	was, is, there := text.Texts(o), text.Texts(n), text.Texts(t)
 	differences := align(was, there)
-	names := namesOf(was, t, target, differences)
+	names := q.namesOf(was, t, target, differences)
 
 	// across returns the index in target of a boundary between old tokens.
 	across := func(i int, afterInserted bool) (int, bool) {

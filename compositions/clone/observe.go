@@ -80,8 +80,12 @@ func written(e sdk.Edit, span text.Span) bool {
 	})
 }
 
-func isTest(path string) bool {
-	parts := text.LowerParts(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))
+// isTest looks one folder up, where [sdk.Language.IsTest] looks two: the model was fitted to this rule.
+func isTest(f *sdk.File) bool {
+	if f.Language.Conventions.NamesTest(f.Path) {
+		return true
+	}
+	parts := text.LowerParts(filepath.Base(filepath.Dir(f.Path)) + " " + filepath.Base(f.Path))
 	return slices.ContainsFunc(parts, func(part string) bool { return part == "test" || part == "tests" || part == "spec" })
 }
 
@@ -164,8 +168,8 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 		source := min(x.at.Start+text.Between(x.old, x.now).Start+len(text.Indent(x.now[text.Between(x.old, x.now).Start:])), x.at.End)
 		target := f.change.Start + len(text.Indent(f.change.In(f.page.Text)))
 		// A change that takes in a whole string is one of code.
-		inProse := there.InProse(target) && !isQuote(f.page.Text[target:target+1])
-		wasProse := !x.deletes() && here.InProse(source) && !isQuote(x.page.Text[source:source+1])
+		inProse := there.InProse(target) && !f.page.quotes().isQuote(f.page.Text[target:target+1])
+		wasProse := !x.deletes() && here.InProse(source) && !x.page.quotes().isQuote(x.page.Text[source:source+1])
 		if f.lines.Empty() {
 			inProse = there.InProse(max(f.change.Start-1, 0)) && there.InProse(f.change.Start) || wasProse && f.way != byParallel
 		}

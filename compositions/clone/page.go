@@ -38,7 +38,8 @@ func pageOf(f *sdk.File) *page {
 }
 
 func cutPage(f *sdk.File) *page {
-	p := &page{File: f, holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text), isTest: isTest(f.Path)}
+	p := &page{File: f, holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text)}
+	p.isTest = isTest(f)
 	p.lower = sync.OnceValue(func() []byte {
 		lower := []byte(f.Text)
 		for i, b := range lower {

@@ -57,12 +57,20 @@ func (c *corpus) additionsOf(x *example) []addition {
 
 func (p *page) indent(n int) string { return text.Indent(p.span(line(n)).In(p.Text)) }
 
+// isRemark reports whether line n, which has a token, is a line comment or a directive such as #include.
+func (p *page) isRemark(n int) bool {
+	first := p.words(line(n))[0]
+	code := p.Text[p.offsets[p.firsts[n]]:]
+	begins := func(mark string) bool { return mark != "" && strings.HasPrefix(code, mark) }
+	return first == "//" || first == "#" || slices.ContainsFunc(p.Language.Conventions.LineComments, begins)
+}
+
 // heads returns the first few of some lines that have the least indentation, and begin with a word or a string.
 func heads(p *page, lines text.Span) []int {
 	var found []int
 	first := p.nonBlank(lines.Start, 1)
 	for n := first; n < lines.End && len(found) < 3; n++ {
-		if words := p.words(line(n)); len(words) > 0 && p.indent(n) == p.indent(first) && slices.ContainsFunc(words, text.IsName) && words[0] != "//" && words[0] != "#" {
+		if slices.ContainsFunc(p.words(line(n)), text.IsName) && p.indent(n) == p.indent(first) && !p.isRemark(n) {
 			found = append(found, n)
 		}
 	}
@@ -84,7 +92,7 @@ func (c *corpus) siblingIn(p *page, n, k int, a *addition) (sibling string, carr
 		return "", nil
 	}
 	source := p.read(line(n))
-	carried = namesOf(other, text.LexAll(source), source, align(other, now))
+	carried = p.quotes().namesOf(other, text.LexAll(source), source, align(other, now))
 	best := -1
 	for i, pair := range carried {
 		fits := len(pair.here) == 1 && text.IsName(pair.here[0]) && text.IsName(pair.there) && !p.Language.IsKeyword(pair.there) && !p.Language.IsKeyword(pair.here[0])
@@ -106,11 +114,12 @@ func inlineAdditions(x *example) []addition {
 	if len(hunks) != 1 || !hunks[0].Old.Empty() || !slices.Contains(of(is, hunks[0].New), ",") || strings.Count(x.old, "\n") > 1 {
 		return nil
 	}
+	q := x.page.quotes()
 	open := opening(is, hunks[0].New.Start)
 	var found []addition
 	var earlier []string
-	for at := open + 1; open >= 0 && at < len(is) && !isCloser(is[at-1]); at = argumentEnd(is, at) + 1 {
-		item := is[at:argumentEnd(is, at)]
+	for at := open + 1; open >= 0 && at < len(is) && !isCloser(is[at-1]); at = q.argumentEnd(is, at) + 1 {
+		item := is[at:q.argumentEnd(is, at)]
 		if k := slices.IndexFunc(item, func(t string) bool { return t == "=" || t == ":" }); k > 0 {
 			item = item[:k]
 		}
@@ -287,12 +296,13 @@ func (p *page) itemAt(name text.Span) (text.Span, bool) {
 	n := p.lineAt(name.Start)
 	first, words := p.firsts[n], p.words(line(n))
 	i := slices.Index(p.offsets[first:p.firsts[n+1]], int32(name.Start))
+	q := p.quotes()
 	open := opening(words, i)
-	if open < 0 || closing(words, open+1) < 0 || words[argumentEnd(words, open+1)] != "," {
+	if open < 0 || q.closing(words, open+1) < 0 || words[q.argumentEnd(words, open+1)] != "," {
 		return text.Span{}, false
 	}
 	for at := open + 1; at <= i; {
-		end := argumentEnd(words, at)
+		end := q.argumentEnd(words, at)
 		if i < end {
 			return p.token(first + at).Join(p.token(first + end - 1)), true
 		}

@@ -19,7 +19,7 @@ type name struct {
 type names []name
 
 // namesOf reads from the differences between two runs of tokens what stands for what.
-func namesOf(here []string, there []text.Token, source string, differences []text.Hunk) names {
+func (q quotes) namesOf(here []string, there []text.Token, source string, differences []text.Hunk) names {
 	var found names
 	for _, d := range differences {
 		switch {
@@ -29,7 +29,7 @@ func namesOf(here []string, there []text.Token, source string, differences []tex
 					found = append(found, name{[]string{a}, b})
 				}
 			}
-		case slices.ContainsFunc(of(here, d.Old), text.IsWord) && !d.New.Empty() && isUnit(text.Texts(there), d.New):
+		case slices.ContainsFunc(of(here, d.Old), text.IsWord) && !d.New.Empty() && q.isUnit(text.Texts(there), d.New):
 			found = append(found, name{of(here, d.Old), source[there[d.New.Start].Start:there[d.New.End-1].End()]})
 		case d.Old.Empty() && d.Old.Start > 0 && text.IsWord(here[d.Old.Start-1]) && there[d.New.Start].Text == ".":
 			found = append(found, name{here[d.Old.Start-1 : d.Old.Start], source[there[d.New.Start-1].Start:there[d.New.End-1].End()]})
@@ -162,7 +162,7 @@ func (c *corpus) respellings(x *example) []site {
 	was, is := x.was, text.Texts(text.LexAll(x.now))
 	var sites []site
 	var done []name
-	for _, n := range namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {
+	for _, n := range x.page.quotes().namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {
 		if strings.Count(x.old, "\n") > 1 || len(n.here) != 1 || !text.IsName(n.here[0]) || !text.IsName(n.there) ||
 			slices.ContainsFunc(done, func(o name) bool { return o.here[0] == n.here[0] }) {
 			continue

@@ -42,19 +42,20 @@ func grow(c core, left, right int) core {
 
 // templatesOf returns the templates of an example: for all its changes and for
 // each that can stand alone, at each width that makes a whole of syntax.
-func templatesOf(x *example, isKeyword func(string) bool) []template {
+func templatesOf(x *example) []template {
+	q, isKeyword := x.page.quotes(), x.page.Language.IsKeyword
 	old, now := text.LexAll(x.old), text.LexAll(x.now)
 	was, is := text.Texts(old), text.Texts(now)
 	hunks := text.Diff(was, is)
 	var templates []template
 	derive := func(c core, room text.Span, whole bool) {
-		for _, width := range widths(was, is, c, room) {
-			t := cut(was, is, width, true, isKeyword)
+		for _, width := range q.widths(was, is, c, room) {
+			t := q.cut(was, is, width, true, isKeyword)
 			// Holes need a frame: a word, or else marks that the edit changes.
 			if !slices.ContainsFunc(t.pattern, func(e element) bool {
 				return e.hole == 0 && (text.IsWord(e.token) || !slices.Contains(of(is, width.New), e.token))
 			}) {
-				t = cut(was, is, width, false, isKeyword)
+				t = q.cut(was, is, width, false, isKeyword)
 			}
 			t.write(x, old, now, width)
 			t.whole = whole
@@ -88,12 +89,12 @@ func of(tokens []string, s text.Span) []string { return tokens[s.Start:s.End] }
 
 // widths returns a core as it is, with its receiver, as the call that it is in,
 // and if it has no word, up to the next word on each side. None leaves room.
-func widths(was, is []string, c core, room text.Span) []core {
+func (q quotes) widths(was, is []string, c core, room text.Span) []core {
 	for {
 		closers, openers := max(imbalance(of(was, c.Old))[0], imbalance(of(is, c.New))[0]), max(imbalance(of(was, c.Old))[1], imbalance(of(is, c.New))[1])
 		if start := opening(was, c.Old.Start); closers > 0 && start >= room.Start {
 			c = grow(c, c.Old.Start-start, 0)
-		} else if end := closing(was, c.Old.End); openers > 0 && end >= 0 && end < room.End {
+		} else if end := q.closing(was, c.Old.End); openers > 0 && end >= 0 && end < room.End {
 			c = grow(c, 0, end+1-c.Old.End)
 		} else {
 			break
@@ -110,7 +111,7 @@ func widths(was, is []string, c core, room text.Span) []core {
 		add(start, c.Old.End)
 	}
 	if open := opening(was, c.Old.Start); open > 0 && text.IsWord(was[open-1]) {
-		if end := closing(was, c.Old.End); end >= 0 {
+		if end := q.closing(was, c.Old.End); end >= 0 {
 			add(open-1, end+1)
 		}
 	}
@@ -130,25 +131,25 @@ func widths(was, is []string, c core, room text.Span) []core {
 }
 
 // cut makes the pattern of a core. If abstract, each argument or operand that is also in the new tokens is a hole.
-func cut(was, is []string, c core, abstract bool, isKeyword func(string) bool) template {
+func (q quotes) cut(was, is []string, c core, abstract bool, isKeyword func(string) bool) template {
 	t := template{left: was[:c.Old.Start], right: was[c.Old.End:]}
 	old, now := of(was, c.Old), of(is, c.New)
 	for i := 0; i < len(old); {
 		end, argument := i, i > 0 && (isOpener(old[i-1]) || old[i-1] == ",") && opening(old, i) >= 0
 		if argument {
-			end = argumentEnd(old, i)
+			end = q.argumentEnd(old, i)
 			argument = end > i && end < len(old) && len(occurrences(now, old[i:end])) > 0
 		}
 		if !argument {
 			end = i
-			for _, e := range operandEnds(old, i) {
+			for _, e := range q.operandEnds(old, i) {
 				if len(occurrences(now, old[i:e])) > 0 && (!isKeyword(old[i]) || e > i+1) && (c.Old.Start+i == 0 || was[c.Old.Start+i-1] != ".") && !calls(was, c.Old.Start+e) {
 					end = e
 				}
 			}
 		}
 		if !abstract || end == i {
-			end = max(i+1, stringEnd(old, i))
+			end = max(i+1, q.stringEnd(old, i))
 			for _, token := range old[i:end] {
 				t.pattern = append(t.pattern, element{token: token})
 			}

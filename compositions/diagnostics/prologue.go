@@ -2,6 +2,7 @@ package diagnostics
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -35,7 +36,7 @@ func isPrologue(f *sdk.File, t sdk.Token) bool {
 	switch {
 	case t.Kind == sdk.String: // and no expression that only begins with one
 		rest := strings.TrimLeft(f.Text[t.End:text.LineEnd(f.Text, t.End)], "; \t\r\n")
-		return rest == "" || strings.ContainsAny(rest[:1], `#/"'`)
+		return rest == "" || strings.ContainsAny(rest[:1], `#/"'`) || f.Language.Conventions.BeginsComment(rest)
 	case t.Start == textStart(f) && strings.HasPrefix(line, "#!"):
 		return true
 	case t.Kind != sdk.Keyword || len(words) < 2:
@@ -84,7 +85,7 @@ func prologueEnd(f *sdk.File) int {
 			if staysAbove && !lineDirective.MatchString(word) && !hasCodeAbove(f, i) {
 				end = below
 			}
-			aboutFile = aboutFile && !detached && !strings.HasPrefix(word, "/*") && !strings.Contains(word, "coding")
+			aboutFile = aboutFile && !detached && !isBlockComment(f, word) && !strings.Contains(word, "coding")
 		case isPrologue(f, t):
 			end = statementEnd(f, i)
 		default:
@@ -92,6 +93,12 @@ func prologueEnd(f *sdk.File) int {
 		}
 	}
 	return end
+}
+
+// isBlockComment reports whether a comment has a closing mark, so that the next one does not continue it.
+func isBlockComment(f *sdk.File, comment string) bool {
+	opens := func(block sdk.BlockComment) bool { return strings.HasPrefix(comment, block.Open) }
+	return strings.HasPrefix(comment, "/*") || slices.ContainsFunc(f.Language.Conventions.BlockComments, opens)
 }
 
 // hasCodeAbove reports whether anything but comments and a shebang comes before the ith token.

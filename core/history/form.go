@@ -57,6 +57,7 @@ const (
 	maxPairs = 4 << 20
 )
 
+// quoted is the same for every language: the models were trained on the blocks that it leads to.
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 
 // syntaxTokens are the plain tokens of a line, with each string as one.

@@ -105,9 +105,11 @@ func essence(lines []*line) (words []string) {
 	return words
 }
 
+// proseOf returns the words of the comments, without their marks and the quotes of a docstring.
 func proseOf(lines []*line) (words []string) {
+	isPadding := func(r rune) bool { return strings.ContainsRune(" \t\r/*#\"'", r) }
 	for _, l := range lines {
-		words = append(words, strings.FieldsFunc(l.comment, func(r rune) bool { return strings.ContainsRune(" \t\r/*#\"'", r) })...)
+		words = append(words, strings.FieldsFunc(l.side.Language.Conventions.TrimComment(l.comment), isPadding)...)
 	}
 	return words
 }
@@ -145,7 +147,7 @@ func (h *hunk) judge(carried func(comment string) bool) (types []Type) {
 	switch nested := h.nestsAnew(); {
 	case len(rest) == 0 && len(types) == 0 && !nested && !moves && (!explained || slices.Equal(raw(h.old), wordsOf(h.old)) && slices.Equal(raw(h.now), wordsOf(h.now))):
 		return []Type{Style}
-	case testPath.MatchString(path) && (explained || nested):
+	case isTest(path, h.sheet.now.Language) && (explained || nested):
 		return append(append(types, Testing), slices.DeleteFunc(h.purposesOf(rest), func(t Type) bool { return t != Logging && t != Output })...)
 	case nested && len(rest) == 0:
 		types = append(types, Logic)

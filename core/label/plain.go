@@ -1,10 +1,12 @@
 package label
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -21,6 +23,11 @@ var (
 	indented = []string{".py", ".pyi", ".yml", ".yaml", ".mk", ".hs", ".nim"}
 )
 
+// isTest knows the habits of many languages by itself, since a diff is full of files that have no adapter.
+func isTest(name string, language *sdk.Language) bool {
+	return testPath.MatchString(name) || language.Conventions.NamesTest(name)
+}
+
 func isProse(name string) bool { return prosePath.MatchString(name) && !notProse.MatchString(name) }
 
 func indentationCounts(name string) bool {
@@ -30,7 +37,38 @@ func indentationCounts(name string) bool {
 var plainToken = regexp.MustCompile(`(?m)(?P<comment>(?:^|[ \t])(?://.*|#(?:[ #!].*)?$)|/\*(?s:.*?)(?:\*/|\z)|<!--(?s:.*?)(?:-->|\z)|^[ \t]*(?:\*(?: .*|/)?|-- .*)$)|` +
 	`(?P<string>"""(?s:.*?)(?:"""|\z)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`)
 
-// plainTokens finds comments and strings by their usual marks.
+// tokenPatterns holds the pattern of each language, by its source.
+var tokenPatterns sync.Map
+
+// tokenPattern returns what plainToken is for a language that declares its comments. Its first group is a comment.
+func tokenPattern(language *sdk.Language) *regexp.Regexp {
+	if !language.Conventions.DeclaresComments() {
+		return plainToken
+	}
+	var comments []string
+	for _, block := range language.Conventions.BlockComments {
+		comments = append(comments, `[ \t]?`+regexp.QuoteMeta(block.Open)+`(?s:.*?)(?:`+regexp.QuoteMeta(block.Close)+`|\z)`)
+		if strings.HasSuffix(block.Open, "*") { // a hunk may begin within such a block, whose lines begin with a star
+			comments = append(comments, `^[ \t]*(?:`+regexp.QuoteMeta(block.Close)+`|\*(?: .*)?)\r?$`)
+		}
+	}
+	for _, mark := range language.Conventions.LineComments {
+		comments = append(comments, `(?:^|[ \t])`+regexp.QuoteMeta(mark)+`.*`)
+	}
+	literals := []string{`"""(?s:.*?)(?:"""|\z)`}
+	for _, quote := range language.Quotes() {
+		literals = append(literals, fmt.Sprintf(`\x{%[1]x}(?:[^\x{%[1]x}\\\n]|\\.)*\x{%[1]x}`, quote))
+	}
+	source := `(?m)(` + strings.Join(comments, "|") + `)|` + strings.Join(literals, "|")
+	pattern, known := tokenPatterns.Load(source)
+	if !known {
+		pattern = regexp.MustCompile(source) // every mark in it is escaped
+		tokenPatterns.Store(source, pattern)
+	}
+	return pattern.(*regexp.Regexp)
+}
+
+// plainTokens finds comments and strings by the marks of the file's language, or else by the usual ones.
 func plainTokens(f *sdk.File) []sdk.Token {
 	var tokens []sdk.Token
 	at := 0
@@ -46,7 +84,7 @@ func plainTokens(f *sdk.File) []sdk.Token {
 		}
 	}
 	if !isProse(f.Path) {
-		for _, m := range plainToken.FindAllStringSubmatchIndex(f.Text, -1) {
+		for _, m := range tokenPattern(f.Language).FindAllStringSubmatchIndex(f.Text, -1) {
 			upTo(m[0])
 			kind := sdk.Comment
 			if m[2] < 0 {

@@ -21,8 +21,11 @@ func (r *run) settleTyping(ctx context.Context) {
 	}
 	in := *r.in
 	in.Typing = new(*in.Typing)
+	if in.Typing.CommentsOutIn(r.Parser.Language(in.Typing.Path)) {
+		in.Typing.Form = sdk.CommentedOut // the history knows no language, and so only the usual marks
+	}
 	r.stage(suggest.StageFinish, func(stage *suggest.Stage) {
-		in.Progress, stage.Err = r.progress(ctx)
+		in.Progress, stage.Err = r.progress(ctx, in.Typing)
 	})
 	in.Typing.Finished = in.Progress.Finished >= r.policy.Finished
 	if !in.Typing.Finished {
@@ -35,8 +38,7 @@ func (r *run) settleTyping(ctx context.Context) {
 }
 
 // progress says how far the edit in progress has come.
-func (r *run) progress(ctx context.Context) (suggest.Progress, error) {
-	typing := r.in.Typing
+func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Progress, error) {
 	// Commits cannot teach these cases: they hold no bare white space, no suggestions and hardly any trial edits.
 	if typing.ID == 0 || r.in.TypesSuggestion || typing.Form == sdk.CommentedOut {
 		return suggest.Progress{}, nil
@@ -90,5 +92,5 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 // something, and seldom twice.
 func (r *run) followsCommentedOut(c suggest.Candidate) bool {
 	i := slices.IndexFunc(r.in.Edits, func(edit sdk.Edit) bool { return edit.ID == c.Cause })
-	return i >= 0 && r.in.Edits[i].CommentsOut()
+	return i >= 0 && r.in.Edits[i].CommentsOutIn(r.Parser.Language(r.in.Edits[i].Path))
 }

@@ -20,9 +20,7 @@ func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
 	lines := text.Span{Start: text.LineStart(content, change.Start), End: text.LineEnd(content, change.End)}
 	before := text.Words(lines.In(content))
 	proposed := applyWithin(content, lines, change.Change)
-	inCode := text.Words(prefixedString.ReplaceAllStringFunc(proposed, func(literal string) string {
-		return " " + strings.Join(placeholder.FindAllString(literal, -1), " ")
-	}))
+	inCode := text.Words(withoutLiterals(proposed, r.Parser.Language(change.Path).Quotes()))
 	for word := range text.Words(proposed) {
 		// A plain word in a string is no name: a new case AMBER may return "amber".
 		isName := text.IsName(word) && (inCode[word] || len(text.LowerParts(word)) > 1)
@@ -100,13 +98,14 @@ func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
 	proposed := applyWithin(content, lines, change.Change)
 	nearby := content[max(0, lines.Start-styleMargin):text.LineEnd(content, min(len(content), lines.End+styleMargin))]
 
+	quotes := r.Parser.Language(change.Path).Quotes()
 	tidy := proposed
 	for _, stray := range straySpaces {
 		inEdit := func(edit sdk.Edit) bool { return stray.pattern.MatchString(edit.After) }
 		if stray.pattern.MatchString(tidy) && !stray.pattern.MatchString(nearby) && !slices.ContainsFunc(r.in.Edits, inEdit) {
 			// Two matches can share a character, as in "a  +  b", and then only the first is found.
 			for range 2 {
-				tidy = replaceOutsideQuotes(tidy, stray.pattern, stray.replacement)
+				tidy = replaceOutsideQuotes(tidy, quotes, stray.pattern, stray.replacement)
 			}
 		}
 	}
@@ -120,22 +119,52 @@ func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
 	return change
 }
 
-var quoted = regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`")
-
 // A string may have a prefix, as f"" has, and placeholders that hold code.
 var (
-	prefixedString = regexp.MustCompile(`(\b[a-zA-Z]{1,2})?(` + quoted.String() + `)`)
-	placeholder    = regexp.MustCompile(`\{[^{}]*\}`)
+	stringPrefix = regexp.MustCompile(`\b[a-zA-Z]{1,2}$`)
+	placeholder  = regexp.MustCompile(`\{[^{}]*\}`)
 )
 
+// literalsIn returns the stretches of code between a pair of equal quotes, with those. Only backticks span lines.
+func literalsIn(code, quotes string) []text.Span {
+	var literals []text.Span
+	for at := 0; at < len(code); at++ {
+		quote := code[at]
+		if strings.IndexByte(quotes, quote) < 0 {
+			continue
+		}
+		limit := len(code)
+		if quote != '`' {
+			limit = text.LineEnd(code, at)
+		}
+		if length := strings.IndexByte(code[at+1:limit], quote); length >= 0 {
+			literals = append(literals, text.Span{Start: at, End: at + length + 2})
+			at += length + 1
+		}
+	}
+	return literals
+}
+
+// withoutLiterals returns code with nothing left of its strings but their placeholders.
+func withoutLiterals(code, quotes string) string {
+	var blanks []text.Change
+	for _, literal := range literalsIn(code, quotes) {
+		kept := " " + strings.Join(placeholder.FindAllString(literal.In(code), -1), " ")
+		// Three bytes are enough to tell a prefix from the end of a longer word.
+		literal.Start -= len(stringPrefix.FindString(code[max(0, literal.Start-3):literal.Start]))
+		blanks = append(blanks, text.Change{Span: literal, Text: kept})
+	}
+	return text.Apply(code, blanks...)
+}
+
 // replaceOutsideQuotes leaves strings alone, where a space is data.
-func replaceOutsideQuotes(code string, pattern *regexp.Regexp, replacement string) string {
-	literals := quoted.FindAllStringIndex(code, -1)
+func replaceOutsideQuotes(code, quotes string, pattern *regexp.Regexp, replacement string) string {
+	literals := literalsIn(code, quotes)
 	var result strings.Builder
 	done := 0
 	for _, match := range pattern.FindAllStringSubmatchIndex(code, -1) {
 		space := match[3] // the spaces begin after the first group
-		if slices.ContainsFunc(literals, func(l []int) bool { return l[0] < space && space < l[1] }) {
+		if slices.ContainsFunc(literals, func(l text.Span) bool { return l.Start < space && space < l.End }) {
 			continue
 		}
 		result.WriteString(code[done:match[0]])

@@ -70,7 +70,8 @@ func commentAbove(f *sdk.File, offset int) string {
 	}
 	var lines []string
 	for line := range strings.Lines(f.Text[start:offset]) {
-		lines = append(lines, strings.Trim(line, " \t\r\n/*#"))
+		// Whatever the language, people pad comments and begin the lines of a block with these characters.
+		lines = append(lines, strings.Trim(f.Language.Conventions.TrimComment(line), " \t/*#"))
 	}
 	return text.Squeeze(strings.Join(lines, " "))
 }

@@ -110,6 +110,7 @@ func (s *Source) with(d draft, word string) draft {
 	case word == d.quote:
 		d.quote = ""
 	case d.quote != "":
+	// The generator reads every language alike. Each of these marks has a learned embedding, which no other would have.
 	case word == `"` || word == "'" || word == "`" || word == "//" || word == "#":
 		d.quote = word
 	case word == "(" || word == "[" || word == "{":

@@ -13,6 +13,7 @@ import (
 // Syntax is what the features need of the language adapters.
 type Syntax interface {
 	Parse(context.Context, *workspace.File) *sdk.File
+	Language(path string) *sdk.Language
 	SameLanguage(path string) func(other string) bool
 }
 
@@ -27,6 +28,7 @@ type Context struct {
 // NewContext returns the context for an input.
 func NewContext(in *suggest.Input, syntax Syntax) *Context {
 	scene := Scene{Snapshot: in.Snapshot, Edits: in.Edits, Intent: in.Intent, Files: in.Files}
+	scene.Language = syntax.Language
 	scene.Typing = in.Typing
 	scene.Progress = in.Progress
 	scene.ShortPause = in.ShortPause

@@ -29,7 +29,10 @@ type Scene struct {
 	Intent     string
 	Files      []string               // look nowhere else; nil for everywhere
 	Akin       func(path string) bool // whether a file is in the language of the newest edit
+	Language   func(path string) *sdk.Language
 }
+
+func (s Scene) isTest(path string) bool { return s.Language(path).IsTest(path) }
 
 // An edit is one of the user's, as the models read it.
 type edit struct {
@@ -46,7 +49,7 @@ func (s Scene) read(limit int) []*edit {
 	var edits []*edit
 	for age, e := range s.Edits[:min(len(s.Edits), limit)] {
 		if f := s.Snapshot.File(e.Path); f != nil && e.Span.Fits(f.Text) {
-			edits = append(edits, readEdit(e, age, pageOf(f)))
+			edits = append(edits, s.readEdit(e, age, s.pageOf(f)))
 		}
 	}
 	return edits
@@ -57,9 +60,11 @@ func firstLines(s string) string {
 	return strings.Join(lines[:min(len(lines), maxEditLines)], "")
 }
 
-func readEdit(from sdk.Edit, age int, p *page) *edit {
+func (s Scene) readEdit(from sdk.Edit, age int, p *page) *edit {
 	before, after := firstLines(from.Before), firstLines(from.After)
-	e := &edit{Edit: from, age: age, page: p, at: p.linesOf(from.Span), old: readLines(before), now: readLines(after)}
+	e := &edit{Edit: from, age: age, page: p, at: p.linesOf(from.Span)}
+	e.old = readLines(before, p.language)
+	e.now = readLines(after, p.language)
 	was, is := text.LexAll(before), text.LexAll(after)
 	e.removed, e.added = wordsOnlyIn(was, after), wordsOnlyIn(is, before)
 
@@ -83,7 +88,7 @@ func readEdit(from sdk.Edit, age int, p *page) *edit {
 		count(len(e.old)), count(len(e.now)), count(len(gone)), count(len(come)), count(len(e.removed)), count(len(e.added)),
 		share(len(was)-len(gone), len(was)), count(len(swaps)), yes(len(swaps) > 0 && swaps[0].Alone),
 		yes(!slices.ContainsFunc(all, func(l line) bool { return len(l.tokens) > 0 && !l.comment })),
-		count(first.indent), closeness(e.at.Start), yes(isTest(from.Path)), yes(len(all) > 0 && all[0].opens),
+		count(first.indent), closeness(e.at.Start), yes(s.isTest(from.Path)), yes(len(all) > 0 && all[0].opens),
 		yes(strings.Count(before, ",") != strings.Count(after, ",")))
 	var lead []uint32 // the first token of a line says much of what it is
 	if len(all) > 0 && len(all[0].tokens) > 0 {

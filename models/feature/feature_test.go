@@ -46,7 +46,7 @@ func sceneOf(t *testing.T, lineEnd string) Scene {
 	h := history.New()
 	h.Change("/p/a.go", before, after, history.Typed)
 	h.Settle()
-	return Scene{Snapshot: w.Snapshot(), Edits: h.Edits(), Akin: func(string) bool { return true }}
+	return Scene{Snapshot: w.Snapshot(), Edits: h.Edits(), Akin: func(string) bool { return true }, Language: noAdapter}
 }
 
 func TestTheIndexBringsTheWindowThatHasARemovedWord(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ensue-lsp/ensue/core/workspace"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -42,17 +43,20 @@ type line struct {
 // A page is what can be known of a file without the edits. An empty line stands for its end.
 type page struct {
 	*workspace.File
-	lines   []line
-	holders map[uint32]int // how many lines have each word and stem
+	language *sdk.Language
+	lines    []line
+	holders  map[uint32]int // how many lines have each word and stem
 }
 
 // pages holds the last page of each path.
 var pages, _ = lru.New[string, *page](48) // fails only for a size below one
 
-func pageOf(f *workspace.File) *page {
+func (s Scene) pageOf(f *workspace.File) *page {
+	language := s.Language(f.Path)
 	p, known := pages.Get(f.Path)
+	known = known && p.language == language
 	if !known {
-		p = &page{File: &workspace.File{}, lines: []line{{parent: -1}}, holders: map[uint32]int{}}
+		p = &page{File: &workspace.File{}, language: language, lines: []line{{parent: -1}}, holders: map[uint32]int{}}
 	}
 	if !known || p.Text != f.Text {
 		p = p.revised(f)
@@ -66,8 +70,9 @@ func (p *page) revised(f *workspace.File) *page {
 	c := text.Between(p.Text, f.Text)
 	old := text.Span{Start: text.LineStart(p.Text, c.Start), End: text.LineEnd(p.Text, c.End)}
 	from, to := p.lineAt(old.Start), p.lineAt(old.End)
-	fresh := readLines(f.Text[old.Start : old.End+c.Growth()])
-	next := &page{File: f, lines: slices.Concat(p.lines[:from], fresh, p.lines[to:]), holders: maps.Clone(p.holders)}
+	fresh := readLines(f.Text[old.Start:old.End+c.Growth()], p.language)
+	next := &page{File: f, language: p.language, holders: maps.Clone(p.holders)}
+	next.lines = slices.Concat(p.lines[:from], fresh, p.lines[to:])
 	for i := from; i < len(next.lines); i++ {
 		if i < from+len(fresh) {
 			next.lines[i].start += old.Start
@@ -106,12 +111,13 @@ func (p *page) linesOf(s text.Span) text.Span {
 	return text.Span{Start: p.lineAt(s.Start), End: p.lineAt(s.End-1) + 1}
 }
 
-func readLines(content string) []line {
+func readLines(content string, language *sdk.Language) []line {
 	lines := make([]line, 0, strings.Count(content, "\n")+1)
 	var scratch line
 	at := 0
 	for s := range strings.Lines(content) {
 		l := readLine(s, &scratch)
+		l.comment = l.comment || language.Conventions.BeginsComment(s)
 		l.start, at = at, at+len(s)
 		lines = append(lines, l)
 	}
@@ -157,6 +163,7 @@ func readLine(s string, scratch *line) line {
 	l.tokens, l.words, l.stems = slices.Clone(l.tokens), keys[:len(l.words):len(l.words)], keys[len(l.words):]
 	if code != "" {
 		l.indent = len(indent) + 3*strings.Count(indent, "\t")
+		// These marks count in every language, as they did in training: so does C's #include.
 		l.comment = strings.HasPrefix(code, "//") || strings.HasPrefix(code, "/*") || code[0] == '#' || code[0] == '*'
 		l.opens, l.shuts = strings.ContainsAny(code[len(code)-1:], "{([:"), strings.ContainsAny(code[:1], "})]")
 	}
@@ -203,20 +210,10 @@ func appendStems(stems []uint32, name string) []uint32 {
 	return stems
 }
 
-var testWords = []string{"test", "tests", "spec", "specs"}
-
-// isTest looks at the file's name and the two folders above it.
-func isTest(path string) bool {
-	elements := strings.Split(filepath.ToSlash(path), "/")
-	return slices.ContainsFunc(text.LowerParts(strings.Join(elements[max(0, len(elements)-3):], " ")), func(part string) bool {
-		return slices.Contains(testWords, part)
-	})
-}
-
 // topic returns the parts of a file's name that it shares with its test.
 func topic(path string) []string {
 	name, _, _ := strings.Cut(filepath.Base(path), ".")
-	return slices.DeleteFunc(text.LowerParts(name), func(part string) bool { return slices.Contains(testWords, part) })
+	return slices.DeleteFunc(text.LowerParts(name), sdk.IsTestWord)
 }
 
 func overlap[T comparable](a, b []T) float64 {

@@ -66,7 +66,7 @@ func newSurvey(scene Scene) *Survey {
 // SurveyOf relates one file of the project to the edits, of which there may be none. It has no windows.
 func SurveyOf(scene Scene, path string) *Survey {
 	s := newSurvey(scene)
-	s.gatherTerms([]*page{pageOf(scene.Snapshot.File(path))})
+	s.gatherTerms([]*page{scene.pageOf(scene.Snapshot.File(path))})
 	return s
 }
 
@@ -84,7 +84,7 @@ func NewSurvey(scene Scene) *Survey {
 	read := map[string]*page{}
 	for _, path := range slices.Concat(paths, s.editedPaths()) {
 		if f := scene.Snapshot.File(path); f != nil {
-			read[path] = pageOf(f)
+			read[path] = scene.pageOf(f)
 		}
 	}
 	s.gatherTerms(slices.Collect(maps.Values(read)))
@@ -152,8 +152,8 @@ func (s *Survey) twins() []string {
 		}
 		var found []string
 		for path := range s.scene.Snapshot.Paths() {
-			if strings.Contains(filepath.Base(path), name[0][1:]) && slices.Equal(topic(path), name) && isTest(path) != isTest(edited) &&
-				s.scene.Akin(path) && s.scene.Snapshot.Together(edited, path) {
+			if strings.Contains(filepath.Base(path), name[0][1:]) && slices.Equal(topic(path), name) &&
+				s.scene.isTest(path) != s.scene.isTest(edited) && s.scene.Akin(path) && s.scene.Snapshot.Together(edited, path) {
 				found = append(found, path)
 			}
 		}
@@ -171,7 +171,8 @@ func (s *Survey) sheet(path string) *sheet {
 	if h, made := s.sheets[path]; made || f == nil || len(s.edits) == 0 {
 		return h
 	}
-	h := &sheet{page: pageOf(f), edits: slices.DeleteFunc(slices.Clone(s.edits), func(e *edit) bool { return e.Path != path })}
+	h := &sheet{page: s.scene.pageOf(f)}
+	h.edits = slices.DeleteFunc(slices.Clone(s.edits), func(e *edit) bool { return e.Path != path })
 	h.heat, h.asked = make([]float64, len(h.lines)), make([]float64, len(h.lines))
 	for i, l := range h.lines {
 		for _, keys := range [][]uint32{l.words, l.stems} {

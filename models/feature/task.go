@@ -14,7 +14,7 @@ const doubtedTokens = 72
 // Task returns what the generator is given for some lines of a file that the project has.
 func (s *Survey) Task(path string, lines text.Span) draft.Task {
 	f := s.scene.Snapshot.File(path)
-	p := pageOf(f)
+	p := s.scene.pageOf(f)
 	t := draft.Task{Content: f.Text, Lines: lines, Intent: CleanIntent(s.scene.Intent), Holders: func(name string) int { return p.holders[hash(name)|1] }}
 	if len(s.edits) == 0 {
 		return t

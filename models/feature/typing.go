@@ -101,7 +101,7 @@ func (t *typedEdit) describeSyntax() []float64 {
 		values = append(values, yes(depth(t.After) != depth(t.Before)))
 	}
 	oddQuotes := false
-	for _, quote := range []string{`"`, "'", "`"} {
+	for quote := range strings.SplitSeq(t.file.Language.Quotes(), "") {
 		oddQuotes = oddQuotes || (strings.Count(t.After, quote)+strings.Count(t.Before, quote))%2 == 1
 	}
 
@@ -138,12 +138,10 @@ func (t *typedEdit) describeCursor() []float64 {
 
 	// What the edit has added after the cursor is mostly brackets that the editor has closed.
 	ahead := content[min(t.cursor, t.changed.End):t.changed.End]
-	emptyPair := t.head != "" && t.tail != "" &&
-		slices.Contains([]string{"()", "[]", "{}", `""`, "''", "``"}, t.head[len(t.head)-1:]+t.tail[:1])
 	oldEnd := lastMark(t.Before)
 	return []float64{
 		yes(text.IsBlank(t.head)), yes(text.IsBlank(t.tail)), yes(text.IsBlank(own)), yes(strings.HasSuffix(t.head, " ")),
-		yes(strings.HasSuffix(t.head, " ") && strings.HasPrefix(t.tail, " ")), yes(emptyPair),
+		yes(strings.HasSuffix(t.head, " ") && strings.HasPrefix(t.tail, " ")), yes(t.inEmptyPair()),
 		yes(text.IsBlank(ahead)), yes(!text.IsBlank(ahead) && len(text.Words(ahead)) == 0), count(len(text.LexAll(ahead))),
 		yes(t.Cursor >= t.Span.End), yes(line.End < t.Span.End), yes(line.Start > t.Span.Start), count(len(text.LexAll(t.head))),
 		yes(lastMark(own) == lastMark(above)), yes(lastMark(own) == lastMark(below)), yes(oldEnd != "" && oldEnd != lastMark(t.After)),
@@ -152,6 +150,16 @@ func (t *typedEdit) describeCursor() []float64 {
 		4 * share(strings.Count(content, ";\n")+strings.Count(content, ";\r\n"), strings.Count(content, "\n")),
 		count(strings.Count(t.After, "\n") - len(nonBlankLines(t.After))),
 	}
+}
+
+// inEmptyPair reports whether the cursor is between two brackets or quotes that hold nothing yet.
+func (t *typedEdit) inEmptyPair() bool {
+	if t.head == "" || t.tail == "" {
+		return false
+	}
+	left, right := t.head[len(t.head)-1:], t.tail[:1]
+	isQuotes := left == right && strings.Contains(t.file.Language.Quotes(), left)
+	return isQuotes || slices.Contains([]string{"()", "[]", "{}"}, left+right)
 }
 
 // lastMark returns the last visible character of s if it is no part of a word, "w" if it is, and "" if there is none.

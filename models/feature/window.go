@@ -181,7 +181,9 @@ func (s *Survey) describeFile(h *sheet) []float64 {
 			sameFolder = max(sameFolder, yes(filepath.Dir(e.Path) == filepath.Dir(h.Path)))
 			alikeName = max(alikeName, overlap(topic(e.Path), topic(h.Path)))
 		}
-		testEdited, sourceEdited = max(testEdited, yes(isTest(e.Path))), max(sourceEdited, yes(!isTest(e.Path)))
+		isTest := s.scene.isTest(e.Path)
+		testEdited = max(testEdited, yes(isTest))
+		sourceEdited = max(sourceEdited, yes(!isTest))
 		if i > 0 && s.edits[i-1].Path == e.Path {
 			down, up = down+int(yes(s.edits[i-1].at.Start > e.at.Start)), up+int(yes(s.edits[i-1].at.Start < e.at.Start))
 		}
@@ -215,7 +217,8 @@ func (s *Survey) describeFile(h *sheet) []float64 {
 		}
 	}
 	values := []float64{
-		yes(h.Path == last.Path), count(len(h.edits)), sameFolder, alikeName, yes(isTest(h.Path)), testEdited, sourceEdited,
+		yes(h.Path == last.Path), count(len(h.edits)), sameFolder, alikeName,
+		yes(s.scene.isTest(h.Path)), testEdited, sourceEdited,
 		yes(slices.Contains(s.found, h.Path)) / float64(max(1, 1+slices.Index(s.found, h.Path))), count(len(h.lines)), math.Log1p(h.hottest), named,
 		count(undeclared), count(unimported), count(leftOver),
 		yes(s.scene.Files != nil), count(len(s.scene.Files)), count(len(s.scene.Edits)), count(len(s.editedPaths())), count(down), count(up), count(len(s.intent)),

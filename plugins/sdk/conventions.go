@@ -69,9 +69,15 @@ func (c *Conventions) NamesTest(path string) bool {
 	})
 }
 
-// IsLineComment reports whether mark begins a line comment: it is declared, or is one of the default ones.
+// IsLineComment reports whether mark begins a line comment: it is one of the default ones, or another that l
+// declares, which may be repeated as in ;;.
 func (l *Language) IsLineComment(mark string) bool {
-	return slices.Contains(l.Conventions.LineComments, mark) || slices.Contains(defaultConventions.LineComments, mark)
+	repeats := func(declared string) bool {
+		isDefault := slices.Contains(defaultConventions.LineComments, declared) // ## and //// are headings and rules
+		return !isDefault && mark != "" && strings.ReplaceAll(mark, declared, "") == ""
+	}
+	return slices.Contains(defaultConventions.LineComments, mark) ||
+		slices.ContainsFunc(l.Conventions.LineComments, repeats)
 }
 
 // Quotes returns the characters that open and close literal text in l, or the default ones.

@@ -31,7 +31,10 @@ const (
 )
 
 // CommentsOut reports whether e only puts a mark such as // or # before each of its lines.
-func (e Edit) CommentsOut() bool {
+func (e Edit) CommentsOut() bool { return e.CommentsOutIn(&Language{}) }
+
+// CommentsOutIn is like [Edit.CommentsOut], and also knows the marks that the file's language declares.
+func (e Edit) CommentsOutIn(language *Language) bool {
 	before := text.SplitLines(e.Before)
 	after := text.SplitLines(e.After)
 	if len(before) != len(after) || text.IsBlank(e.Before) {
@@ -41,14 +44,9 @@ func (e Edit) CommentsOut() bool {
 		code := strings.TrimSpace(before[i])
 		mark, keepsCode := strings.CutSuffix(strings.TrimSpace(after[i]), code)
 		mark = strings.TrimSpace(mark)
-		if code != "" && (!keepsCode || !isCommentMark(mark)) {
+		if code != "" && (!keepsCode || !language.IsLineComment(mark)) {
 			return false
 		}
 	}
 	return true
-}
-
-// isCommentMark knows the line comments of common languages, since an edit is also made in files with no adapter.
-func isCommentMark(mark string) bool {
-	return mark == "//" || mark == "#" || mark == "--" || mark == "%"
 }
