@@ -109,6 +109,7 @@ endif
 tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda) $(editors))
 
 include models/train.mk
+include models/ghost.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
