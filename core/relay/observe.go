@@ -89,6 +89,8 @@ func (r *relay) overhear(asked request, reply jsonrpc.Message) {
 	switch asked.Method {
 	case protocol.MethodTextDocumentRename, protocol.MethodWorkspaceWillRenameFiles:
 		r.expect(reply.Get("result"))
+	case protocol.MethodTextDocumentCompletion:
+		r.noteCompletions(asked, reply)
 	case protocol.MethodCodeActionResolve:
 		r.expect(reply.Get("result.edit"))
 	case protocol.MethodTextDocumentCodeAction:

@@ -60,6 +60,7 @@ type relay struct {
 	groups
 	walk
 	frontEnd
+	ghostText
 	asked    map[string]request               // the editor's requests that the server has yet to answer
 	serving  map[string]context.CancelFunc    // those that we have yet to answer
 	awaited  map[string]func(jsonrpc.Message) // our own requests, to either side
@@ -184,6 +185,9 @@ func (r *relay) fromEditor(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 			cancel()
 			return
 		}
+		if r.cancelGhostText(id) {
+			return
+		}
 		if asked, open := r.asked[id]; open {
 			asked.cancelled = true
 			r.asked[id] = asked
@@ -237,6 +241,8 @@ func (r *relay) fromServer(m jsonrpc.Message, pass func(jsonrpc.Message)) {
 			pass(r.agree(asked.Message, m))
 		case protocol.MethodTextDocumentCodeAction:
 			pass(r.withOurActions(asked, m))
+		case MethodInlineCompletion:
+			r.takeInlineReply(m, pass)
 		default:
 			pass(m)
 		}

@@ -99,6 +99,8 @@ func (r *relay) serve(m jsonrpc.Message) bool {
 		asked := request{Message: m, doc: r.find(m.Get("params.textDocument.uri").Str)}
 		r.toEditor.Send(r.withOurActions(asked, jsonrpc.Reply(m.ID, []any{})))
 		return true
+	case MethodInlineCompletion:
+		return r.serveGhostText(m)
 	case protocol.MethodCodeActionResolve:
 		_, ours := r.commandOf(m.Get("params.command.command").Str)
 		if ours { // it is complete as it is

@@ -73,6 +73,7 @@ func (r *relay) agree(initialize, reply jsonrpc.Message) jsonrpc.Message {
 	}
 	set := func(path string, value any) { reply = reply.With("result.capabilities."+path, jsonrpc.Encode(value)) }
 	r.widenSync(set)
+	r.offerGhostText(set)
 	if actions := r.server.Get("codeActionProvider"); !granted(actions) {
 		set("codeActionProvider", true)
 	} else if kinds := actions.Get("codeActionKinds"); kinds.IsArray() {
@@ -139,6 +140,7 @@ func (r *relay) register(registrations []gjson.Result) {
 	for _, registration := range registrations {
 		method := registration.Get("method").Str
 		delete(r.unwanted, method)
+		r.serverCompletesInline = r.serverCompletesInline || method == MethodInlineCompletion
 		if method == protocol.MethodTextDocumentDidChange {
 			r.fullSync = registration.Get("registerOptions.syncKind").Int() == int64(protocol.TextDocumentSyncKindFull)
 		}

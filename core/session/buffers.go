@@ -22,6 +22,7 @@ func (s *Session) Open(path, content string) {
 	err := s.workspace.SetBuffer(path, content)
 	if err == nil {
 		s.startInBackground(func() { s.prepare(path) })
+		s.noteOpened(path)
 	} else if s.inEditor() && !errors.Is(err, workspace.ErrIgnored) {
 		s.log.Warn().Str("path", path).Msg("a file gets no suggestions, because " + err.Error())
 	}
@@ -87,6 +88,7 @@ func (s *Session) Change(path, content string) {
 		}
 	}
 	s.noteReactions(&r)
+	s.noteKeystroke(path, before, change)
 	s.diagnostics.expectReport(path)
 	s.move(r)
 	s.awaitPause(change, content)
@@ -155,6 +157,7 @@ func (s *Session) diskChanged() {
 
 // syncWithWorkspace brings all that refers to a text in line with changes that were not the user's.
 func (s *Session) syncWithWorkspace() {
+	s.refreshGhostIndex()
 	paths := slices.Concat(
 		slices.Collect(maps.Keys(s.shown.Texts)),
 		slices.Collect(maps.Keys(s.feedback.files)),
@@ -169,6 +172,7 @@ func (s *Session) syncWithWorkspace() {
 
 // syncFile does the same for one file. Apply all may open thousands, so opening one must not look at the others.
 func (s *Session) syncFile(path string) {
+	s.refreshGhostIndex()
 	after, exists := s.workspace.Text(path)
 	defer s.history.Sync(path, after, exists)
 	before, tracked := s.trackedText(path)

@@ -73,6 +73,7 @@ type Session struct {
 	feedback    feedbackTracker
 	diagnostics diagnosticTracker
 	endpoint    endpointState
+	ghost       *ghostState // nil unless the editor shows ghost text
 	shown       *suggest.Set
 	// cursor is where the editor last had it. It has no path after a change, until the editor tells again.
 	cursor suggest.Place
