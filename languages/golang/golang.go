@@ -39,7 +39,6 @@ var Adapter = sdk.Adapter{
 			CommandLine:  []string{"gopls"},
 			Install:      "go install golang.org/x/tools/gopls@latest",
 			RootMarkers:  []string{"go.mod"},
-			Editors:      []sdk.EditorNames{{Editor: "helix", Server: "gopls", Languages: []string{"go"}}},
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(UndeclaredName|UndeclaredImportedName|MissingFieldOrMethod|MissingLitField)$"},
 				{Problem: sdk.WrongArguments, Code: "^(WrongArgCount|WrongResultCount|WrongAssignCount)$"},

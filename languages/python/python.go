@@ -44,8 +44,8 @@ var Adapter = sdk.Adapter{
 			RootMarkers:  []string{"pyproject.toml"},
 			Editors: []sdk.EditorNames{
 				{Editor: "nvim", Server: "pyright", Languages: []string{"python"}},
-				{Editor: "helix", Server: "pyright", Languages: []string{"python"}},
-				{Editor: "zed", Server: "pyright", Languages: []string{"Python"}},
+				{Editor: "helix", Server: "pyright", Languages: []string{"python"}, Keeps: strings.Fields("ty ruff jedi pylsp")},
+				{Editor: "zed", Server: "pyright", Languages: []string{"Python"}, Replaces: []string{"basedpyright"}},
 			},
 			Rules: []sdk.DiagnosticRule{
 				{Problem: sdk.UndefinedName, Code: "^(reportUndefinedVariable|reportAttributeAccessIssue)$"},

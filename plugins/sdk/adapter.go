@@ -116,8 +116,9 @@ type EditorNames struct {
 	// LanguageIDs has the LSP identifier for each of the Languages from whose name Emacs would derive another.
 	LanguageIDs map[string]string
 	// Replaces are the servers that Zed would otherwise run for the Languages, and is told not to. It keeps the rest.
-	// If there are none, the Languages get this server alone.
 	Replaces []string
+	// Keeps are the servers that Helix runs for the Languages by default. It would drop those that are not named again.
+	Keeps []string
 }
 
 // A Problem is what a diagnostic means.

@@ -50,7 +50,8 @@ func putServer(s sdk.Server) *wire.Server {
 		}),
 		Editors: each(s.Editors, func(e sdk.EditorNames) *wire.EditorNames {
 			return &wire.EditorNames{
-				Editor: e.Editor, Server: e.Server, Languages: e.Languages, LanguageIds: e.LanguageIDs, Replaces: e.Replaces,
+				Editor: e.Editor, Server: e.Server, Languages: e.Languages, LanguageIds: e.LanguageIDs,
+				Replaces: e.Replaces, Keeps: e.Keeps,
 			}
 		}),
 	}
@@ -65,7 +66,8 @@ func getServer(s *wire.Server) sdk.Server {
 		}),
 		Editors: each(s.Editors, func(e *wire.EditorNames) sdk.EditorNames {
 			return sdk.EditorNames{
-				Editor: e.Editor, Server: e.Server, Languages: e.Languages, LanguageIDs: e.LanguageIds, Replaces: e.Replaces,
+				Editor: e.Editor, Server: e.Server, Languages: e.Languages, LanguageIDs: e.LanguageIds,
+				Replaces: e.Replaces, Keeps: e.Keeps,
 			}
 		}),
 	}

@@ -25,6 +25,7 @@ func TestALanguageCrossesTheWireWhole(t *testing.T) {
 			Editors: []sdk.EditorNames{{
 				Editor: "emacs", Server: "lua_ls", Languages: []string{"lua-mode"},
 				LanguageIDs: map[string]string{"lua-mode": "lua"}, Replaces: []string{"emmylua"},
+				Keeps: []string{"stylua"},
 			}},
 		}},
 	}

@@ -747,6 +747,7 @@ type EditorNames struct {
 	Languages     []string               `protobuf:"bytes,3,rep,name=languages,proto3" json:"languages,omitempty"`
 	LanguageIds   map[string]string      `protobuf:"bytes,4,rep,name=language_ids,json=languageIds,proto3" json:"language_ids,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Replaces      []string               `protobuf:"bytes,5,rep,name=replaces,proto3" json:"replaces,omitempty"`
+	Keeps         []string               `protobuf:"bytes,6,rep,name=keeps,proto3" json:"keeps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -812,6 +813,13 @@ func (x *EditorNames) GetLanguageIds() map[string]string {
 func (x *EditorNames) GetReplaces() []string {
 	if x != nil {
 		return x.Replaces
+	}
+	return nil
+}
+
+func (x *EditorNames) GetKeeps() []string {
+	if x != nil {
+		return x.Keeps
 	}
 	return nil
 }
@@ -3614,13 +3622,14 @@ const file_ensue_proto_rawDesc = "" +
 	"\fcommand_line\x18\x05 \x03(\tR\vcommandLine\x12\x18\n" +
 	"\ainstall\x18\x06 \x01(\tR\ainstall\x12!\n" +
 	"\froot_markers\x18\a \x03(\tR\vrootMarkers\x12/\n" +
-	"\aeditors\x18\b \x03(\v2\x15.ensue.v1.EditorNamesR\aeditors\"\x82\x02\n" +
+	"\aeditors\x18\b \x03(\v2\x15.ensue.v1.EditorNamesR\aeditors\"\x98\x02\n" +
 	"\vEditorNames\x12\x16\n" +
 	"\x06editor\x18\x01 \x01(\tR\x06editor\x12\x16\n" +
 	"\x06server\x18\x02 \x01(\tR\x06server\x12\x1c\n" +
 	"\tlanguages\x18\x03 \x03(\tR\tlanguages\x12I\n" +
 	"\flanguage_ids\x18\x04 \x03(\v2&.ensue.v1.EditorNames.LanguageIdsEntryR\vlanguageIds\x12\x1a\n" +
-	"\breplaces\x18\x05 \x03(\tR\breplaces\x1a>\n" +
+	"\breplaces\x18\x05 \x03(\tR\breplaces\x12\x14\n" +
+	"\x05keeps\x18\x06 \x03(\tR\x05keeps\x1a>\n" +
 	"\x10LanguageIdsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"X\n" +
