@@ -83,9 +83,20 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 	if !typing.Finished {
 		return c.Path == typing.Path && (c.Lines.Overlaps(typing.Span) || c.Lines.Contains(typing.Span))
 	}
+	if c.Kind == suggest.Deduction {
+		return false
+	}
 	// The user has typed on past a guess for this place. A longer one at each pause would only flicker.
-	isUnsure := r.in.Progress.Whole < r.policy.SurelyFinished
-	return c.Kind == suggest.Guess && isUnsure && r.in.Feedback.WasSuperseded(c.Path, c.Lines)
+	if r.in.Progress.Whole < r.policy.SurelyWhole && r.in.Feedback.WasSuperseded(c.Path, c.Lines) {
+		return true
+	}
+	isObvious := c.Features[sdk.Evident] > 0 || c.Features[sdk.Expected] > 0
+	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && !isObvious
+}
+
+// holdsGuessesBack reports whether no new guess may appear. Those on show then stay as they are.
+func (r *run) holdsGuessesBack() bool {
+	return r.in.AfterUndo || r.in.Typing != nil && !r.in.Typing.Finished
 }
 
 // followsCommentedOut reports whether a candidate's cause only comments lines out. People do that to try

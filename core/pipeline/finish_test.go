@@ -69,8 +69,8 @@ func TestWhileAnEditIsUnfinishedACurrentDisplayCostsNoComposition(t *testing.T) 
 
 func TestAPlaceThatWasTypedPastGetsAnotherGuessOnlyWhenTheEditIsSurelyWhole(t *testing.T) {
 	for chance, want := range map[float64][]string{
-		0.69: {"p: fourth = read(a)"},
-		0.7:  {"p: fourth = read(a)", "p: third = read(a, b)"},
+		0.79: {"p: fourth = read(a)"},
+		0.8:  {"p: fourth = read(a)", "p: third = read(a, b)"},
 	} {
 		r := plainRig(t)
 		r.models.Invoker = fakeInvoker{progress: suggest.Progress{Finished: 1, Whole: chance}}
@@ -79,6 +79,19 @@ func TestAPlaceThatWasTypedPastGetsAnotherGuessOnlyWhenTheEditIsSurelyWhole(t *t
 			{Change: r.guess("(c)", "(a)").Change.Change, Superseded: true},
 			{Change: r.guess("(d)", "(b)").Change.Change, Superseded: true},
 		}}
+		r.propose("p", r.guess("(c)", "(a, b)"), r.deduction("(d)", "(a)"))
+		r.expect(want...)
+	}
+}
+
+func TestOnlyDeductionsFollowFromAChangeInLinesThatNeedMore(t *testing.T) {
+	for chance, want := range map[float64][]string{
+		0.19: {"p: fourth = read(a)"},
+		0.2:  {"p: fourth = read(a)", "p: third = read(a, b)"},
+	} {
+		r := plainRig(t)
+		r.models.Invoker = fakeInvoker{progress: suggest.Progress{Finished: 1, Whole: chance}}
+		r.stillTyping(sdk.InPlace)
 		r.propose("p", r.guess("(c)", "(a, b)"), r.deduction("(d)", "(a)"))
 		r.expect(want...)
 	}

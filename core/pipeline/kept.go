@@ -11,11 +11,13 @@ import (
 // withKept returns the scored candidates with the guesses that stay on show. Only a veto, a deduction or a new text
 // for its place can take one of those away.
 func (r *run) withKept(scored, vetoes []suggest.Scored) []suggest.Scored {
-	if r.in.AfterUndo {
+	staying := r.in.Kept
+	if r.holdsGuessesBack() {
+		staying = r.in.Shown.Filter(func(s suggest.Suggestion) bool { return s.Kind == suggest.Guess }).All
 		scored = slices.DeleteFunc(scored, func(c suggest.Scored) bool { return c.Kind == suggest.Guess })
 	}
 	var kept []suggest.Scored
-	for _, s := range r.in.Kept {
+	for _, s := range staying {
 		causeStands := r.in.Edit(s.CauseID).ID == s.CauseID
 		if causeStands && r.in.Wants(s.Path) && !r.in.Disables(s.Source) {
 			kept = append(kept, r.keptCandidate(s))

@@ -103,7 +103,7 @@ func TestAfterAnUndoNoNewGuessIsShown(t *testing.T) {
 	r.propose("p", r.guess("(a)", "(c)"))
 	r.expect("p: first = read(c)")
 
-	r.in.Kept = r.result.Display.All
+	r.in.Shown = r.result.Display
 	r.in.AfterUndo = true
 	r.compositions = nil
 	r.propose("p", r.guess("(c)", "(a)"), r.deduction("(d)", "(a)"))

@@ -38,11 +38,13 @@ type Policy struct {
 	BiasRate, MaxBias, Distrust float64
 
 	// Finished is the invoker's probability from which an edit that the user is still at is followed. It is low,
-	// since nothing tells a user that ensue is waiting for more, and the ranker reads the probability too.
+	// since nothing tells a user that ensue is waiting for more.
 	Finished float64
-	// SurelyFinished is the probability that the edit is whole from which a place gets another guess, after the user
-	// has typed on past one.
-	SurelyFinished float64
+	// Whole is the probability that nothing is left to change around the cursor from which guesses follow too, and
+	// not only deductions and evident guesses. A guess repeats all of an edit, so it is wrong until the edit is whole.
+	Whole float64
+	// SurelyWhole is that probability for a place at which the user has typed on past a guess.
+	SurelyWhole float64
 	// Invoke is the invoker's probability from which the compositions of a trigger run. On the tuning repositories,
 	// the runs below these bring more wrong suggestions than right ones.
 	Invoke map[sdk.Trigger]float64
@@ -86,8 +88,9 @@ func Default() Policy {
 		MaxBias:     2,
 		Distrust:    1.5,
 
-		Finished:       0.1,
-		SurelyFinished: 0.7,
+		Finished:    0.1,
+		Whole:       0.2,
+		SurelyWhole: 0.8,
 		Invoke: map[sdk.Trigger]float64{
 			sdk.VariableRename: 0.03,
 			sdk.FunctionRename: 0.03,

@@ -96,7 +96,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		in.ShownIsCurrent = in.TypesSuggestion || s.isFollowed(in.Typing)
 	}
 	for _, suggestion := range s.shown.All {
-		if suggestion.Kind == suggest.Guess && (in.AfterUndo || s.actedOn[suggestion.CauseID]) {
+		if suggestion.Kind == suggest.Guess && s.actedOn[suggestion.CauseID] {
 			in.Kept = append(in.Kept, suggestion)
 		}
 	}

@@ -219,7 +219,7 @@ func TestWhySaysWhatEnsueSaw(t *testing.T) {
 	p.Edit("a.py", "return 1", "pass")
 	expectWhy(t, p, "a.py", "still typing")
 	p.Expect()
-	expectWhy(t, p, "a.py", "a.py:2, and found nothing")
+	expectWhy(t, p, "a.py", "nothing follows from the edit at a.py:2")
 	p.Edit("a.py", renamed.before, renamed.after)
 	p.Suggest()
 	expectWhy(t, p, "a.py", "3 suggestions")

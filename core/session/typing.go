@@ -81,14 +81,11 @@ func (s *Session) isFollowed(typing *history.Typing) bool {
 	})
 }
 
-// recordFollowed notes which edits the display was made from. One that only seemed finished is left out, so that it
-// gets another run, with no doubt about it, once the user has gone on to another place.
+// recordFollowed notes which edits the display was made from.
 func (s *Session) recordFollowed(in *suggest.Input) {
 	s.followedEdits = map[int]string{}
 	for _, edit := range in.Edits {
-		if in.Typing == nil || edit.ID != in.Typing.ID {
-			s.followedEdits[edit.ID] = edit.After
-		}
+		s.followedEdits[edit.ID] = edit.After
 	}
 	if in.Typing != nil && in.Typing.Finished {
 		s.history.Checkpoint()

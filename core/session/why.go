@@ -67,13 +67,13 @@ func (s *Session) Why(path string) string {
 		count := phrase.Count(len(s.shown.All), "suggestion")
 		return fmt.Sprintf("%s after the %s: the key goes to the first", count, last.edit)
 	case last.disabled != "":
-		return fmt.Sprintf("saw the %s, but %s is switched off in the settings", last.edit, last.disabled)
+		return fmt.Sprintf("saw the %s, but %s is switched off", last.edit, last.disabled)
 	case !indexed:
 		return "the project is still being indexed: suggestions will follow"
 	case last.withheldAt != "":
 		return fmt.Sprintf("the best guess (%s) is too uncertain. Press the key to see it.", last.withheldAt)
 	}
-	return fmt.Sprintf("saw the %s, and found nothing that follows from it", last.edit)
+	return fmt.Sprintf("nothing follows from the %s", last.edit)
 }
 
 // whyNoRun says what keeps the pipeline from following the user's edits, or returns "".
@@ -83,7 +83,7 @@ func (s *Session) whyNoRun(path string) string {
 	hasEdits := len(s.history.Edits()) > 0
 	switch {
 	case s.settings.Paused:
-		return "suggestions are paused: the command ensue.resume brings them back"
+		return "suggestions are paused: ensue.resume brings them back"
 	case leftOut != nil:
 		return fmt.Sprintf("%s is left out, because %s", name, leftOut)
 	case s.yields(path):
@@ -95,13 +95,13 @@ func (s *Session) whyNoRun(path string) string {
 	case s.changed:
 		return "you are still typing: suggestions follow a pause"
 	case s.lastOutcome.unfinished:
-		return "your edit seems unfinished: go on, save, or press the key for suggestions"
+		return "your edit seems unfinished: go on, save, or press the key"
 	case s.history.Quiet() && len(s.shown.All) == 0:
 		return "the last change was an undo, from which nothing follows"
 	case !hasEdits && s.lastOutcome.expired:
 		return "the suggestions have expired, since nothing was edited for long"
 	case !hasEdits:
-		return "there is no edit of yours to follow: formatting, reloads and the server's own edits do not count"
+		return "there is no edit of yours to follow: formatting and reloads do not count"
 	case s.lastOutcome.edit == "":
 		return "the suggestions for your edit are being made"
 	}
