@@ -28,7 +28,8 @@ func missingAdapters(plugins *registry.Registry) []error {
 	var missing []error
 	for _, name := range shippedAdapters {
 		if !slices.ContainsFunc(plugins.All(), func(p *registry.Plugin) bool { return p.Language != nil && p.Name == name }) {
-			missing = append(missing, fmt.Errorf("%s: its adapter, ensue-lang-%[1]s, is not installed: `make install` brings it", name))
+			err := fmt.Errorf("%s: its adapter, ensue-lang-%[1]s, is not installed: `make install` brings it", name)
+			missing = append(missing, err)
 		}
 	}
 	return missing

@@ -156,7 +156,8 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
 	shared.StringVar(&s.models.Dir, "models", "", "use the ONNX files in this `folder` instead of the models that are built in")
 	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: "+strings.Join(models.Names, ", "))
-	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s), initCommand(&s), shimCommand(), doctorCommand(&s), pluginsCommand(&s))
+	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s))
+	root.AddCommand(initCommand(&s), shimCommand(), doctorCommand(&s), pluginsCommand(&s))
 
 	cmd, err := root.ExecuteC()
 	if err == nil {

@@ -35,7 +35,8 @@ func TestAnAdaptersCommentMarkTellsThatALineIsCommentedOut(t *testing.T) {
 }
 
 func TestALifetimeOpensNoStringWhereTheAdapterSaysSo(t *testing.T) {
-	const source = "fn a() {\n    old_join(left, right);\n}\n\nfn b() {\n    old_join(cast::<&'a T>(x), cast::<&'a U>(y));\n}\n"
+	const source = "fn a() {\n    old_join(left, right);\n}\n\n" +
+		"fn b() {\n    old_join(cast::<&'a T>(x), cast::<&'a U>(y));\n}\n"
 	suggestions := func(conventions sdk.Conventions) string {
 		p := withConventions(".rs", conventions).Open(t, files{"a.rs": source})
 		p.Edit("a.rs", "old_join(left, right)", "right.joined(left)")

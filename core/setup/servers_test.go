@@ -20,7 +20,9 @@ import (
 var languages = []*sdk.Language{
 	&c.Adapter.Language, &golang.Adapter.Language, &java.Adapter.Language, &python.Adapter.Language,
 	&typescript.Adapter.Language,
-	{Name: "zig", Servers: []sdk.Server{{Command: "old"}, {CommandLine: []string{"zls"}, RootMarkers: []string{"build.zig"}}}},
+	{Name: "zig", Servers: []sdk.Server{
+		{Command: "old"}, {CommandLine: []string{"zls"}, RootMarkers: []string{"build.zig"}},
+	}},
 	{Name: "objc", Servers: []sdk.Server{{CommandLine: []string{"clangd"}}}},
 	{Name: "cuda", Servers: []sdk.Server{{CommandLine: []string{"clangd", `--flag="a b"`}}}},
 	{Name: "f#", Servers: []sdk.Server{{CommandLine: []string{"fsautocomplete"}}}},

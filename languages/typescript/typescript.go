@@ -76,7 +76,10 @@ var editors = []sdk.EditorNames{
 		},
 	},
 	{Editor: "zed", Server: server, Languages: strings.Fields("JavaScript TypeScript TSX"), Replaces: []string{"vtsls"}},
-	{Editor: "sublime", Server: "ensue-typescript", Languages: strings.Fields("source.js source.jsx source.ts source.tsx")},
+	{
+		Editor: "sublime", Server: "ensue-typescript",
+		Languages: strings.Fields("source.js source.jsx source.ts source.tsx"),
+	},
 }
 
 // pathAlias matches an entry of compilerOptions.paths, such as "@app/*": ["src/app/*"].
