@@ -31,7 +31,8 @@ func ownPath() (string, error) {
 }
 
 func initCommand(s *settings) *cobra.Command {
-	return &cobra.Command{
+	var plugin bool
+	cmd := &cobra.Command{
 		Use:   "init EDITOR",
 		Short: "Print the configuration for " + strings.Join(setup.Editors, ", "),
 		Long: "Init prints the configuration for one of " + strings.Join(setup.Editors, ", ") + ".\n\n" +
@@ -41,6 +42,9 @@ func initCommand(s *settings) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(setup.Editors, args[0]) {
 				return errors.New("name one editor: " + strings.Join(setup.Editors, ", "))
+			}
+			if plugin {
+				return printPluginFolder(args[0])
 			}
 			// An editor that was not started from a shell may have another PATH.
 			program, err := ownPath()
@@ -60,6 +64,23 @@ func initCommand(s *settings) *cobra.Command {
 			return failed(setup.Configure(os.Stdout, args[0], program, languagesOf(plugins)))
 		},
 	}
+	cmd.Flags().BoolVar(&plugin, "plugin", false, "for nvim: unpack the plugin into your cache, and print its folder")
+	return cmd
+}
+
+func printPluginFolder(editor string) error {
+	if editor != "nvim" {
+		return errors.New("--plugin is for nvim only")
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return failed(err)
+	}
+	folder, err := setup.UnpackNeovimPlugin(filepath.Join(cache, "ensue"))
+	if err == nil {
+		fmt.Println(folder)
+	}
+	return failed(err)
 }
 
 func shimCommand() *cobra.Command {

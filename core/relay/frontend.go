@@ -105,4 +105,7 @@ func (r *relay) noteCursor(params gjson.Result) {
 		r.origin = location{path: doc.path, line: int(params.Get("position.line").Int()) + 1}
 		r.refresh()
 	}
+	if params.Get("finished").Bool() {
+		r.enqueue(r.session.FinishEdit)
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
-// This file serves a user who asks for a suggestion while none is on show.
+// This file serves the keys of a front end, above all when the user asks for a suggestion while none is on show.
 
 // withheldChoices is how many of the best guesses are searched for one that has a text.
 const withheldChoices = 5
@@ -65,4 +65,14 @@ func (s *Session) Paused() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.settings.Paused
+}
+
+// FinishEdit records that the user is through with the edit in progress, though the cursor is still at its place.
+func (s *Session) FinishEdit() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.history.Finish()
+	if (s.changed || s.lastOutcome.unfinished) && !s.settings.Manual {
+		s.runTimer.Reset(s.settle() / 10)
+	}
 }

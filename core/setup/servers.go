@@ -70,6 +70,17 @@ type choice struct {
 	Replaces         []string
 }
 
+// helixDefaults are the servers of Helix 25.07. It has no way to add one to a language but to name them all.
+var helixDefaults = map[string][]string{
+	"go":     {"gopls", "golangci-lint-lsp"},
+	"python": {"ty", "ruff", "jedi", "pylsp"},
+}
+
+// WithHelixDefaults returns the chosen server, and then those that Helix would have run.
+func (c choice) WithHelixDefaults() []string {
+	return union([]string{c.Server}, helixDefaults[c.Language])
+}
+
 // choicesOf returns one choice for each language: the first server that names it.
 func choicesOf(servers []server) []choice {
 	var choices []choice
