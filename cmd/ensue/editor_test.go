@@ -21,7 +21,7 @@ type terminal struct {
 	socket string
 }
 
-func openTerminal(t *testing.T, home, project string, command ...string) terminal {
+func openTerminal(t *testing.T, home, project string, columns int, command ...string) terminal {
 	dir, err := os.MkdirTemp("", "tmux") // the path of a socket must be short
 	must(t, err)
 	term := terminal{t, filepath.Join(dir, "s")}
@@ -32,7 +32,11 @@ func openTerminal(t *testing.T, home, project string, command ...string) termina
 		_ = os.RemoveAll(dir)
 	})
 	environment := []string{"env", "XDG_CONFIG_HOME=" + home, "XDG_STATE_HOME=" + home, "XDG_CACHE_HOME=" + dir, "LC_ALL=C.UTF-8"}
-	pid := term.tmux(slices.Concat([]string{"-u", "-f", os.DevNull, "new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "150", "-y", "20", "-c", project}, environment, command)...)
+	session := []string{
+		"-u", "-f", os.DevNull, "new-session", "-d", "-P", "-F", "#{pane_pid}",
+		"-x", strconv.Itoa(columns), "-y", "24", "-c", project,
+	}
+	pid := term.tmux(slices.Concat(session, environment, command)...)
 	running[command[0]], err = strconv.Atoi(strings.TrimSpace(pid))
 	must(t, err)
 	return term
@@ -55,16 +59,32 @@ func (term terminal) press(keys, words string) {
 			time.Sleep(200 * time.Millisecond) // or it reads as Alt with the next key
 		}
 	}
+	term.await(keys, words, true)
+}
+
+// lacks waits until the screen does not have some words.
+func (term terminal) lacks(words string) {
+	term.t.Helper()
+	term.await("", words, false)
+}
+
+func (term terminal) await(keys, words string, wanted bool) {
+	term.t.Helper()
 	for limit := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
-		if screen := term.tmux("capture-pane", "-p"); strings.Contains(screen, words) {
+		screen := term.tmux("capture-pane", "-p")
+		switch {
+		case strings.Contains(screen, "Press ENTER"):
+			term.t.Fatalf("after %q the editor asks for a key:\n%s", keys, screen)
+		case strings.Contains(screen, words) == wanted:
 			return
-		} else if time.Now().After(limit) {
-			term.t.Fatalf("after %q the screen lacks %q:\n%s", keys, words, screen)
+		case time.Now().After(limit):
+			term.t.Fatalf("after %q, whether the screen has %q is not %t:\n%s", keys, words, wanted, screen)
 		}
 	}
 }
 
 // TestEditors runs what `ensue init` prints: a rename by hand, the one key twice, and an undo.
+// Neovim has tests of its own.
 func TestEditors(t *testing.T) {
 	for editor, c := range map[string]struct {
 		program    string
@@ -73,7 +93,6 @@ func TestEditors(t *testing.T) {
 		ready      string // on the screen once the server has the file
 		edit, undo string
 	}{
-		"nvim":  {"nvim", []string{"nvim/init.lua"}, []string{"-n", "-i", "NONE", "-c", "autocmd LspAttach * echo 'attached'"}, "attached", "gg w cw added Escape", "u"},
 		"helix": {"hx", []string{"helix/languages.toml", "helix/config.toml"}, nil, "is not defined", "gg l l l l e c added Escape", "u"},
 		"emacs": {"emacs", []string{"init.el"}, []string{"-Q", "-nw", "--eval", "(setq native-comp-jit-compilation nil)", "-l", "../init.el", "--eval", "(add-hook 'python-mode-hook 'eglot-ensure)"}, "is not defined", "M-f C-f M-d added", "C-_"},
 	} {
@@ -91,7 +110,7 @@ func TestEditors(t *testing.T) {
 			testbed.Commit(t, project, map[string]string{
 				"price.py": "def total(a, b):\n    return a + b\n\n\nprint(missing)\n", "till.py": "import price\n\ndue = price.total(1, 2)\n",
 			})
-			term := openTerminal(t, home, project, append(append([]string{c.program}, c.flags...), "price.py")...)
+			term := openTerminal(t, home, project, 150, append(append([]string{c.program}, c.flags...), "price.py")...)
 			term.press("", c.ready)
 			term.press(c.edit, "1 more edit in till.py")
 			term.press("M-n", "due = price.total(1, 2)")

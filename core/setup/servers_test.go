@@ -41,14 +41,14 @@ func configuration(t *testing.T, editor string, languages []*sdk.Language) strin
 func TestEachEditorGetsTheServersOfTheAdapters(t *testing.T) {
 	for editor, parts := range map[string][]string{
 		"nvim": {
-			`["zls"] = { cmd = { "zls" }, filetypes = { "zig" }, root_markers = { "build.zig", ".git" }, }`,
+			`["zls"] = { cmd = { "zls" }, filetypes = { "zig" }, root_markers = { "build.zig" } }`,
 			`["clangd"] = { cmd = { "clangd" }, filetypes = { "c", "cpp", "objc" },`,
 			`["clangd-cuda"] = { cmd = { "clangd", "--flag=\"a b\"" },`,
 			`["ts_ls"] = { cmd = { "typescript-language-server", "--stdio" },`,
 		},
 		"helix": {
 			`"zls" = { command = "ensue", args = ["--", "zls"] }`,
-			`[[language]] name = "python" language-servers = ["pyright"] # For config.toml`,
+			`[[language]] name = "python" language-servers = ["pyright", "ty", "ruff", "jedi", "pylsp"] # For config.toml`,
 		},
 		"emacs": {
 			`((zig-mode zig-ts-mode) "zls")`,
@@ -61,7 +61,7 @@ func TestEachEditorGetsTheServersOfTheAdapters(t *testing.T) {
 		},
 		"sublime": {
 			`"ensue-zig": { "enabled": true, "selector": "source.zig", "command": ["ensue", "--", "zls"] }`,
-			`"session_name": "ensue-zig"`,
+			`"session_name": "ensue-zig", "command_name": "ensue.step", "command_args": ["$text_document_position"]`,
 			`"selector": "source.c | source.c++"`,
 		},
 	} {
