@@ -35,8 +35,11 @@ end)
 // statusLine shows how many of the buffer's servers there are, whether ensue is ready, and the plugin's own text.
 const statusLine = `
 vim.o.tabstop = 4
-vim.o.statusline = "%t servers:%{luaeval('#vim.lsp.get_clients({ bufnr = 0 })')} %{get(g:, 'ready', '')}"
-  .. "%=[%{luaeval('package.loaded.ensue and require[[ensue]].status() or [[]]')}]"
+function StatusLine()
+  local status = package.loaded.ensue and require('ensue').status() or ''
+  return ('servers:%d %s [%s]'):format(#vim.lsp.get_clients({ bufnr = 0 }), vim.g.ready or '', status)
+end
+vim.o.statusline = '%t %{v:lua.StatusLine()}'
 vim.fn.timer_start(100, function()
   local client = vim.lsp.get_clients({ bufnr = 0 })[1]
   if client and not vim.g.ready then
@@ -104,12 +107,12 @@ func TestNeovimDrawsARenameAndTheKeysGoThroughIt(t *testing.T) {
 
 	n.press("M-s M-n", "second := Sum(2)")
 	n.press("", "first := TotalSum(1)")
-	n.press("j M-r", "third := Total(3)")
+	n.press("jj M-r", "third := Total(3)")
 	n.press(":Ensue Enter", "Total → Sum (Total was renamed")
 	n.write(":cclose\r")
 
 	// A suggestion is not left on a line that has changed.
-	n.press("7G I x Escape", "xfourth := Total")
+	n.press("10G I x Escape", "xfourth := Total")
 	n.press("u", "    fourth := TotalSum(4)")
 	n.press("M-a", "made 2 edits in cart.go")
 	contains(t, n.saved("cart.go"), "first := Sum(1)", "second := Sum(2)", "third := Total(3)", "fourth := Sum(4)")

@@ -71,8 +71,10 @@ func (s *Session) Paused() bool {
 func (s *Session) FinishEdit() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.history.Settle()
+	wasTyping := s.history.Typing() != nil
 	s.history.Finish()
-	if (s.changed || s.lastOutcome.unfinished) && !s.settings.Manual {
+	if wasTyping && !s.settings.Manual {
 		s.runTimer.Reset(s.settle() / 10)
 	}
 }
