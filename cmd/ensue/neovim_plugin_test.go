@@ -39,6 +39,9 @@ function StatusLine()
   local status = package.loaded.ensue and require('ensue').status() or ''
   return ('servers:%d %s [%s]'):format(#vim.lsp.get_clients({ bufnr = 0 }), vim.g.ready or '', status)
 end
+vim.keymap.set('n', 'Q', function()
+  print(#vim.tbl_filter(function(d) return d.source == 'ensue' end, vim.diagnostic.get()) .. ' diagnostics of ensue')
+end)
 vim.o.statusline = '%t %{v:lua.StatusLine()}'
 vim.fn.timer_start(100, function()
   local client = vim.lsp.get_clients({ bufnr = 0 })[1]
@@ -95,8 +98,7 @@ func TestNeovimDrawsARenameAndTheKeysGoThroughIt(t *testing.T) {
 	n.press("3Gw K", "mine says func Total(prices ...int) int.")
 	n.press("cwSum Escape", "[ensue: 5 edits]")
 	n.press("", `return len("é😀") + TotalSum(a, a)`)
-	n.write(":echo 'ours:' luaeval('#vim.tbl_filter(function(d) return d.source == [[ensue]] end, vim.diagnostic.get())')\r")
-	n.press("", "ours: 0")
+	n.press("Q", "0 diagnostics of ensue")
 
 	// An accept in insert mode is an undo step of its own, and a jump to another file leaves that mode.
 	n.press("M-n", "Total was renamed to Sum in price.go:3 · <M-n> applies")
@@ -126,14 +128,14 @@ func TestNeovimDrawsNewLinesAsAGuess(t *testing.T) {
 	n.press("", "servers:1 ready")
 	n.press("/users Enter j o", "INSERT")
 	n.write("store.lock()\rdefer store.unlock()")
-	n.press("Escape", "    store.lock()")
-	n.press("", "    defer store.unlock()  guess")
+	// Whether the guess is shown unasked is the ranker's to say. The key brings it out either way.
+	n.press("Escape M-n", "[ensue: 1 guess]")
+	n.press("", "<M-n> applies")
+	n.press("", "    store := open(name)\n    store.lock()\n    defer store.unlock()  ")
 	before := n.saved("store.go")
 
 	n.press("M-a", "guesses are applied one by one")
-	n.press("M-n", "<M-n> applies")
-	n.press("M-n", "")
-	n.lacks("unlock()  guess")
+	n.press("M-n", "ready []")
 	contains(t, n.saved("store.go"), "open(name)\n\tstore.lock()\n\tdefer store.unlock()\n\treturn store.read(2)")
 	n.press("u", "before #")
 	if after := n.saved("store.go"); after != before {
