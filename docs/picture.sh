@@ -1,31 +1,77 @@
 #!/bin/sh
-# Prints the README's picture: Neovim with the configuration of `ensue init`, after a rename by hand.
-# picture.sh ENSUE PYTHON, where that Python has the package rich.
+# Prints a picture of Neovim with the lines of `ensue init nvim`, after two edits by hand.
+# picture.sh ENSUE PYTHON [dark|light], where that Python has the package rich.
 set -eu
+background=${3:-dark}
 home=$(mktemp -d)
 screen() { tmux -u -f /dev/null -S "$home/socket" "$@"; }
 await() {
-  for _ in $(seq 120); do screen capture-pane -p | grep -q "$1" && return; sleep 0.5; done
+  for _ in $(seq 60); do screen capture-pane -p | grep -q "$1" && return; sleep 0.5; done
   echo "the screen never showed: $1" >&2
+  screen capture-pane -p >&2
   return 1
 }
-trap 'screen kill-server; rm -rf "$home"' EXIT
+trap 'screen kill-server; sleep 1; rm -rf "$home"' EXIT
 "$1" init nvim >"$home/init.lua"
-cd "$home"
+mkdir "$home/shop"
+cd "$home/shop"
 printf 'module shop\n\ngo 1.22\n' >go.mod
-printf 'package shop\n\nfunc Total(prices ...int) int {\n\treturn len(prices)\n}\n' >price.go
-printf 'package shop\n\nfunc Due(a, b int) int {\n\treturn Total(a, b)\n}\n' >cart.go
-XDG_STATE_HOME=$home XDG_CONFIG_HOME=$home screen new-session -d -x 100 -y 13 nvim -n -i NONE -u init.lua -o price.go cart.go \
-  -c 'set termguicolors' -c 'windo set tabstop=4 signcolumn=no' -c 'wincmd t' -c 'autocmd LspAttach * echo "attached"' \
-  -c 'lua vim.diagnostic.config({ virtual_text = { severity = "INFO" }, underline = false })'
+cat >price.go <<'END'
+package shop
+
+func Total(prices ...int) int {
+	return len(prices)
+}
+END
+cat >cart.go <<'END'
+package shop
+
+func add(name string, price int) {
+	cart := open(name)
+	cart.add(price)
+}
+
+func due(name string) int {
+	cart := open(name)
+	return Total(cart.prices...)
+}
+END
+cat >store.go <<'END'
+package shop
+
+type Cart struct{ prices []int }
+
+func open(string) *Cart { return nil }
+
+func (*Cart) add(int) {}
+func (*Cart) lock()   {}
+func (*Cart) unlock() {}
+END
+# The picture is to show a guess whatever the ranker makes of so small a project.
+mkdir "$home/ensue"
+echo 'threshold = 0.25' >"$home/ensue/config.toml"
+GOCACHE=$(go env GOCACHE) XDG_STATE_HOME=$home XDG_CONFIG_HOME=$home XDG_CACHE_HOME=$home LC_ALL=C.UTF-8 \
+  screen new-session -d -x 88 -y 24 nvim -n -i NONE -u ../init.lua -o price.go cart.go \
+  -c "set termguicolors background=$background statusline=%t%=%{v:lua.require'ensue'.status()}" \
+  -c 'windo setlocal tabstop=4 number signcolumn=no' -c '1resize 5' -c 'lua vim.diagnostic.enable(false)' \
+  -c 'autocmd LspAttach * echo "attached"'
 await attached
-screen send-keys 3GwcwSum Escape
-await 'Total → Sum'
+screen send-keys 4Go 'cart.lock()' Enter 'defer cart.unlock()' Escape
+await guess
+screen send-keys C-w k 3GwcwSum Escape
+await TotalSum
+screen send-keys M-n
+await 'was renamed'
+screen send-keys : Escape
+sleep 1
 # Rich draws it, without the fonts that it would load from the web.
 screen capture-pane -p -e -N | "$2" -c '
 import io, re, sys
 from rich.console import Console
+from rich.terminal_theme import DEFAULT_TERMINAL_THEME, SVG_EXPORT_THEME
 from rich.text import Text
-console = Console(record=True, width=100, file=io.StringIO())
-console.print(Text.from_ansi(sys.stdin.read().rstrip("\n")))
-print(re.sub(r"@font-face \{.*?\}|<!--.*?-->", "", console.export_svg(title="Neovim", unique_id="n"), flags=re.S))'
+console = Console(record=True, width=88, file=io.StringIO())
+console.print(Text.from_ansi("".join(sys.stdin.readlines()[:-1]).rstrip("\n")))
+theme = DEFAULT_TERMINAL_THEME if sys.argv[1] == "light" else SVG_EXPORT_THEME
+svg = console.export_svg(title="Neovim", unique_id="n", theme=theme)
+print(re.sub(r"@font-face \{.*?\}|<!--.*?-->", "", svg, flags=re.S))' "$background"

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/tools/txtar"
 
@@ -85,8 +87,9 @@ func (n neovim) write(text string) { n.tmux("send-keys", "-l", text) }
 // saved writes all buffers, and returns a file.
 func (n neovim) saved(name string) string {
 	n.t.Helper()
-	n.write(":silent wall | echo 'saved' 'all'\r")
-	n.press("", "saved all")
+	mark := fmt.Sprint(time.Now().UnixNano())
+	n.write(":silent wall | echo 'saved' " + mark + "\r")
+	n.press("", "saved "+mark)
 	content, err := os.ReadFile(filepath.Join(n.project, name))
 	must(n.t, err)
 	return string(content)
@@ -141,6 +144,28 @@ func TestNeovimDrawsNewLinesAsAGuess(t *testing.T) {
 	if after := n.saved("store.go"); after != before {
 		t.Errorf("one undo leaves\n%s", after)
 	}
+}
+
+func TestNeovimShowsGhostText(t *testing.T) {
+	n := openNeovim(t, "load.go", func(printed string) string {
+		return printed + examples(t, "docs/editors.md", "lua")[0] // the line that binds Tab
+	})
+	const line = `o.Phone = trim(form["Phone"])`
+	n.press("", "servers:1 ready")
+	n.press("8G o", "INSERT")
+	n.write("o.Phone = ")
+	n.press("", line)
+	n.press("M-r", "")
+	n.lacks(line)
+	n.press("t", line)
+	n.press("M-w Escape", "")
+	contains(t, n.saved("load.go"), "\to.Phone = trim\n")
+
+	n.press("A (", line)
+	n.press("Tab Tab Escape", "")
+	contains(t, n.saved("load.go"), line+"\t\n")
+	n.press("uu", "")
+	contains(t, n.saved("load.go"), "\to.Phone = trim(\n")
 }
 
 func TestNeovimKeepsItsServerWithoutEnsue(t *testing.T) {

@@ -67,7 +67,7 @@ func TestMessagesAboutManyFilesFitOneLine(t *testing.T) {
 			t.Errorf("%q is too long", line)
 		}
 	}
-	equal(t, "the summary", lines[1], "ensue: 10 more edits in 10 files")
+	equal(t, "the summary", lines[1], "ensue: 10 more edits in a_file_with_a_rather_long_name_0.go and 9 other files")
 }
 
 // boardOf makes a board of words such as "b3" and "a1?": a deduction in line 3 of file b, and a guess in line 1 of a.
