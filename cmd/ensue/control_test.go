@@ -123,7 +123,7 @@ func TestAProjectCanSilenceAndEnsueSaysWhy(t *testing.T) {
 	t.Parallel()
 	for settings, why := range map[string]string{
 		`disable = ["rename", "clone", "locator", "generator"]`: "rename is switched off",
-		`threshold = 1`:      "and needs 1.00",
+		`threshold = 1`:      "the best guess (b.go:3) is too uncertain",
 		`exclude = ["a.go"]`: "a.go is left out, because it is excluded by .ensue.toml",
 	} {
 		s := start(t, testbed.Ensue(t))

@@ -57,8 +57,9 @@ func TestStatusNamesTheModelsInUse(t *testing.T) {
 
 func TestWithoutItsModelsEnsueSaysSoOnceAndGoesOnByRules(t *testing.T) {
 	corrupt := t.TempDir()
-	testbed.Write(t, corrupt, map[string]string{"invoker.onnx": "no network"})
-	for cause, library := range map[string]string{"ONNX Runtime": filepath.Join(corrupt, "missing"), "invoker.onnx": testbed.NeedLibrary(t)} {
+	testbed.Write(t, corrupt, map[string]string{"finish.onnx": "no network"})
+	libraries := map[string]string{"ONNX Runtime": filepath.Join(corrupt, "missing"), "finish.onnx": testbed.NeedLibrary(t)}
+	for cause, library := range libraries {
 		t.Setenv(onnx.LibraryVariable, library)
 		s := start(t, testbed.Ensue(t), "--models", corrupt)
 		s.rename()
@@ -84,21 +85,20 @@ func TestAnIntentLeadsTheLocatorToWhatItNames(t *testing.T) {
 	}
 	s := start(t, testbed.Ensue(t), "--intent", "Retry in loadParcel")
 	s.editAlone(content, "package p\n", "package p\n\nconst attempts = 3\n")
-	chanceIn := func(name string) (chance float64) {
+	// Neighbours in the list may share their confidence, so the order is compared.
+	rankOf := func(name string) uint {
 		first := uint32(4 + 4*slices.Index(names, name))
-		for _, guess := range s.guesses() {
-			if line := guess.Range.Start.Line; guess.Source == "locator" && line >= first && line <= first+1 {
-				chance = max(chance, guess.Confidence)
-			}
-		}
-		return chance
+		return uint(slices.IndexFunc(s.guesses(), func(guess relay.Suggestion) bool {
+			line := guess.Range.Start.Line
+			return guess.Source == "locator" && line >= first && line <= first+1
+		}))
 	}
-	if named, other := chanceIn("Parcel"), chanceIn("Refund"); named <= other {
-		t.Errorf("by the flag, the named function has %g and another %g", named, other)
+	if named, other := rankOf("Parcel"), rankOf("Refund"); named >= other {
+		t.Errorf("by the flag, the named function is at %d and another at %d", named, other)
 	}
 	s.command("ensue.intent", "Retry in loadRefund (#12)")
-	if named, other := chanceIn("Refund"), chanceIn("Parcel"); named <= other {
-		t.Errorf("by the command, the named function has %g and another %g", named, other)
+	if named, other := rankOf("Refund"), rankOf("Parcel"); named >= other {
+		t.Errorf("by the command, the named function is at %d and another at %d", named, other)
 	}
 	if s.command("ensue.intent"); s.status("intent") != "" {
 		t.Errorf("the intent is still %q", s.status("intent"))
@@ -126,7 +126,7 @@ func TestAnAcceptRaisesItsSourceAndADismissalLowersIt(t *testing.T) {
 	}
 }
 
-func TestAConfirmedPlaceThatIsPassedOverFadesButStays(t *testing.T) {
+func TestADeductionThatIsPassedOverStaysAsItWas(t *testing.T) {
 	testbed.NeedLibrary(t)
 	testbed.Need(t, "gopls")
 	for _, flags := range [][]string{nil, {"--without", "ranker"}} {
@@ -150,8 +150,8 @@ func TestAConfirmedPlaceThatIsPassedOverFadesButStays(t *testing.T) {
 				t.Fatalf("with %q the place went when %s was changed", flags, value)
 			}
 		}
-		if got := chance(); got > 0.6 {
-			t.Errorf("with %q it still has %g", flags, got)
+		if got := chance(); got < 0.95 {
+			t.Errorf("with %q it has only %g", flags, got)
 		}
 	}
 }

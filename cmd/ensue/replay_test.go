@@ -42,7 +42,7 @@ func newRepository(t *testing.T) repository {
 			"a.go":      "package p\n\nfunc " + name + "() int { return 1 }\n",
 			"b é.go":    "\ufeffpackage p\r\n\r\nvar due = " + name + "() // " + hostile + "\r\n",
 			"c.go":      "package p\n\nvar late = 2 * " + name + "()",
-			"latin1.go": "package p\n\n// caf\xe9 " + name + "\n",
+			"latin1.go": "package p\n\n// caf\xe9 " + strings.ToLower(name) + "\n",
 		}
 	}
 	first := source("Total")

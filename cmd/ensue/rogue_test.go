@@ -26,7 +26,7 @@ var rogues = map[string]func(context.Context, *sdk.Pass) ([]sdk.Suggestion, erro
 		if _, err := pass.Files(ctx, sdk.FilesQuestion{Paths: slices.Repeat([]string{filepath.Join(filepath.Dir(path), "large.txt")}, 10_000)}); err == nil {
 			return nil, nil // it was given 5 GB
 		}
-		return slices.Repeat([]sdk.Suggestion{{Change: sdk.Change{Path: path}}}, 20_000), nil
+		return slices.Repeat([]sdk.Suggestion{{Change: sdk.Change{Path: path}}}, 210_000), nil
 	},
 	"strays": func(_ context.Context, pass *sdk.Pass) (found []sdk.Suggestion, _ error) {
 		path := pass.Edits[0].Path

@@ -90,8 +90,7 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 	if r.in.Progress.Whole < r.policy.SurelyWhole && r.in.Feedback.WasSuperseded(c.Path, c.Lines) {
 		return true
 	}
-	isObvious := c.Features[sdk.Evident] > 0 || c.Features[sdk.Expected] > 0
-	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && !isObvious
+	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && c.Features[sdk.Expected] == 0
 }
 
 // holdsGuessesBack reports whether no new guess may appear. Those on show then stay as they are.

@@ -80,7 +80,9 @@ func (r *run) setOf(selected []suggest.Scored) *suggest.Set {
 	type groupKey struct{ source, group string }
 	groups := map[groupKey]int{}
 	monotonic := slices.Clone(selected)
-	policy.MakeMonotonic(monotonic)
+	// Notices come last, and their confidence is no chance of an edit.
+	places, _ := partition(selected, func(c suggest.Scored) bool { return c.Action != sdk.Notice })
+	policy.MakeMonotonic(monotonic[:len(places)])
 	for i, c := range selected {
 		s := r.suggestionOf(c)
 		s.Confidence = monotonic[i].Confidence

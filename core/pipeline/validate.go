@@ -109,6 +109,7 @@ func (r *run) candidateOf(
 	}
 	c.Kind = suggest.Guess
 	c.Passes = passes
+	c.Tentative = r.in.Typing != nil && r.in.Progress.Whole < r.policy.EvidentWhole
 	c.Prior = r.policy.Prior(c.Prior, passes)
 	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
 		return c, false

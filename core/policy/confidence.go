@@ -96,7 +96,8 @@ func (p Policy) isEvident(c suggest.Scored, right float64) bool {
 	if c.Features[sdk.Expected] > 0 {
 		return c.Passes == 0
 	}
-	return c.Features[sdk.Evident] > 0 && (right >= p.EvidentGuess || c.AtPlace >= p.Plausible)
+	isMarked := c.Features[sdk.Evident] > 0 && !c.Tentative
+	return isMarked && (right >= p.EvidentGuess || c.AtPlace >= p.Plausible)
 }
 
 // ChanceGivenPlace returns the chance of a candidate's text, given that its place changes.

@@ -41,8 +41,10 @@ type Policy struct {
 	// since nothing tells a user that ensue is waiting for more.
 	Finished float64
 	// Whole is the probability that nothing is left to change around the cursor from which guesses follow too, and
-	// not only deductions and evident guesses. A guess repeats all of an edit, so it is wrong until the edit is whole.
+	// not only deductions. A guess repeats all of an edit, so it is wrong until the edit is whole.
 	Whole float64
+	// EvidentWhole is that probability for a guess that is shown as evident, against the ranker's word.
+	EvidentWhole float64
 	// SurelyWhole is that probability for a place at which the user has typed on past a guess.
 	SurelyWhole float64
 	// Invoke is the invoker's probability from which the compositions of a trigger run. On the tuning repositories,
@@ -88,9 +90,10 @@ func Default() Policy {
 		MaxBias:     2,
 		Distrust:    1.5,
 
-		Finished:    0.1,
-		Whole:       0.2,
-		SurelyWhole: 0.8,
+		Finished:     0.1,
+		Whole:        0.2,
+		EvidentWhole: 0.6,
+		SurelyWhole:  0.8,
 		Invoke: map[sdk.Trigger]float64{
 			sdk.VariableRename: 0.03,
 			sdk.FunctionRename: 0.03,

@@ -43,6 +43,8 @@ type Candidate struct {
 	// Prior is the confidence that its source states, less what a guess loses by being passed over.
 	Prior  float64
 	Passes int
+	// Tentative says that the edit in progress may well go on, so that no repetition of it is evident yet.
+	Tentative bool
 
 	Reason    string
 	Group     string
