@@ -92,7 +92,7 @@ func Default() Policy {
 
 		Finished:     0.1,
 		Whole:        0.2,
-		EvidentWhole: 0.6,
+		EvidentWhole: 0.4,
 		SurelyWhole:  0.8,
 		Invoke: map[sdk.Trigger]float64{
 			sdk.VariableRename: 0.03,
