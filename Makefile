@@ -110,6 +110,7 @@ tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda) $(edi
 
 include models/train.mk
 include models/ghost.mk
+include core/endpoint/llama.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)

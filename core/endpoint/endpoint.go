@@ -64,7 +64,6 @@ func New(o Options) *Client {
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	o.GhostTokens = cmp.Or(o.GhostTokens, defaultGhostTokens)
-	o.GhostWait = cmp.Or(o.GhostWait, defaultGhostWait)
 	return &Client{o, strings.TrimSpace(os.Getenv(KeyVariable))}
 }
 

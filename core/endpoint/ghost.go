@@ -1,9 +1,11 @@
 package endpoint
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -28,6 +30,14 @@ const (
 	// markerTokens is the room for the markers that a server adds.
 	markerTokens = 16
 )
+
+// LongestGhostWait returns how long a request for ghost text may wait for the endpoint, which is 0 if there is none.
+func (o Options) LongestGhostWait() time.Duration {
+	if o.URL == "" || o.Ghost == Off {
+		return 0
+	}
+	return cmp.Or(o.GhostWait, defaultGhostWait)
+}
 
 // A Gap is a place in a file at which the model is to go on.
 type Gap struct {
@@ -68,8 +78,7 @@ func (c *Client) Fill(ctx context.Context, style string, gap Gap, more func(Draf
 		}
 	case Suffix:
 		request["prompt"] = p.plainPrefix()
-		// Ollama takes a request with an empty suffix for a chat.
-		request["suffix"] = p.suffix + strings.Repeat("\n", 1-min(len(p.suffix), 1))
+		request["suffix"] = cmp.Or(p.suffix, "\n") // Ollama takes a request with an empty one for a chat
 	default:
 		// Most tokens begin with their space, so a model does badly after one. It gets to write that space itself.
 		prompt := p.plainPrefix()

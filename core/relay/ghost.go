@@ -2,6 +2,7 @@ package relay
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"time"
 
@@ -47,6 +48,9 @@ type ghostRequest struct {
 	item        *inlineItem
 	awaitsReply bool
 	reply       jsonrpc.Message
+	// stopWaiting ends wait, and with it the wait for the user's endpoint. The built-in text does not depend on it.
+	wait        context.Context
+	stopWaiting context.CancelFunc
 }
 
 type inlineItem struct {
@@ -78,6 +82,7 @@ func (r *relay) serveGhostText(m jsonrpc.Message) bool {
 		awaitsReply: r.serverCompletesInline,
 		reply:       jsonrpc.Reply(m.ID, map[string]any{"items": []any{}}),
 	}
+	asked.wait, asked.stopWaiting = context.WithCancel(r.life)
 	r.ghostRequests[jsonrpc.Key(m.ID)] = asked
 	encoding := r.encoding
 	// The queue has the editor's changes, so the session will have the text that the request is about.
@@ -113,7 +118,7 @@ func (r *relay) findGhostText(asked *ghostRequest, params gjson.Result, encoding
 	}
 	completion := r.session.Complete(asked.doc.path, cursor, params.Get("context.triggerKind").Int() == triggerInvoked)
 	find = func() *inlineItem {
-		if found, ok := completion(); ok {
+		if found, ok := completion(asked.wait); ok {
 			return &inlineItem{InsertText: found.Text, Range: mapper.Range(found.Span)}
 		}
 		return nil
@@ -142,6 +147,7 @@ func (r *relay) cancelGhostText(key string) bool {
 	}
 	isOursAlone := !asked.awaitsReply
 	asked.cancelled, asked.awaitsOurs = true, false
+	asked.stopWaiting()
 	r.answerGhostRequest(asked)
 	return isOursAlone
 }
@@ -155,8 +161,14 @@ func (r *relay) takeInlineReply(reply jsonrpc.Message, pass func(jsonrpc.Message
 	}
 	asked.reply, asked.awaitsReply = reply, false
 	r.answerGhostRequest(asked)
+	hold := maxHoldForGhost
+	if reply.Get("result.0").Exists() || reply.Get("result.items.0").Exists() {
+		asked.stopWaiting()
+	} else { // nothing of the server's is held up
+		hold += r.settings.Endpoint.LongestGhostWait()
+	}
 	if asked.awaitsOurs {
-		time.AfterFunc(maxHoldForGhost, func() {
+		time.AfterFunc(hold, func() {
 			r.locked(func() {
 				asked.awaitsOurs = false
 				r.answerGhostRequest(asked)
@@ -172,6 +184,7 @@ func (r *relay) answerGhostRequest(asked *ghostRequest) {
 		return
 	}
 	delete(r.ghostRequests, key)
+	asked.stopWaiting()
 	if asked.item == nil || !r.wantsGhostText(asked) {
 		r.toEditor.Send(asked.reply)
 		return

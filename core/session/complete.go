@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/core/complete"
@@ -9,7 +10,7 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// This file keeps what ghost text is made from. Nothing in it waits for a plugin, a server or a run.
+// This file keeps what ghost text is made from. Nothing in it waits for a plugin, a language server or a run.
 
 // SourceGhost is the name by which the setting disable switches ghost text off.
 const SourceGhost = "ghost"
@@ -103,15 +104,28 @@ func (s *Session) NoteOffers(path string, offers complete.Offers) {
 }
 
 // Complete takes the session as it is now, and returns a function that finds the ghost text at an offset of a buffer.
-// That function needs no lock. With explicit, the user has pressed a key to ask.
-func (s *Session) Complete(path string, cursor int, explicit bool) func() (complete.Completion, bool) {
+// That function needs no lock. If it has no text of its own it waits for the user's endpoint, which its context can
+// end. With explicit, the user has pressed a key to ask.
+func (s *Session) Complete(path string, cursor int, explicit bool) func(context.Context) (complete.Completion, bool) {
 	in := s.ghostInput(path, cursor, explicit)
-	return func() (complete.Completion, bool) {
+	query := s.draftQueryFor(in)
+	return func(ctx context.Context) (complete.Completion, bool) {
 		model, err := ghost.BuiltIn()
 		if in == nil || err != nil || s.yields(path) {
 			return complete.Completion{}, false
 		}
-		return complete.Completer{Model: model, Policy: complete.DefaultPolicy}.Complete(in)
+		builtIn := complete.Completer{Model: model, Policy: complete.DefaultPolicy}
+		if query == nil {
+			return builtIn.Complete(in)
+		}
+		// A text that the user is typing into stays, even where the built-in model now has another.
+		if found, ok := query.continued(); ok {
+			return found, true
+		}
+		if found, ok := builtIn.Complete(in); ok {
+			return found, true
+		}
+		return query.await(ctx)
 	}
 }
 

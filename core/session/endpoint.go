@@ -60,6 +60,8 @@ func checkSending(path string) error {
 // A notSentError is the user's choice, and no failure of the endpoint.
 type notSentError struct{ error }
 
+func isNotSent(err error) bool { return errors.As(err, new(notSentError)) }
+
 // mayAccompany reports whether an edit of another file may be sent along with a file.
 func mayAccompany(snapshot *workspace.Snapshot, path, other string) bool {
 	return other == path || snapshot.File(other) != nil && snapshot.Together(path, other) && checkSending(other) == nil
@@ -152,7 +154,7 @@ func (g backgroundGenerator) ask(task suggest.Task, digest uint64) {
 // reportEndpointFailure tells the user of an outage once, although its requests may each fail in other words, and
 // some may succeed.
 func (s *Session) reportEndpointFailure(err error) {
-	if errors.As(err, new(notSentError)) {
+	if isNotSent(err) {
 		return
 	}
 	isNew := s.endpoint.failedAt.IsZero() || s.endpoint.recovered && time.Since(s.endpoint.failedAt) > newOutageAfter

@@ -74,6 +74,7 @@ type Session struct {
 	diagnostics diagnosticTracker
 	endpoint    endpointState
 	ghost       *ghostState // nil unless the editor shows ghost text
+	drafts      draftState
 	shown       *suggest.Set
 	// cursor is where the editor last had it. It has no path after a change, until the editor tells again.
 	cursor suggest.Place
