@@ -68,8 +68,8 @@ func infilling(tokens ...string) http.HandlerFunc {
 			if isDoubtful {
 				probability = 0.05
 			}
-			const event = "data: {\"content\": %q, \"completion_probabilities\": [{\"token\": %[1]q, \"logprob\": %v}]}\n\n"
-			_, _ = fmt.Fprintf(w, event, token, math.Log(probability))
+			const event = `data: {"content": %q, "completion_probabilities": [{"token": %[1]q, "logprob": %v}]}`
+			_, _ = fmt.Fprintf(w, event+"\n\n", token, math.Log(probability))
 		}
 		_ = http.NewResponseController(w).Flush()
 	}
@@ -80,6 +80,17 @@ const (
 	newCode = "def f():\n    return\n"
 	newLine = "    digest = "
 )
+
+// expectBuiltInText adds a file, and types in it where the built-in model has a text.
+func (g *ghostEditor) expectBuiltInText() {
+	g.t.Helper()
+	testbed.Write(g.t, g.Root, map[string]string{"a.go": ghostLoader})
+	g.openLine("a.go", "}")
+	g.typeKeys(ghostTyped)
+	if got := g.ghost(false); !isMostOf(got, ghostRest) {
+		g.t.Errorf("the ghost text is %q", got)
+	}
+}
 
 var hashing = infilling("hashlib", ".sha", "256", "(payload", ")", "?.hex", "digest", "()", "\n")
 
@@ -109,13 +120,7 @@ func TestASlowEndpointDelaysNoBuiltInTextAndIsCancelled(t *testing.T) {
 		<-r.Context().Done()
 		left <- true
 	})
-	g := model.editor(t, "ghost = 'suffix'\nprompt = 'off'", map[string]string{"a.go": ghostLoader, "b.py": newCode})
-	g.openLine("a.go", "}")
-	g.typeKeys(ghostTyped)
-	if got := g.ghost(false); !isMostOf(got, ghostRest) || model.heard("") > 0 {
-		t.Errorf("the ghost text is %q, after %d requests", got, model.heard(""))
-	}
-
+	g := model.editor(t, "ghost = 'suffix'\nprompt = 'off'", map[string]string{"b.py": newCode})
 	g.openLine("b.py", "    return")
 	g.typeKeys(newLine)
 	for name, overtake := range map[string]func(){
@@ -141,6 +146,10 @@ func TestASlowEndpointDelaysNoBuiltInTextAndIsCancelled(t *testing.T) {
 		case <-g.ctx.Done():
 			t.Fatalf("after %s the endpoint's request goes on", name)
 		}
+	}
+	g.expectBuiltInText()
+	if model.heard("") != 2 {
+		t.Errorf("the endpoint was asked %q", model.requests)
 	}
 }
 
@@ -172,20 +181,18 @@ func TestAFailingEndpointIsToldOnceAndTheBuiltInTextStays(t *testing.T) {
 	model = newScriptedModel(t, func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, fmt.Sprintf(`{"error": "request %d has failed"}`, model.heard("")), http.StatusInternalServerError)
 	})
-	g := model.editor(t, "", map[string]string{"a.go": ghostLoader, "b.py": newCode})
+	g := model.editor(t, "", map[string]string{"b.py": newCode})
 	g.openLine("b.py", "    return")
 	g.typeKeys(newLine)
-	g.expect("")
+	if got := g.ghost(false); got != "" {
+		t.Fatalf("the ghost text is %q", got)
+	}
 	g.told("the endpoint failed (500)")
-	for _, keys := range []string{"qz = ", "zq = ", "qq = "} {
+	for _, keys := range []string{"91 @ ", "~ ", "7 % "} {
 		g.typeKeys(keys)
 		g.ghost(true)
 	}
-	g.openLine("a.go", "}")
-	g.typeKeys(ghostTyped)
-	if got := g.ghost(false); !isMostOf(got, ghostRest) {
-		t.Errorf("the ghost text is %q", got)
-	}
+	g.expectBuiltInText()
 	told := slices.DeleteFunc(g.Received(protocol.ServerWindowShowMessage), func(m jsonrpc.Message) bool {
 		return !strings.Contains(m.Body, "endpoint")
 	})

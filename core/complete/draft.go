@@ -18,7 +18,8 @@ var EndpointPolicy = Policy{
 // HasRoom reports whether any text could be shown for the request. If not, the endpoint need not be asked.
 func (r *Request) HasRoom() bool { return ghost.HasRoom(&r.Context) }
 
-// FromDraft returns the part of a draft that fits and that its model is sure of. Without probabilities that is one line.
+// FromDraft returns the part of a draft that fits and that its model is sure of.
+// Without probabilities that is one line.
 func (r *Request) FromDraft(draft endpoint.Draft) (Completion, bool) {
 	cuts, _ := ghost.Fit(&r.Context, draft.Text, draft.Ended)
 	var options []ghost.Option

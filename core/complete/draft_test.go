@@ -16,7 +16,7 @@ func TestADraftIsFittedToWhatFollows(t *testing.T) {
 		"a line":                {"    x = ‸", "load(a)\n    return a\n", "    x = «load(a)»"},
 		"a word's end":          {"    x = lo‸", "ad(a)\n", "    x = lo«ad(a)»"},
 		"a closed bracket":      {"    x = g(‸)", "a, h(b))\n", "    x = g(«a, h(b)»)"},
-		"past the bracket":      {"    if g(‸)", "a, b) > 3:\n        pass\n", "    if g(«a, b) > 3:\n        pass»"},
+		"past the bracket":      {"    if g(‸)", "a) > 3:\n        pass\n", "    if g(«a) > 3:\n        pass»"},
 		"a closed string":       {"    g(\"‸\")", "no file\")\n", "    g(\"«no file»\")"},
 		"a bracket in a string": {"    g(‸)", "\"a)\", b)\n", "    g(«\"a)\", b»)"},
 		"a stray bracket":       {"    x = ‸", "a + b)\n", "    x = «a + b»"},

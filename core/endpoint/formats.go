@@ -147,7 +147,7 @@ func zeta(t Task, window text.Span) question {
 	return rawQuestion(p.String(), window, []string{zetaEnd}, func(said string) (string, error) {
 		_, region, marked := strings.Cut(said, zetaStart+"\n")
 		if !marked {
-			return "", errors.New("the model's reply has no editable region: check that endpoint.prompt is the one for it")
+			return "", errors.New("the model's reply has no editable region: check endpoint.prompt")
 		}
 		return strings.ReplaceAll(region, zetaCursor, ""), nil
 	})

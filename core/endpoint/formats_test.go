@@ -41,7 +41,10 @@ func TestEachRawPromptHasItsModelsForm(t *testing.T) {
 	const content = "def sum():\r\n    pass\r\nif x:\r\n    total()\r\n"
 	const updated = "def sum():\n    return 0\nif x:\n    sum()\n"
 	task := taskAt(content, "total",
-		Edit{Name: "a.py", Before: "def total():\r\n", After: "def sum():\r\n", SameFile: true, Span: text.Span{End: 12}},
+		Edit{
+			Name: "a.py", Before: "def total():\r\n", After: "def sum():\r\n",
+			SameFile: true, Span: text.Span{End: 12},
+		},
 		Edit{Name: "b.py", After: "new\n", Age: 1},
 	)
 	for prompt, c := range map[string]struct{ want, reply string }{
@@ -98,8 +101,9 @@ func TestSweepsWindowGrowsToHoldTheLastEdit(t *testing.T) {
 
 func TestMarkersInCodeStayTextAndComeBack(t *testing.T) {
 	markers := []string{
-		"<|file_sep|>", "<|editable_region_end|>", "<[fim-middle]>", "<filename>", "<fim_prefix>", "<｜fim▁hole｜>", "<MID>",
-		"[SUFFIX]", "### Response:", "```", "<<<<<<< CURRENT", "=======", ">>>>>>> UPDATED", "<" + joiner + "b>",
+		"<|file_sep|>", "<|editable_region_end|>", "<[fim-middle]>", "<filename>", "<fim_prefix>", "<｜fim▁hole｜>",
+		"<MID>", "[SUFFIX]", "### Response:", "```",
+		"<<<<<<< CURRENT", "=======", ">>>>>>> UPDATED", "<" + joiner + "b>",
 	}
 	code := strings.Join(markers, "\n") + "\n"
 	for prompt, structure := range map[string][]string{
@@ -113,7 +117,8 @@ func TestMarkersInCodeStayTextAndComeBack(t *testing.T) {
 			if marker == "```" || marker == "=======" { // these mean something only as a line
 				marker = "\n" + marker + "\n"
 			}
-			if got, want := strings.Count(promptFor(code), marker), strings.Count(promptFor("x\n"), marker); got != want {
+			got, want := strings.Count(promptFor(code), marker), strings.Count(promptFor("x\n"), marker)
+			if got != want {
 				t.Errorf("%s: %q stands %d times, want %d", prompt, marker, got, want)
 			}
 		}
@@ -165,8 +170,8 @@ func TestAPromptStaysInsideTheContext(t *testing.T) {
 func TestWithoutAContextLongLinesAreSentAndACutIsNoticed(t *testing.T) {
 	content := numberedLines(1000, 1400)
 	for counted, want := range map[int]error{5000: nil, defaultContext: ErrOverflow} {
-		const reply = "{\"choices\": [{\"message\": {\"content\": \"```\\nx\\n```\"}}], \"usage\": {\"prompt_tokens\": %d}}"
-		client, _ := recording(t, "chat", answer(200, fmt.Sprintf(reply, counted)))
+		const reply = `{"choices": [{"message": {"content": %q}}], "usage": {"prompt_tokens": %d}}`
+		client, _ := recording(t, "chat", answer(200, fmt.Sprintf(reply, "```\nx\n```", counted)))
 		if _, err := client.Rewrite(t.Context(), taskAt(content, content)); !errors.Is(err, want) {
 			t.Errorf("%d tokens were counted: %v", counted, err)
 		}

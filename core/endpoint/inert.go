@@ -12,8 +12,8 @@ const joiner = "\u2060"
 
 var (
 	// controlToken matches the start of the special tokens of the common families of models.
-	controlToken = regexp.MustCompile(`<(\||｜|/?s>|/?think>|(start|end)_of_turn>|[be]os>|fim[_-]|\[(fim-|begin▁|end▁)|` +
-		`(file|repo)_?(name|sep|separator)>|(PRE|SUF|MID|EOT)>)|\[(/?INST|PREFIX|SUFFIX|MIDDLE)\]`)
+	controlToken = regexp.MustCompile(`<(\||｜|/?s>|/?think>|(start|end)_of_turn>|[be]os>|fim[_-]|` +
+		`\[(fim-|begin▁|end▁)|(file|repo)_?(name|sep|separator)>|(PRE|SUF|MID|EOT)>)|\[(/?INST|PREFIX|SUFFIX|MIDDLE)\]`)
 	// joined matches a joiner that [restore] takes out. One that the user wrote is doubled, so that it comes back.
 	joined = regexp.MustCompile("[<\\[#=>`]" + joiner)
 )

@@ -205,6 +205,7 @@ func (f *fitter) cut(end int, endsLine bool) {
 		Span: text.Span{Start: c.Cursor, End: c.Cursor + f.taken},
 		Text: text.WithLineEndsOf(c.Text, f.written[:end]),
 	}
-	option := Option{Change: change, Tokens: f.tokens, Lines: f.nesting.line - f.startLine, Open: open, EndsLine: endsLine}
+	lines := f.nesting.line - f.startLine
+	option := Option{Change: change, Tokens: f.tokens, Lines: lines, Open: open, EndsLine: endsLine}
 	f.cuts = append(f.cuts, Cut{Option: option, Length: end})
 }
