@@ -7,7 +7,7 @@ local M = {}
 
 local namespace = vim.api.nvim_create_namespace('ensue.diff')
 
---- By buffer, what is drawn: { item, marks, first, last }. first and last are its lines as they now are, from 0.
+--- The drawings of each buffer. Their fields first, last and anchor are lines as they now are, counted from 0.
 local drawn = {}
 
 local function erase(buf, drawing)
@@ -20,6 +20,7 @@ end
 local function follow_change(_, buf, _, first, old_end, new_end)
   drawn[buf] = vim.tbl_filter(function(drawing)
     if old_end <= drawing.first then
+      drawing.anchor = drawing.anchor + new_end - old_end
       drawing.first = drawing.first + new_end - old_end
       drawing.last = drawing.last + new_end - old_end
     elseif first <= drawing.last then
@@ -88,6 +89,9 @@ function Drawing:mark(line, column, details)
   self.first = math.min(self.first, line)
   self.last = math.max(self.last, line)
   details.strict = false
+  for _, chunk in ipairs(details.virt_text or {}) do
+    self.widened[line - self.anchor] = (self.widened[line - self.anchor] or 0) + text.width(chunk[1]) + 1
+  end
   table.insert(self.marks, vim.api.nvim_buf_set_extmark(self.buf, namespace, line, column, details))
 end
 
@@ -179,6 +183,8 @@ local function draw(buf, item, columns)
     buf = buf,
     item = item,
     marks = {},
+    anchor = line,
+    widened = {}, -- the columns of virtual text in each line, by its distance from the anchor
     first = line,
     last = line,
     columns = columns,
@@ -242,15 +248,13 @@ function M.at_cursor()
   end
 end
 
---- Returns the lines of a buffer on which something is drawn, as a set of numbers from 1.
-function M.lines_in_use(buf)
-  local lines = {}
-  for _, drawing in ipairs(drawn[buf] or {}) do
-    for line = drawing.first, drawing.last do
-      lines[line + 1] = true
-    end
+--- Returns how many columns are drawn into a line of the current buffer, which counts from 1.
+function M.columns_added(line)
+  local columns = 0
+  for _, drawing in ipairs(drawn[vim.api.nvim_get_current_buf()] or {}) do
+    columns = columns + (drawing.widened[line - 1 - drawing.anchor] or 0)
   end
-  return lines
+  return columns
 end
 
 return M

@@ -11,7 +11,7 @@ local namespace = vim.api.nvim_create_namespace('ensue.hint')
 local hinted_buf
 
 --- How far from the cursor the hint may go, in lines, to find room.
-local offsets = { 0, -1, 1, -2, 2, -3, 3, -4, 4 }
+local offsets = { 0, 1, -1, 2, -2, 3, -3, 4, -4 }
 
 local function is_on_screen(item)
   return vim.iter(vim.api.nvim_tabpage_list_wins(0)):any(function(win)
@@ -52,15 +52,13 @@ end
 
 --- Returns the line on screen that has room for some columns and is nearest the cursor, or else the roomiest.
 local function find_room(columns)
-  local taken = diff.lines_in_use(vim.api.nvim_get_current_buf())
-  if vim.fn.mode() ~= 'n' then
-    taken[vim.fn.line('.')] = true -- it belongs to the typing and the ghost text
-  end
+  local width = text.columns(vim.api.nvim_get_current_win())
+  local is_typing = vim.fn.mode() ~= 'n' -- the cursor's line then belongs to the ghost text
   local best, most = nil, 0
   for _, offset in ipairs(offsets) do
     local line = vim.fn.line('.') + offset
-    if vim.fn.line('w0') <= line and line <= vim.fn.line('w$') and not taken[line] then
-      local room = text.columns(vim.api.nvim_get_current_win()) - text.width(vim.fn.getline(line)) - 3
+    if vim.fn.line('w0') <= line and line <= vim.fn.line('w$') and not (is_typing and offset == 0) then
+      local room = width - text.width(vim.fn.getline(line)) - diff.columns_added(line) - 3
       if room >= columns then
         return line, room
       elseif room > most then

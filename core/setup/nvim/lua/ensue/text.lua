@@ -2,7 +2,10 @@
 
 local M = {}
 
-M.width = vim.fn.strdisplaywidth
+--- Returns the columns that s takes. A NUL, which a buffer may hold, would make Vim take the string for a Blob.
+function M.width(s)
+  return vim.fn.strdisplaywidth((s:gsub('%z', '^@')))
+end
 
 --- Returns s with no character that could steer a terminal or break a line.
 function M.printable(s)
