@@ -56,7 +56,7 @@ vscode:
 picture: build tools
 	micromamba create --yes --quiet --prefix "$(TOOLS)/picture" --channel conda-forge python=3.12 rich=14
 	sh docs/picture.sh bin/ensue "$(TOOLS)/picture/bin/python" > .tools/neovim.svg && mv .tools/neovim.svg docs
-	sh docs/picture.sh bin/ensue "$(TOOLS)/picture/bin/python" light > .tools/neovim-light.svg && mv .tools/neovim-light.svg docs
+	sh docs/picture.sh bin/ensue "$(TOOLS)/picture/bin/python" light guess > .tools/neovim-light.svg && mv .tools/neovim-light.svg docs
 
 # With CLONES=DIR it also scores the model's labels, on every EVERY'th commit.
 try-endpoint: build

@@ -1,12 +1,13 @@
 #!/bin/sh
-# Prints a picture of Neovim with the lines of `ensue init nvim`, after a rename by hand and a repeated edit.
-# picture.sh ENSUE PYTHON [dark|light], where that Python has the package rich.
+# Prints a picture of Neovim with the lines of `ensue init nvim`, after an edit by hand and one press of the key.
+# picture.sh ENSUE PYTHON [dark|light] [rename|guess], where that Python has the package rich.
 set -eu
 background=${3:-dark}
+scene=${4:-rename}
 home=$(mktemp -d)
 screen() { tmux -u -f /dev/null -S "$home/socket" "$@"; }
 await() {
-  for _ in $(seq 40); do screen capture-pane -p | grep -q "$1" && return; sleep 0.5; done
+  for _ in $(seq 120); do screen capture-pane -p | grep -q "$1" && return; sleep 0.5; done
   echo "the screen never showed: $1" >&2
   screen capture-pane -p >&2
   return 1
@@ -25,11 +26,6 @@ func Total(prices ...int) int {
 END
 cat >cart.go <<'END'
 package shop
-
-func first(name string) int {
-	cart := open(name)
-	return cart.prices[0]
-}
 
 func size(name string) int {
 	cart := open(name)
@@ -51,24 +47,20 @@ func open(string) *Cart { return nil }
 func (*Cart) lock()   {}
 func (*Cart) unlock() {}
 END
-# In so small a project the guess is right at the usual threshold, and the picture is to show one each time.
-mkdir "$home/ensue"
-echo 'threshold = 0.25' >"$home/ensue/config.toml"
 GOCACHE=$(go env GOCACHE) XDG_STATE_HOME=$home XDG_CONFIG_HOME=$home XDG_CACHE_HOME=$home LC_ALL=C.UTF-8 \
-  screen new-session -d -x 96 -y 21 nvim -n -i NONE -u ../init.lua -o price.go cart.go \
+  screen new-session -d -x 96 -y 22 nvim -n -i NONE -u ../init.lua -o price.go cart.go \
   -c "set termguicolors background=$background statusline=%t%=%{v:lua.require'ensue'.status()}" \
   -c 'windo setlocal tabstop=4 number signcolumn=no' -c '1resize 5' -c 'lua vim.diagnostic.enable(false)' \
   -c 'autocmd LspAttach * echo "attached"'
 await attached
-screen send-keys C-w k 3GwcwSum Escape
-await 'ensue: 1 edit'
-for line in 4 11; do
-  screen send-keys C-w j "${line}Go" 'cart.lock()' Enter 'defer cart.unlock()' Escape
-  sleep 2
-done
-await '1 edit, 1 guess'
-screen send-keys 10Gzt 19G
-await 'was renamed'
+if [ "$scene" = rename ]; then
+  screen send-keys C-w k 3GwcwSum Escape
+  await TotalSum
+else
+  screen send-keys 4Go 'cart.lock()' Enter 'defer cart.unlock()' Escape
+fi
+screen send-keys M-n
+await applies
 # Rich draws it, without the fonts that it would load from the web.
 screen capture-pane -p -e -N | "$2" -c '
 import io, re, sys

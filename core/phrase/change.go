@@ -21,7 +21,7 @@ func Change(content string, c text.Change) string {
 	first, before, after := linesAround(content, c)
 	hunks := text.Diff(before, after)
 	if len(hunks) == 0 {
-		return "line end → line end"
+		return "(line end) → (other line end)"
 	}
 	hunk := hunks[0]
 	old := before[hunk.Old.Start:hunk.Old.End]

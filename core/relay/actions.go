@@ -31,19 +31,29 @@ func withoutOurDiagnostics(m jsonrpc.Message) jsonrpc.Message {
 	return m.With("params.context.diagnostics", extended(gjson.Result{}, theirs))
 }
 
-// withOurActions returns the reply to a request for code actions with ours added.
+// withOurActions returns the reply to a request for code actions with ours added. Those for suggestions come first,
+// since a server may have a dozen actions for any line. Those that any selection has come last.
 func (r *relay) withOurActions(asked request, reply jsonrpc.Message) jsonrpc.Message {
-	var ours []string
-	for _, action := range append(r.actions(asked), r.rewriteActions(asked)...) {
-		ours = append(ours, jsonrpc.Encode(action))
-	}
-	if len(ours) == 0 {
+	first, last := encodeEach(r.actions(asked)), encodeEach(r.rewriteActions(asked))
+	if len(first)+len(last) == 0 {
 		return reply
 	}
 	if !reply.Get("result").Exists() {
 		reply = jsonrpc.Reply(reply.ID, nil)
 	}
-	return reply.With("result", extended(reply.Get("result"), ours))
+	var theirs []string
+	for _, action := range gjson.Parse(extended(reply.Get("result"), nil)).Array() {
+		theirs = append(theirs, action.Raw)
+	}
+	return reply.With("result", extended(gjson.Result{}, slices.Concat(first, theirs, last)))
+}
+
+func encodeEach(actions []any) []string {
+	var encoded []string
+	for _, action := range actions {
+		encoded = append(encoded, jsonrpc.Encode(action))
+	}
+	return encoded
 }
 
 // wantsKind reports whether a request for code actions is still open, and asks for a kind or one that includes it.

@@ -26,16 +26,15 @@ func (r *rig) actionParams(name, context string) string {
 func TestOurActionsJoinTheServers(t *testing.T) {
 	r := renamed(t, usualEditor, usualServer)
 	const bare = `{"title":"theirs","command":"x","arguments":[9007199254740993]}`
-	for reply, first := range map[string]string{
+	for reply, theirs := range map[string]string{
 		`"result":null`: "", `"error":{"code":-32603,"message":"no"}`: "", `"result":[ ]`: "", `"result":[` + bare + `]`: bare,
 	} {
 		r.editor.sendf(`{"id":3,"method":"textDocument/codeAction","params":%s}`, r.actionParams("b.go", `{"diagnostics":[{"source":"ensue"},{"source":"vet"}]}`))
 		equal(t, "the diagnostics that the server is told of", r.server.until("codeAction").Get("params.context.diagnostics").Raw, `[{"source":"vet"}]`)
 		r.server.sendf(`{"id":3,%s}`, reply)
 		actions := r.editor.until(`"id":3`).Get("result").Array()
-		if first != "" {
-			equal(t, "theirs", actions[0].Raw, first)
-			actions = actions[1:]
+		if theirs != "" {
+			equal(t, "theirs", actions[len(actions)-1].Raw, theirs)
 		}
 		equal(t, "ours", actions[0].Get("title").Str, "ensue: Apply Total → Sum")
 		equal(t, "its edit", actions[0].Get("edit.documentChanges").Raw,

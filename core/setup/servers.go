@@ -67,19 +67,11 @@ func namesIn(editor, language string, declared sdk.Server) sdk.EditorNames {
 // A choice says which server an editor is to use for a language.
 type choice struct {
 	Language, Server string
-	Replaces         []string
+	Replaces, Keeps  []string
 }
 
-// helixDefaults are the servers of Helix 25.07. It has no way to add one to a language but to name them all.
-var helixDefaults = map[string][]string{
-	"go":     {"gopls", "golangci-lint-lsp"},
-	"python": {"ty", "ruff", "jedi", "pylsp"},
-}
-
-// WithHelixDefaults returns the chosen server, and then those that Helix would have run.
-func (c choice) WithHelixDefaults() []string {
-	return union([]string{c.Server}, helixDefaults[c.Language])
-}
+// WithKept returns the chosen server, and then those that the editor would have run and is to keep.
+func (c choice) WithKept() []string { return union([]string{c.Server}, c.Keeps) }
 
 // choicesOf returns one choice for each language: the first server that names it.
 func choicesOf(servers []server) []choice {
@@ -87,7 +79,7 @@ func choicesOf(servers []server) []choice {
 	for _, s := range servers {
 		for _, language := range s.Languages {
 			if !slices.ContainsFunc(choices, func(c choice) bool { return c.Language == language }) {
-				choices = append(choices, choice{language, s.Server, s.Replaces})
+				choices = append(choices, choice{language, s.Server, s.Replaces, s.Keeps})
 			}
 		}
 	}

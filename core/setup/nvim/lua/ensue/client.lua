@@ -36,6 +36,14 @@ local function break_undo_in(edit)
   end
 end
 
+--- Returns whether a buffer of an edit has changed since the edit was made. Neovim itself checks only the first.
+local function is_overtaken(edit)
+  return vim.iter(edit.documentChanges or {}):any(function(file)
+    local version = file.textDocument.version
+    return type(version) == 'number' and version ~= vim.lsp.util.buf_versions[vim.uri_to_bufnr(file.textDocument.uri)]
+  end)
+end
+
 --- Brings the cursor's line into view, with room for the lines that are drawn around it.
 local function reveal()
   vim.cmd('normal! zv')
@@ -63,6 +71,9 @@ end
 handlers['workspace/applyEdit'] = function(usual, err, params, ctx)
   if params.label ~= 'ensue' then
     return usual(err, params, ctx)
+  end
+  if is_overtaken(params.edit) then
+    return { applied = false, failureReason = 'The text has changed.' }
   end
   params.label = nil -- Neovim would print it
   break_undo_in(params.edit)

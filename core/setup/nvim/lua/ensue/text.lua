@@ -9,7 +9,7 @@ end
 
 --- Returns s with no character that could steer a terminal or break a line.
 function M.printable(s)
-  return (s:gsub('[%z\1-\8\10-\31\127]', '\u{fffd}'))
+  return (s:gsub('[%z\1-\8\10-\31\127]', '�'))
 end
 
 --- Returns the longest beginning of s that takes at most some columns.
