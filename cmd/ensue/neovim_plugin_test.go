@@ -16,10 +16,10 @@ import (
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-// These tests type into Neovim at 80 columns, with the lines of `ensue init nvim` and a real gopls, and read its screen.
-// The screen has no colours, so a word that is replaced reads as the old and the new in one: TotalSum.
+// These tests type into Neovim at 80 columns, with the lines of `ensue init nvim` and a real gopls, and read its
+// screen. That has no colours, so a word that is replaced reads as the old and the new in one: TotalSum.
 
-// ownSetup is a user's configuration. Its server starts from a function, after ensue's lines, with a setting of its own.
+// ownSetup is a user's configuration. Its server starts from a function, after ensue's lines, with a setting.
 const ownSetup = `
 vim.lsp.config('mine', {
   cmd = function(dispatchers) return vim.lsp.rpc.start({ 'gopls' }, dispatchers) end,

@@ -36,7 +36,8 @@ func initCommand(s *settings) *cobra.Command {
 		Use:   "init EDITOR",
 		Short: "Print the configuration for " + strings.Join(setup.Editors, ", "),
 		Long: "Init prints the configuration for one of " + strings.Join(setup.Editors, ", ") + ".\n\n" +
-			"It wraps a server for each language that has an adapter. It changes no file. Comments say where each part belongs.",
+			"It wraps a server for each language that has an adapter.\n" +
+			"It changes no file. Comments say where each part belongs.",
 		Example:   "  ensue init nvim >> ~/.config/nvim/init.lua",
 		ValidArgs: setup.Editors, DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {

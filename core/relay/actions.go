@@ -160,7 +160,8 @@ func (m *menu) offerGroups(leaders []suggest.Suggestion, away bool) {
 			continue
 		}
 		offered++
-		m.add(inFiles("Apply all: "+phrase.Count(len(group), "edit"), group, s.Reason), group, nil, commandApplyGroup, s.ID)
+		title := inFiles("Apply all: "+phrase.Count(len(group), "edit"), group, s.Reason)
+		m.add(title, group, nil, commandApplyGroup, s.ID)
 		if len(group) > 1 && offered == 1 {
 			m.add("Preview all as one diff", nil, nil, commandPreview, s.ID)
 		}

@@ -27,7 +27,7 @@ const (
 
 // The other commands.
 const (
-	commandStep       = "ensue.step"   // its argument, if the editor can give one, is the document and the position of the cursor
+	commandStep       = "ensue.step"   // its argument, if any, is the document and the position of the cursor
 	commandSkip       = "ensue.skip"   // its argument is that of ensue.step
 	commandReject     = "ensue.reject" // likewise
 	commandApplyAll   = "ensue.applyAll"
@@ -199,7 +199,8 @@ func (r *relay) step(id, name string, cursor suggest.Place) {
 		r.locked(act)
 		return
 	}
-	wait := r.session.Suggest(session.Request{Cursor: cursor, Limit: defaultLimit, Wait: session.DefaultWait, Finish: true})
+	request := session.Request{Cursor: cursor, Limit: defaultLimit, Wait: session.DefaultWait, Finish: true}
+	wait := r.session.Suggest(request)
 	go func() {
 		defer r.locked(act)
 		defer fault.Contain(r.log, "making suggestions")

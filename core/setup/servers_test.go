@@ -48,7 +48,7 @@ func TestEachEditorGetsTheServersOfTheAdapters(t *testing.T) {
 		},
 		"helix": {
 			`"zls" = { command = "ensue", args = ["--", "zls"] }`,
-			`[[language]] name = "python" language-servers = ["pyright", "ty", "ruff", "jedi", "pylsp"] # For config.toml`,
+			`name = "python" language-servers = ["pyright", "ty", "ruff", "jedi", "pylsp"] # For config.toml`,
 		},
 		"emacs": {
 			`((zig-mode zig-ts-mode) "zls")`,

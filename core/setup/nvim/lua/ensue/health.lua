@@ -42,7 +42,8 @@ local function check_servers()
     local status = reply and reply.result
     if status then
       local state = status.paused and 'paused' or status.ready and 'ready' or 'starting'
-      vim.health.ok(('%s is %s, with %d files in %s'):format(ensue.name, state, status.files, ensue.root_dir or 'no root'))
+      local root = ensue.root_dir or 'no root'
+      vim.health.ok(('%s is %s, with %d files in %s'):format(ensue.name, state, status.files, root))
     else
       vim.health.error(ensue.name .. ' does not answer', 'See :lua vim.cmd.edit(vim.lsp.log.get_filename())')
     end
