@@ -28,7 +28,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: build install dist vscode picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
+.PHONY: accuracy build install dist vscode picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -108,6 +108,15 @@ test-training: $(python)
 endif
 
 tools: $(gopls) $(npm) $(ort) $(if $(shell command -v micromamba),$(conda) $(editors))
+
+# Prints the figures of docs/accuracy.md. JUDGE is the folder of the scripts that type commits, and may be left out.
+accuracy: build
+	@test -d "$(CLONES)" || { echo "Usage: make accuracy CLONES=FOLDER [JUDGE=FOLDER]"; exit 2; }
+	bin/ensue replay --commits testdata/commits/dev.tsv --clones "$(CLONES)" --mode live --every 2
+	bin/ensue replay --commits testdata/commits/paper.tsv --clones "$(CLONES)" --mode paper
+	go run ./models/tools/labelscore --clones "$(CLONES)" --half held testdata/commits/labels.tsv -- bin/ensue label
+	$(if $(JUDGE),python3 "$(JUDGE)/typist.py" testdata/commits/dev.tsv --clones "$(CLONES)" --ensue "$(CURDIR)/bin/ensue" --every 2 --no-server)
+	$(MAKE) differential
 
 include models/train.mk
 include models/ghost.mk
