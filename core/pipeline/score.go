@@ -96,6 +96,9 @@ func (r *run) locate(ctx context.Context, others []suggest.Scored) (candidates [
 func (r *run) suggestionsAt(location suggest.Location) []sdk.Suggestion {
 	index := slices.IndexFunc(r.trace.Edits, func(edit sdk.Edit) bool { return edit.ID == location.Cause })
 	cause := r.trace.Edits[max(0, index)]
+	if hasEditAlready(r.in.Text(location.Path), location.Span, cause.Before, cause.After) {
+		return nil
+	}
 	causeFile := sdk.File{Path: cause.Path, Text: r.in.Text(cause.Path)}
 	edit := "the " + cause.Noun() + " at " + causeFile.Where(cause.Span.Start)
 

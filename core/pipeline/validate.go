@@ -109,7 +109,8 @@ func (r *run) candidateOf(
 	}
 	c.Kind = suggest.Guess
 	c.Passes = passes
-	c.Tentative = r.in.Typing != nil && r.in.Progress.Whole < r.policy.EvidentWhole
+	mayGoOn := r.in.Typing != nil && r.in.Progress.Whole < r.policy.EvidentWhole
+	c.Tentative = mayGoOn || r.Parser.Language(c.Path).Name == ""
 	c.Prior = r.policy.Prior(c.Prior, passes)
 	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
 		return c, false
