@@ -17,10 +17,10 @@ ghost-clones:
 # The filter learns from other commits than the token model, whose drafts are too good on its own.
 ghost: ghost-clones $(lightgbm)
 	rm -rf "$(GHOST_WORK)/out" && mkdir -p "$(GHOST_WORK)"
-	$(ghost_tool) tokens --runs 11 --out "$(GHOST_WORK)/train.tokens"
+	$(ghost_tool) tokens --runs 9 --out "$(GHOST_WORK)/train.tokens"
 	$(ghost_tool) tokens --runs 1 --split dev --out "$(GHOST_WORK)/dev.tokens"
 	$(ghost_train) tokens --train "$(GHOST_WORK)/train.tokens" --dev "$(GHOST_WORK)/dev.tokens"
-	$(ghost_tool) filter --weights "$(GHOST_WORK)/out" --runs 4 --skip 11 --out "$(GHOST_WORK)/train.filter"
+	$(ghost_tool) filter --weights "$(GHOST_WORK)/out" --runs 4 --skip 9 --out "$(GHOST_WORK)/train.filter"
 	$(ghost_tool) filter --weights "$(GHOST_WORK)/out" --runs 1 --split dev --out "$(GHOST_WORK)/dev.filter"
 	$(ghost_train) filter --train "$(GHOST_WORK)/train.filter" --dev "$(GHOST_WORK)/dev.filter"
 	$(ghost_tool) score --weights "$(GHOST_WORK)/out" --runs 3 --skip 3 --split dev

@@ -160,6 +160,11 @@ func TestTexts(t *testing.T) {
 			"A failed recon«ciliation»",
 		},
 		{
+			"a word is completed that no context speaks for",
+			typing("a.go", "func computeDiscount() int\n\nfunc main() {\n", "\tx := computeD‸\n", "}\n"),
+			"x := computeD«iscount»",
+		},
+		{
 			"an earlier edit is repeated with this place's names",
 			scene{
 				name:   "a.py",

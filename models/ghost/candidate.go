@@ -95,7 +95,7 @@ func prior(e *evidence, sum *totals) float32 {
 	for order := range e.project {
 		p += e.project[order] / (sum.project[order] + 1) / 3
 	}
-	return p + e.displaced/50
+	return p + 2*share(e.usage, sum.usage) + e.displaced/50
 }
 
 func share(part, whole float32) float32 {

@@ -43,13 +43,15 @@ type evidence struct {
 	project      [len(projectOrders)]float32
 	projectOrder int
 
-	forced bool // it is a candidate whatever the rest says
+	usage  float32 // for a word that fits the begun one: how much it is used, the nearer the more
+	forced bool    // it is a candidate whatever the rest says
 }
 
 // totals are the sums over all tokens, by which evidence becomes shares.
 type totals struct {
 	evidence
 	bestScore float32
+	fitting   int // how many words fit the begun one
 }
 
 // evidenceFor returns the evidence for a token, or nil if the token cannot come next.
@@ -96,6 +98,8 @@ func (d *Draft) gatherEvidence() totals {
 		e := &d.evidence[i]
 		sum.vote += e.vote
 		sum.nearVote += e.nearVote
+		sum.usage += e.usage
+		sum.fitting += int(number(e.usage > 0))
 		sum.nearBigram += e.nearBigram
 		sum.lineShapes += e.lineShapes
 		sum.shape = max(sum.shape, e.shape)

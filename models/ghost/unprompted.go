@@ -1,6 +1,7 @@
 package ghost
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,9 @@ func (d *Draft) addUnprompted() {
 	if d.prefix != "" {
 		d.force(k.intern(d.prefix))
 		d.addWordsWithPrefix()
+		for i := range d.evidence {
+			d.evidence[i].usage = d.usage(d.evidence[i].id)
+		}
 		return
 	}
 	if len(d.rest) > 0 {
@@ -30,6 +34,16 @@ func (d *Draft) addUnprompted() {
 	if d.expectsWord() {
 		d.addRecentWords()
 	}
+}
+
+// usage weighs a word by how often and how near the cursor it is used, whatever stands before it there.
+func (d *Draft) usage(id symbolID) float32 {
+	k := d.corpus
+	inProject := d.projectCount(id)
+	s := &k.symbols[id]
+	distance := min(k.distanceTo(s.previous), k.distanceTo(s.next))
+	frequency := math.Log1p(float64(s.count-s.removed)) + math.Log1p(float64(inProject))/10
+	return float32(frequency)*(0.2+nearness/float32(nearness+distance)) + number(s.isMember || s.isOffered)
 }
 
 func (d *Draft) force(id symbolID) {

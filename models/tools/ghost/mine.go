@@ -14,10 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/ensue-lsp/ensue/core/complete"
 	"github.com/ensue-lsp/ensue/models/ghost"
+	"github.com/ensue-lsp/ensue/models/typist"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -31,6 +30,10 @@ const (
 	maxPauses = 70
 	// One commit in so many is made as if in a small project.
 	smallProjects = 3
+	// A line that follows a pattern teaches nothing if it is pasted, so the typist pastes less often here.
+	pasteShare = 0.4
+	// Editors ask after every key, while people seldom pause inside a word.
+	eagerness = 0.02
 )
 
 // A sampleFile is rows of little-endian float32: the label, the weight, and then the features. Beside it, with the
@@ -80,10 +83,13 @@ func mine(ctx context.Context, o *options, layout ghost.Layout, add sampler) err
 		return err
 	}
 	err = o.corpus.each(ctx, func(c *commit) {
-		if xxhash.Sum64String(c.id)>>32%smallProjects == 0 {
+		habits := typist.RandomHabits(c.seed())
+		habits.Pastes *= pasteShare
+		if c.seed()%smallProjects == 0 {
 			c = c.inSmallProject()
 		}
-		s := newSitting(c)
+		s := newSitting(c, habits)
+		s.eagerness = eagerness
 		const tokensPerPause = 4
 		used := float64(maxPauses*tokensPerPause) / float64(s.work()+1)
 		s.run(func(p *pause) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ensue-lsp/ensue/core/complete"
+	"github.com/ensue-lsp/ensue/models/typist"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -65,7 +66,7 @@ type scorer struct {
 }
 
 func (s *scorer) scoreCommit(c *commit) tally {
-	sitting := newSitting(c)
+	sitting := newSitting(c, typist.RandomHabits(c.seed()))
 	saved := 0
 	t := tally{commits: 1}
 	seen := map[string]bool{}

@@ -34,7 +34,9 @@ type sitting struct {
 	typists map[string]*typist.Typist
 	begun   []hunkID // the newest first
 	facts   []complete.FileFacts
-	pasted  int // the tokens of the commit that came by pasting
+	// eagerness is the chance that the editor asks in the middle of a word, although the person does not pause.
+	eagerness float64
+	pasted    int // the tokens of the commit that came by pasting
 }
 
 type hunkID struct {
@@ -50,11 +52,13 @@ type pause struct {
 	accept func(text.Change)
 }
 
-func newSitting(c *commit) *sitting {
-	seed := xxhash.Sum64String(c.id)
+func (c *commit) seed() uint64 { return xxhash.Sum64String(c.id) }
+
+func newSitting(c *commit, habits typist.Habits) *sitting {
+	seed := c.seed()
 	s := &sitting{commit: c, random: rand.New(rand.NewPCG(seed, 0)), typists: map[string]*typist.Typist{}}
 	for _, file := range c.files {
-		s.typists[file.path] = typist.New(file.before, file.after, seed, typist.RandomHabits(seed))
+		s.typists[file.path] = typist.New(file.before, file.after, seed, habits)
 	}
 	return s
 }
@@ -114,7 +118,8 @@ func (s *sitting) make(id hunkID, visit func(*pause)) {
 			wanted := person.Hunks()[id.index].New
 			s.pasted += tokenDistance("", wanted) - tokenDistance(state.Change.Text, wanted)
 		}
-		for cursor, isPaused := state.Cursor, state.Paused(); isPaused; {
+		isPaused := state.Paused() || text.IsWord(state.Change.Text) && s.random.Float64() < s.eagerness
+		for cursor := state.Cursor; isPaused; {
 			isPaused = false
 			visit(&pause{
 				input: complete.Input{

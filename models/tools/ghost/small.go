@@ -7,8 +7,8 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// keptAround is how many bytes around a hunk a shortened file keeps at least.
-const keptAround = 400
+// maxKeptAround bounds how many bytes around its hunks a shortened file is sure to keep.
+const maxKeptAround = 300
 
 // inSmallProject returns the commit with no other files, and with little of its own but the hunks' surroundings.
 // The corpus has only grown projects. From them alone the models would learn to distrust the few examples that are all
@@ -17,7 +17,7 @@ func (c *commit) inSmallProject() *commit {
 	small := &commit{language: c.language, id: c.id}
 	for _, file := range c.files {
 		hunks := text.DiffLines(file.before, file.after)
-		cuts := distantParagraphs(file.before, hunks)
+		cuts := distantParagraphs(file.before, hunks, int(c.seed()>>32%maxKeptAround))
 		both := slices.Concat(cuts, hunks)
 		text.Sort(both)
 		small.files = append(small.files, changedFile{
@@ -30,7 +30,7 @@ func (c *commit) inSmallProject() *commit {
 }
 
 // distantParagraphs returns the deletions of the paragraphs that are far from all hunks and leave the brackets whole.
-func distantParagraphs(content string, hunks []text.Change) []text.Change {
+func distantParagraphs(content string, hunks []text.Change, keptAround int) []text.Change {
 	var cuts []text.Change
 	var run text.Span
 	depth := 0
