@@ -162,7 +162,7 @@ func TestTexts(t *testing.T) {
 		{
 			"a word is completed that no context speaks for",
 			typing("a.go", "func computeDiscount() int\n\nfunc main() {\n", "\tx := computeD‸\n", "}\n"),
-			"x := computeD«iscount»",
+			"x := computeD«iscount()»",
 		},
 		{
 			"an earlier edit is repeated with this place's names",

@@ -14,7 +14,7 @@ import (
 const (
 	// shardTokens is the size at which a shard is closed. A changed file costs the rebuilding of one, about 15 ms.
 	shardTokens = 1 << 17
-	// maxIndexTokens bounds the memory of an index, to about 22 MB. That is some 300,000 lines of code.
+	// maxIndexTokens bounds the memory of an index, to about 25 MB. That is some 300,000 lines of code.
 	maxIndexTokens = 18 * shardTokens
 	// maxIndexBytes is how much text is chosen for it, at about four bytes a token.
 	maxIndexBytes = 4 * maxIndexTokens

@@ -1,6 +1,7 @@
 package ghost
 
 import (
+	"hash/maphash"
 	"slices"
 	"sort"
 	"strings"
@@ -11,6 +12,8 @@ import (
 // maxOrder is the length of the longest context by which a shard can be searched.
 const maxOrder = 6
 
+var hashSeed = maphash.MakeSeed()
+
 // A Shard is an n-gram index of some files. It never changes, and takes about nine bytes a token.
 //
 // It is a suffix array that reads backwards: all places that follow one run of tokens are neighbours in it.
@@ -19,6 +22,7 @@ type Shard struct {
 	tokens []uint32             // each an id above the bits of a layout
 	places []uint32             // indexes into tokens, sorted by the tokens before them, the nearest first
 	starts []uint32             // places[starts[id]:starts[id+1]] are those that follow id
+	slots  []uint32             // a hash table of ids, with 0 for a free slot; a map would take five times the room
 	files  map[string]text.Span // where each file's tokens are
 }
 
@@ -66,6 +70,7 @@ func (b *ShardBuilder) Build() *Shard {
 		s.tokens[i] = sortedID[t>>layoutBits]<<layoutBits | t&(1<<layoutBits-1)
 	}
 	s.sortPlaces()
+	s.hashWords()
 	return s
 }
 
@@ -106,10 +111,26 @@ func (s *Shard) token(place int) token {
 
 // idOf returns the id of a token's text, or -1.
 func (s *Shard) idOf(word string) int {
-	if id, found := slices.BinarySearch(s.words, word); found {
-		return id
+	if id := s.slots[s.slotOf(word)]; id != 0 {
+		return int(id)
 	}
 	return -1
+}
+
+func (s *Shard) hashWords() {
+	s.slots = make([]uint32, 2*len(s.words))
+	for id := 1; id < len(s.words); id++ {
+		s.slots[s.slotOf(s.words[id])] = uint32(id)
+	}
+}
+
+// slotOf returns the slot that has a word, or else the free one where it belongs.
+func (s *Shard) slotOf(word string) int {
+	slot := int(maphash.String(hashSeed, word) % uint64(len(s.slots)))
+	for s.slots[slot] != 0 && s.words[s.slots[slot]] != word {
+		slot = (slot + 1) % len(s.slots)
+	}
+	return slot
 }
 
 // after returns the places that follow a token.
