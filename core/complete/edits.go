@@ -37,7 +37,7 @@ func (r *Request) addShown() {
 	shown := r.input.Shown
 	for _, change := range shown[:min(len(shown), maxShown)] {
 		content, known := r.input.Files.Text(change.Path)
-		if !known || !change.Span.Fits(content) || text.IsBlank(change.Text) {
+		if !known || !change.Fits(content) || text.IsBlank(change.Text) {
 			continue
 		}
 		near := text.Span{Start: max(0, change.Start-shownMargin), End: min(len(content), change.End+shownMargin)}
@@ -62,7 +62,7 @@ func (r *Request) restOfShown() (text.Change, bool) {
 	c := &r.Context
 	line := text.LineAt(c.Text, c.Cursor)
 	for _, change := range r.input.Shown {
-		if !r.isEditing || change.Path != c.Path || !change.Span.Fits(c.Text) || !change.Touches(line) {
+		if !r.isEditing || change.Path != c.Path || !change.Fits(c.Text) || !change.Touches(line) {
 			continue
 		}
 		lines := text.WholeLines(c.Text, change.Span).Join(line)
