@@ -6,7 +6,6 @@ BUF      := v1.75.0
 NPM      := pyright@1.1.414 typescript-language-server@5.3.0 typescript@6.0.3 rxjs@7.8.2
 CONDA    := jdtls=1.57.0 openjdk=21 nvim=0.12.2
 EDITORS  := helix=25.07.1 emacs=30.2 tmux=3.6a clang-tools=22.1.0
-VSCE     := @vscode/vsce@3.9.2
 OLLAMA   := ollama=0.15.1=cpu*
 RIPGREP  := ripgrep=15.1.0
 PYTORCH  := pytorch-cpu=2.10.0
@@ -28,7 +27,7 @@ editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
 ort      := $(call stamp,ort,$(ORT_SUM))
 
-.PHONY: accuracy build install dist vscode picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
+.PHONY: accuracy build install dist picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
@@ -47,11 +46,6 @@ dist: build
 	cp -R bin/* README.md LICENSE docs dist/$(name)
 	tar -czf dist/$(name).tar.gz -C dist $(name)
 	rm -rf dist/$(name)
-
-vscode:
-	rm -rf .tools/vscode && mkdir -p .tools/vscode dist
-	cp core/setup/vscode/* LICENSE .tools/vscode
-	cd .tools/vscode && npm install --no-audit --no-fund && npx --yes $(VSCE) package --allow-missing-repository --out ../../dist/ensue.vsix
 
 picture: build tools
 	micromamba create --yes --quiet --prefix "$(TOOLS)/picture" --channel conda-forge python=3.12 rich=14
@@ -120,6 +114,7 @@ accuracy: build
 
 include models/train.mk
 include models/ghost.mk
+include core/setup/vscode/vscode.mk
 include core/endpoint/llama.mk
 
 proto:

@@ -1,0 +1,5 @@
+from prices import tax, total
+
+
+def amount_due(cart):
+    return total(cart.items) + tax(cart.items)
