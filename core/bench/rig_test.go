@@ -140,8 +140,12 @@ func (s editorSession) usage() (u usage) {
 	kilobytes := 0
 	for pid := range strings.FieldsSeq(output(s.t, "pgrep", "-P", strconv.Itoa(s.pid), "^ensue-") + fmt.Sprint(" ", s.pid)) {
 		memory, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
-		n, _ := strconv.Atoi(string(proportionalSize.FindSubmatch(memory)[1]))
 		stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+		size := proportionalSize.FindSubmatch(memory)
+		if size == nil || stat == nil {
+			continue // the plugin has just ended
+		}
+		n, _ := strconv.Atoi(string(size[1]))
 		user, _ := strconv.Atoi(strings.Fields(string(stat))[13])
 		system, _ := strconv.Atoi(strings.Fields(string(stat))[14])
 		open, _ := os.ReadDir("/proc/" + pid + "/fd")
