@@ -62,7 +62,10 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 }
 
 func TestTheWeightsStaySmall(t *testing.T) {
-	for limit, names := range map[int][]string{10e6: {"finish", "invoker", "locator", "ranker"}, 15e6: {"generator", "generator-encoder"}} {
+	for limit, names := range map[int][]string{
+		10e6: {"finish", "invoker", "locator", "ranker"},
+		15e6: {"generator", "generator-encoder"},
+	} {
 		size := 0
 		for _, name := range names {
 			content, err := fs.ReadFile(weights, "weights/"+name+".onnx")

@@ -58,7 +58,10 @@ func TestStatusNamesTheModelsInUse(t *testing.T) {
 func TestWithoutItsModelsEnsueSaysSoOnceAndGoesOnByRules(t *testing.T) {
 	corrupt := t.TempDir()
 	testbed.Write(t, corrupt, map[string]string{"finish.onnx": "no network"})
-	libraries := map[string]string{"ONNX Runtime": filepath.Join(corrupt, "missing"), "finish.onnx": testbed.NeedLibrary(t)}
+	libraries := map[string]string{
+		"ONNX Runtime": filepath.Join(corrupt, "missing"),
+		"finish.onnx":  testbed.NeedLibrary(t),
+	}
 	for cause, library := range libraries {
 		t.Setenv(onnx.LibraryVariable, library)
 		s := start(t, testbed.Ensue(t), "--models", corrupt)

@@ -57,7 +57,8 @@ func TestDoctorAndListNameEachFaultWithItsRemedy(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "ensue-future"), []byte("#!/bin/sh\necho '1|2|unix|none|grpc'\nexec cat\n"), 0o755))
 	const mismatch = "ensue-future is left out: it speaks version 2 of the plugin protocol, and ensue 0.1.0 speaks version 1: build it with"
 	out, stderr, status := run(t, dir, "plugins", "list", "--plugin-dir", dir, "--config", "config.toml")
-	contains(t, strings.Join(strings.Fields(out), " "), "clone 0.1.0 disabled clone /", "defuse 0.1.0 ready def-use /", "go 0.1.0 ready .go /", "failed")
+	contains(t, strings.Join(strings.Fields(out), " "),
+		"clone 0.1.0 disabled clone /", "defuse 0.1.0 ready def-use /", "go 0.1.0 ready .go /", "failed")
 	if contains(t, stderr, mismatch); status != 1 {
 		t.Errorf("status %d", status)
 	}

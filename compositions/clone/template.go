@@ -130,6 +130,23 @@ func (q quotes) widths(was, is []string, c core, room text.Span) []core {
 	return all
 }
 
+// carriedOperand returns the length of the longest operand in was[start:end] that begins at start and is also in
+// the new tokens, or 0.
+func (q quotes) carriedOperand(was []string, start, end int, now []string, isKeyword func(string) bool) int {
+	if start > 0 && was[start-1] == "." {
+		return 0
+	}
+	rest := was[start:end]
+	length := 0
+	for _, e := range q.operandEnds(rest, 0) {
+		isBareKeyword := isKeyword(rest[0]) && e <= 1
+		if len(occurrences(now, rest[:e])) > 0 && !isBareKeyword && !calls(was, start+e) {
+			length = e
+		}
+	}
+	return length
+}
+
 // cut makes the pattern of a core. If abstract, each argument or operand that is also in the new tokens is a hole.
 func (q quotes) cut(was, is []string, c core, abstract bool, isKeyword func(string) bool) template {
 	t := template{left: was[:c.Old.Start], right: was[c.Old.End:]}
@@ -141,12 +158,7 @@ func (q quotes) cut(was, is []string, c core, abstract bool, isKeyword func(stri
 			argument = end > i && end < len(old) && len(occurrences(now, old[i:end])) > 0
 		}
 		if !argument {
-			end = i
-			for _, e := range q.operandEnds(old, i) {
-				if len(occurrences(now, old[i:e])) > 0 && (!isKeyword(old[i]) || e > i+1) && (c.Old.Start+i == 0 || was[c.Old.Start+i-1] != ".") && !calls(was, c.Old.Start+e) {
-					end = e
-				}
-			}
+			end = i + q.carriedOperand(was, c.Old.Start+i, c.Old.End, now, isKeyword)
 		}
 		if !abstract || end == i {
 			end = max(i+1, q.stringEnd(old, i))

@@ -137,18 +137,18 @@ func (r *run) withEndpointRewrite(ctx context.Context, place suggest.Place, answ
 		answer.Trouble = err.Error()
 		return answer
 	}
-	content := r.in.Text(place.Path)
-	for _, t := range generation.Texts {
-		change := text.Change{Span: generation.Lines, Text: fitLineEnds(content, generation.Lines, t.Text)}
-		first := splitWindow(content, place.Span, change)
-		first.Confidence = r.policy.EndpointRewrite
-		first.Source = suggest.SourceEndpoint
-		if len(answer.Candidates) > 0 {
-			first.Confidence = max(first.Confidence, answer.Candidates[0].Confidence)
-		}
-		return suggest.Rewrites{Candidates: slices.Insert(answer.Candidates, 0, first)}
+	if len(generation.Texts) == 0 {
+		return answer
 	}
-	return answer
+	content := r.in.Text(place.Path)
+	now := fitLineEnds(content, generation.Lines, generation.Texts[0].Text)
+	first := splitWindow(content, place.Span, text.Change{Span: generation.Lines, Text: now})
+	first.Confidence = r.policy.EndpointRewrite
+	first.Source = suggest.SourceEndpoint
+	if len(answer.Candidates) > 0 {
+		first.Confidence = max(first.Confidence, answer.Candidates[0].Confidence)
+	}
+	return suggest.Rewrites{Candidates: slices.Insert(answer.Candidates, 0, first)}
 }
 
 // soundRewrites keeps the texts that change something, differ from each other, take no edit back and break no file.

@@ -16,8 +16,8 @@ var knownSources = []string{
 }
 
 // RankerWidth is that of the ranker's input.
-const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures + ownMeasures + fileMeasures + editMeasures +
-	typingRankerMeasures
+const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures +
+	ownMeasures + fileMeasures + editMeasures + typingRankerMeasures
 
 const (
 	clueSlots       = 504

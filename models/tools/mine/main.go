@@ -189,26 +189,32 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		if skipped++; skipped <= m.skip {
 			continue
 		}
-		switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
-		case m.kind == "windows":
-			mineWindows(p.sit(c, random), random, out)
-		case m.kind == "hunks":
-			err = mineHunks(p.sit(c, random), random, out)
-		case m.kind == "trials":
-			mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, out)
-		case m.kind == "finishes":
-			p.sit(c, random).mineFinishes(ctx, random, out)
-		case m.kind == "typed":
-			err = w.mineTypedRuns(ctx, p.sit(c, random), random)
-		case m.servers:
-			err = w.mineServed(ctx, s, c, options)
-		default:
-			err = w.mineRuns(ctx, p.sit(c, random))
-		}
+		err = m.mineCommit(ctx, p, w, c, options)
 		if err != nil {
 			return fmt.Errorf("mine %s of %s: %w", c.id, s.Name, err)
 		}
 		out.commits = append(out.commits, c.id)
 	}
 	return nil
+}
+
+// mineCommit writes the samples of one commit, whose parent the project holds.
+func (m *miner) mineCommit(ctx context.Context, p *project, w *watcher, c commit, options session.Options) (err error) {
+	switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
+	case m.kind == "windows":
+		mineWindows(p.sit(c, random), random, w.out)
+	case m.kind == "hunks":
+		err = mineHunks(p.sit(c, random), random, w.out)
+	case m.kind == "trials":
+		mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, w.out)
+	case m.kind == "finishes":
+		p.sit(c, random).mineFinishes(ctx, random, w.out)
+	case m.kind == "typed":
+		err = w.mineTypedRuns(ctx, p.sit(c, random), random)
+	case m.servers:
+		err = w.mineServed(ctx, p.source, c, options)
+	default:
+		err = w.mineRuns(ctx, p.sit(c, random))
+	}
+	return err
 }

@@ -173,7 +173,8 @@ func bareStates(before string, change text.Change, random *rand.Rand) []typist.S
 		content := before[:change.Start] + change.Text[:typed] + before[change.End:]
 		state := typist.State{Text: content, Cursor: change.Start + typed}
 		endsWord := typed == 0 || next != "" && !text.IsWordByte(next[0]) && change.Text[typed-1] > ' '
-		if endsWord && random.Float64() < pauseAfterWord || strings.HasPrefix(next, "\n") && random.Float64() < pauseAtLineEnd {
+		endsLine := strings.HasPrefix(next, "\n")
+		if endsWord && random.Float64() < pauseAfterWord || endsLine && random.Float64() < pauseAtLineEnd {
 			state.Delay = typist.MinPause
 		}
 		states = append(states, state)
