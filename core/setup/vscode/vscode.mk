@@ -25,8 +25,8 @@ vscode: build $(extension_npm)
 lint-vscode: $(extension_npm)
 	cd $(extension) && $(extension_tool)/tsc && $(extension_tool)/eslint --max-warnings 0
 
-test-vscode: vscode $(code_server) $(gopls)
-	$(in_code_server) ENSUE="$(CURDIR)/bin/ensue" SCREENSHOTS="$(TOOLS)/screenshots" \
+test-vscode: vscode $(code_server)
+	$(in_code_server) SCREENSHOTS="$(TOOLS)/screenshots" \
 		node --test-reporter=spec --test-name-pattern="$(or $(ONLY),.)" $(extension)/test/extension.test.mjs
 
 try-vscode: vscode $(code_server)
