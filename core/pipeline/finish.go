@@ -44,7 +44,9 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 		return suggest.Progress{}, nil
 	}
 	// Some projects end names with an underscore, so the invoker has seen both. Whoever means that will move on.
-	if typing.LastInserted == "_" {
+	content := r.in.Text(typing.Path)
+	rest := content[min(typing.Cursor, len(content)):]
+	if typing.LastInserted == "_" && !text.IsWord(rest) || r.typesBeforeParameter(ctx, typing) {
 		return suggest.Progress{}, nil
 	}
 	var failure error
@@ -59,6 +61,22 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 		return suggest.Progress{}, failure
 	}
 	return suggest.Progress{Finished: 1, Whole: 1}, failure
+}
+
+// typesBeforeParameter reports whether the cursor joins a word to the front of a parameter. That is the start of a
+// new first parameter: ctx before it is no rename to ctxit, though max before Size may be one.
+func (r *run) typesBeforeParameter(ctx context.Context, typing *history.Typing) bool {
+	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
+	return slices.ContainsFunc(f.Facts.Decls, func(decl sdk.Decl) bool {
+		name := decl.NameSpan
+		if decl.Kind != sdk.Parameter || typing.Cursor <= name.Start || typing.Cursor >= name.End {
+			return false
+		}
+		typed := f.Text[name.Start:typing.Cursor]
+		old := f.Text[typing.Cursor:name.End]
+		isJoined := len(text.LowerParts(typed+old)) < len(text.LowerParts(typed))+len(text.LowerParts(old))
+		return isJoined && len(text.Find(typing.Before, old)) > 0
+	})
 }
 
 // looksUnfinished stands in for the invoker. It knows only the plain cases.

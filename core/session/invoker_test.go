@@ -63,3 +63,21 @@ func TestARenameIsFollowedOnlyWhenItsNameIsWhole(t *testing.T) {
 	p.Pause()
 	expectShown(t, p, "a.py:6 = return STRING_ORDER")
 }
+
+func TestARenameCanBeTypedAtTheBeginningOfTheName(t *testing.T) {
+	for _, c := range []struct {
+		after, keys string
+		want        []string
+	}{
+		{"def ", "sub", []string{"a.py:6 = subtotal([1])"}},
+		{"def total(", "net_", []string{"a.py:3 = return sum(net_prices)"}},
+		{"def total(", "ctx", nil},
+	} {
+		const file = "def total(prices):\n    pay()\n    return sum(prices)\n\n\ntotal([1])\n"
+		p := withInvoker(t).Open(t, files{"a.py": file})
+		p.MoveCursor("a.py", c.after)
+		p.Type(c.keys)
+		p.Pause()
+		expectShown(t, p, c.want...)
+	}
+}

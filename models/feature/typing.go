@@ -58,6 +58,7 @@ func (t *typedEdit) locate() {
 	if code := strings.TrimRight(t.After, " \t\r\n"); code != "" && t.cursor >= t.Span.End {
 		t.cursor = t.Span.Start + len(code)
 	}
+	t.cursor = t.endOfRenamed()
 	line := text.LineAt(content, t.cursor)
 	t.head = content[line.Start:t.cursor]
 	t.tail = strings.TrimRight(content[t.cursor:line.End], "\r\n")
@@ -65,6 +66,17 @@ func (t *typedEdit) locate() {
 	change := text.Narrow(t.Before, text.Change{Span: text.Span{End: len(t.Before)}, Text: t.After})
 	t.changed = text.Span{Start: change.Start, End: change.Start + len(change.Text)}.Shift(t.Span.Start)
 	t.removed = change.In(t.Before)
+}
+
+// endOfRenamed returns the end of the declared name that the cursor is in, and else the cursor. A name whose
+// beginning was changed, as from total to subtotal, is judged like one that was typed to its end.
+func (t *typedEdit) endOfRenamed() int {
+	for _, decl := range t.file.Facts.Decls {
+		if decl.NameSpan.Start < t.cursor && t.cursor < decl.NameSpan.End {
+			return decl.NameSpan.End
+		}
+	}
+	return t.cursor
 }
 
 // describeForm says what kind of edit it is, and how large.
