@@ -88,7 +88,8 @@ func TestApplyAllMatchesTheServersRename(t *testing.T) {
 			renames := serverRenames(t, tree, server)
 			program := *builtEnsue
 			if program == "" {
-				program = testbed.Ensue(t)
+				// With the race detector, the plugins can take past their time limit over a large file.
+				program = testbed.PlainEnsue(t)
 			}
 			t.Run("syntax", func(t *testing.T) { compareRenames(t, tree, server, renames, program) })
 			t.Run("server", func(t *testing.T) {
