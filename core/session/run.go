@@ -92,7 +92,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		in.Typing = s.typing()
 	}
 	if in.Typing != nil {
-		in.TypesSuggestion = s.typesSuggestion()
+		in.TypesSuggestion = s.typesSuggestion(in.Typing)
 		in.ShownIsCurrent = in.TypesSuggestion || s.isFollowed(in.Typing)
 	}
 	for _, suggestion := range s.shown.All {

@@ -65,12 +65,15 @@ func (s *Session) Unfinished() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.history.Settle()
-	return s.history.Typing() != nil && !s.typesSuggestion() && (s.changed || s.lastOutcome.unfinished)
+	typing := s.history.Typing()
+	return typing != nil && !s.typesSuggestion(typing) && (s.changed || s.lastOutcome.unfinished)
 }
 
 // typesSuggestion reports whether the user has begun to type a suggestion by hand, and is not through.
-func (s *Session) typesSuggestion() bool {
-	return slices.ContainsFunc(s.shown.All, func(suggestion suggest.Suggestion) bool { return suggestion.Begun })
+func (s *Session) typesSuggestion(typing *history.Typing) bool {
+	return slices.ContainsFunc(s.shown.All, func(suggestion suggest.Suggestion) bool {
+		return suggestion.Begun && suggestion.Path == typing.Path
+	})
 }
 
 // isFollowed reports whether the suggestions on show were made with all edits that precede the one in progress.

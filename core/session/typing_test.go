@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -175,5 +176,16 @@ func TestARenameStaysOnShowWhileALineIsTypedBelowIt(t *testing.T) {
 	expectShown(t, p, "a.py:6 = return KIND")
 	if _, now := spy.seen(); now != runs {
 		t.Error("typing new code ran a composition")
+	}
+}
+
+func TestAHalfTypedSuggestionDoesNotHoldUpAnEditInAnotherFile(t *testing.T) {
+	p := usual.Open(t, files{"a.py": orders, "b.py": "limit = 1\n\nprint(limit)\n"})
+	p.Edit("a.py", "STRING_SET =", "KIND =")
+	p.Pause()
+	p.Edit("a.py", "return STRING_SET", "return KI")
+	p.Edit("b.py", "limit = 1", "most = 1")
+	if found := p.Pause(); !slices.ContainsFunc(found, func(s fixture.Suggestion) bool { return s.File == "b.py" }) {
+		t.Errorf("it suggests only %v", found)
 	}
 }
