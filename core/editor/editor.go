@@ -216,3 +216,10 @@ func (e *Editor) Quit() {
 	}
 	e.out.Close()
 }
+
+// FinishEdit says that the user has finished their edit, with the cursor at an offset.
+func (e *Editor) FinishEdit(path string, offset int) {
+	at := e.At(path, offset)
+	params := map[string]any{"textDocument": at.TextDocument, "position": at.Position, "finished": true}
+	e.out.Send(jsonrpc.Notification(relay.MethodCursor, params))
+}

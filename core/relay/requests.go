@@ -36,6 +36,7 @@ type SuggestParams struct {
 	Files         []string `json:"files,omitempty"`
 	WaitMs        *float64 `json:"waitMs,omitempty"`
 	Explain       bool     `json:"explain,omitempty"`
+	Finished      bool     `json:"finished,omitempty"`
 }
 
 // An Answer is the result of [MethodSuggest].
@@ -170,6 +171,7 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (session.Req
 		Limit: defaultLimit, MinConfidence: p.MinConfidence, Intent: p.Intent, Explain: p.Explain,
 		Wait: session.DefaultWait,
 	}
+	request.Finish = p.Finished
 	if p.Limit != nil {
 		request.Limit = *p.Limit
 	}

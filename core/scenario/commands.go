@@ -145,6 +145,9 @@ func (p *play) act(ctx context.Context, s step) error {
 
 // shown waits for a diagnostic, ours or the server's.
 func (p *play) shown(ctx context.Context, s step) error {
+	if !p.onlyPauses && p.last.path != "" {
+		p.FinishEdit(p.last.path, min(p.last.cursor, len(p.Text(p.last.path))))
+	}
 	list := func() []gjson.Result { return p.Diagnostics()[p.path(s.args[0])] }
 	if err := p.Await(ctx, func() bool {
 		return slices.ContainsFunc(list(), func(d gjson.Result) bool { return strings.Contains(d.Get("message").Str, s.args[1]) })

@@ -25,6 +25,7 @@ func (p *play) expect(ctx context.Context, s step) error {
 		// A busy machine must not turn the server's answer into that of syntax.
 		answer, err := p.Suggest(ctx, relay.SuggestParams{
 			TextDocumentPositionParams: p.At(p.last.path, min(p.last.cursor, len(p.Text(p.last.path)))), Limit: new(20), WaitMs: new(15000.0), Explain: true,
+			Finished: !p.onlyPauses,
 		})
 		if err != nil {
 			return err

@@ -38,7 +38,7 @@ func (s *Scenario) PlayWith(ctx context.Context, stage Stage, start func(root st
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	p := &play{Stage: stage, root: filepath.Join(lsp.Resolve(scratch), filepath.Base(scratch))}
+	p := &play{Stage: stage, onlyPauses: s.onlyPauses, root: filepath.Join(lsp.Resolve(scratch), filepath.Base(scratch))}
 	for _, f := range s.files {
 		if err := p.write(f.Name, string(f.Data)); err != nil {
 			return err

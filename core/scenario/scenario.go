@@ -24,10 +24,12 @@ type Scenario struct {
 	Title string // the first line of the script
 	// NeedsServer and Serverless say that it holds only with a server, or only without.
 	NeedsServer, Serverless bool
-	capabilities            string
-	flags                   []string
-	files                   []txtar.File
-	steps                   []step
+	// onlyPauses leaves it to the invoker whether an edit is finished.
+	onlyPauses   bool
+	capabilities string
+	flags        []string
+	files        []txtar.File
+	steps        []step
 }
 
 // A step is a command, and the indented lines below it.
@@ -55,6 +57,8 @@ func Load(path string) (*Scenario, error) {
 		case line == "" || line[0] == '#':
 		case line == "needs server":
 			s.NeedsServer = true
+		case line == "only pauses":
+			s.onlyPauses = true
 		case line == "no server":
 			s.Serverless = true
 		case len(words) == 2 && words[0] == "without":
@@ -111,9 +115,10 @@ func (s *Scenario) Play(ctx context.Context, stage Stage) error {
 type play struct {
 	Stage
 	*editor.Editor
-	root     string
-	prepared bool
-	last     struct { // the last edit
+	root       string
+	prepared   bool
+	onlyPauses bool
+	last       struct { // the last edit
 		path   string
 		before string
 		cursor int

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	maxParts = 6000
+	maxParts = 13000
 	// A part that fewer repositories have is one project's own.
-	leastPartRepositories = 4
+	leastPartRepositories = 2
 )
 
 // mineParts writes the parts of the names in a repository, each with the number of files that have it.
