@@ -347,6 +347,16 @@ func (h *History) Edits() []sdk.Edit {
 	return editsOf(recent)
 }
 
+// HasEdits reports whether there is any settled edit. Unlike [History.Edits] it sorts nothing.
+func (h *History) HasEdits() bool {
+	for _, d := range h.docs {
+		if len(d.settled.edits) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Accepted returns the accepted suggestions that are too many for [History.Edits], and whose cause may be among those.
 // Without them a call whose arguments were swapped would look untouched, and be swapped again.
 func (h *History) Accepted() []sdk.Edit {

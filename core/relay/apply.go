@@ -84,7 +84,7 @@ func (r *relay) apply(id string, chosen []suggest.Suggestion, a atlas, remainder
 	r.deliver(delivery{command: id, changes: chosen, atlas: a, made: func(made []suggest.Suggestion, leftOut string) {
 		r.reverts = batchOf(made, a)
 		r.noteApplied(made)
-		r.enqueue(func() { r.applied(receiptOf(made, leftOut, remainder)) })
+		r.enqueueLater(func() { r.applied(receiptOf(made, leftOut, remainder)) })
 	}})
 }
 

@@ -32,6 +32,20 @@ func (r *relay) enqueue(job func()) bool {
 	}
 }
 
+// enqueueLater waits for room in the background. Apply all in thousands of files fills the queue with their changes
+// just before it is to be told as done.
+func (r *relay) enqueueLater(job func()) {
+	if r.enqueue(job) {
+		return
+	}
+	go func() {
+		select {
+		case r.jobs <- job:
+		case <-r.life.Done():
+		}
+	}()
+}
+
 // report enqueues a change of a buffer.
 func (r *relay) report(path string, job func()) {
 	if !r.enqueue(func() {

@@ -190,6 +190,12 @@ func (s *Session) syncFile(path string) {
 		s.history.Settle()
 	}
 	s.move(r)
+	if r.accepted {
+		// More files of the same Apply all may follow, and a run between each two would hold them up.
+		s.cancelWork()
+		s.runTimer.Reset(s.settle())
+		return
+	}
 	s.runSoon()
 }
 

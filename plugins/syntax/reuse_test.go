@@ -17,7 +17,8 @@ import (
 
 func TestAnEarlierTreeChangesNothing(t *testing.T) {
 	for path, language := range map[string]*sitter.Language{
-		"reuse.go": golang.GetLanguage(), "../../models/train/fit.py": python.GetLanguage(), "../../core/setup/vscode/test/workbench.mjs": javascript.GetLanguage(),
+		"reuse.go": golang.GetLanguage(), "../../models/train/fit.py": python.GetLanguage(),
+		"../../core/setup/vscode/test/workbench.mjs": javascript.GetLanguage(),
 	} {
 		content, err := os.ReadFile(path)
 		if err != nil {
