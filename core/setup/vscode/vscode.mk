@@ -7,7 +7,7 @@ extension      := core/setup/vscode
 extension_npm  := $(extension)/node_modules/go.mod
 extension_tool := "$(CURDIR)/$(extension)/node_modules/.bin"
 code_server    := $(call stamp,code-server,$(CODE_SERVER))
-in_code_server := VSIX="$(CURDIR)/dist/ensue.vsix" CODE_SERVER="$(TOOLS)/code-server/bin/code-server"
+in_code_server := ENSUE="$(CURDIR)/bin/ensue" VSIX="$(CURDIR)/dist/ensue.vsix" CODE_SERVER="$(TOOLS)/code-server/bin/code-server"
 
 .PHONY: vscode lint-vscode test-vscode try-vscode
 

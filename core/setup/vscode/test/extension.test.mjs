@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import process from 'node:process';
 import { after, before, describe, test } from 'node:test';
 
+import { buildSync } from 'esbuild';
+
 import { CodeServer, interruption } from './code-server.mjs';
 import { eventually, Workbench } from './workbench.mjs';
 
@@ -35,6 +37,19 @@ async function expectOneNotification(pattern) {
   await editor.expectStatus('ensue stopped');
   await eventually(async () => assert.match((await editor.notifications()).join('\n'), pattern));
   assert.equal((await editor.notifications()).length, 1);
+}
+
+function installGoExtension() {
+  const manifest = { name: 'go', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.91.0' } };
+  const activation = { main: 'main.js', activationEvents: ['onLanguage:go'] };
+  server.write('extensions/test.go-1.0.0/package.json', JSON.stringify({ ...manifest, ...activation }));
+  buildSync({
+    entryPoints: [join(import.meta.dirname, 'go-extension.mjs')],
+    outfile: join(server.home, 'extensions/test.go-1.0.0/main.js'),
+    bundle: true,
+    platform: 'node',
+    external: ['vscode'],
+  });
 }
 
 async function reset() {
@@ -80,6 +95,7 @@ describe('the extension', () => {
     server.write('program', `#!/bin/sh\ntouch '${workspaceProgramHasRun}'\n`, 0o755);
     const workspaceSettings = { 'ensue.path': join(server.home, 'program'), 'ensue.arguments': ['--no-such-flag'] };
     server.write('shop/.vscode/settings.json', JSON.stringify(workspaceSettings));
+    installGoExtension();
     await server.start();
     await editor.open(server);
 
@@ -251,4 +267,22 @@ describe('the extension', () => {
       await editor.expectStatus('ensue');
     });
   }
+
+  scenario('sends the keys to the ensue that wraps a server', async () => {
+    const source = (name) => `package shop\n\nfunc ${name}() int { return 0 }\n\nvar due = ${name}()\n`;
+    server.write('shop/go.mod', 'module shop\n\ngo 1.22\n');
+    const mistake = '\nvar _ int = "one"\n';
+    server.write('shop/cart.go', source('total') + mistake);
+    await editor.goTo('cart.go', 3, 6);
+    // An ensue follows only the edits that it has seen. gopls's error shows that the second one has the file.
+    await eventually(async () => assert.match((await editor.texts('[id="status.problems"]'))[0], /^1 +0/));
+    await editor.insert('sub');
+    await editor.press('Escape', 'Alt+n');
+    await editor.expectCursor('cart.go', 5);
+    await eventually(async () => assert.match((await editor.texts('[id="status.problems"]'))[0], /^\d+ +0 +[1-9]/));
+    await editor.expectStatus('ensue');
+    await editor.press('Alt+a');
+    await editor.expectLines('var due = subtotal()');
+    await expectSaved('cart.go', source('subtotal') + mistake);
+  });
 });
