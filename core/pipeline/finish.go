@@ -43,10 +43,7 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 	if typing.ID == 0 || r.in.TypesSuggestion || typing.Form == sdk.CommentedOut {
 		return suggest.Progress{}, nil
 	}
-	// Some projects end names with an underscore, so the invoker has seen both. Whoever means that will move on.
-	content := r.in.Text(typing.Path)
-	rest := content[min(typing.Cursor, len(content)):]
-	if typing.LastInserted == "_" && !text.IsWord(rest) || r.typesBeforeParameter(ctx, typing) {
+	if r.stopsAtUnderscore(typing) || r.typesBeforeParameter(ctx, typing) {
 		return suggest.Progress{}, nil
 	}
 	var failure error
@@ -61,6 +58,14 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 		return suggest.Progress{}, failure
 	}
 	return suggest.Progress{Finished: 1, Whole: 1}, failure
+}
+
+// stopsAtUnderscore reports whether the name at the cursor ends in an underscore that was just typed. Some projects
+// end names so, and the invoker has seen both cases. Whoever means it will move on, which finishes the edit.
+func (r *run) stopsAtUnderscore(typing *history.Typing) bool {
+	content := r.in.Text(typing.Path)
+	rest := content[min(typing.Cursor, len(content)):]
+	return typing.LastInserted == "_" && !text.IsWord(rest)
 }
 
 // typesBeforeParameter reports whether the cursor joins a word to the front of a parameter. That is the start of a

@@ -62,11 +62,12 @@ func (r *revision) accept(changes ...text.Change) {
 // offersIn returns the texts that are on show in a file, and those that the editor has been given to apply.
 func (s *Session) offersIn(path string) []offer {
 	var offers []offer
-	for _, suggestion := range s.shown.All {
+	for i := range s.shown.All {
+		suggestion := &s.shown.All[i]
 		if suggestion.Path != path || suggestion.Jump {
 			continue
 		}
-		offers = append(offers, offer{Change: suggestion.Change.Change, kind: suggestion.Kind, shown: &suggestion})
+		offers = append(offers, offer{Change: suggestion.Change.Change, kind: suggestion.Kind, shown: suggestion})
 		for _, alternative := range suggestion.Alternatives {
 			offers = append(offers, offer{Change: text.Change{Span: suggestion.Span, Text: alternative}, kind: suggest.Guess})
 		}
