@@ -126,6 +126,20 @@ func TestNeovimDrawsARenameAndTheKeysGoThroughIt(t *testing.T) {
 	contains(t, n.saved("price.go"), "+ Sum(a, a)")
 }
 
+func TestNeovimKeepsTheOrderOfKeysThatComeAtOnce(t *testing.T) {
+	n := openNeovim(t, "price.go", asPrinted)
+	n.press("", "servers:1 ready")
+	n.press("3Gw cwSum Escape", "[ensue: 5 edits]")
+	n.write(":edit cart.go\r")
+	n.press("4G", "first := TotalSum(1)")
+	n.press("", "servers:1")
+
+	// No reply can come between these.
+	n.write(`:lua for _, name in ipairs{'skip','reject','step','skip','step'} do vim.cmd.Ensue(name) end` + "\r")
+	n.press("", "fourth := Sum(4)")
+	contains(t, n.saved("cart.go"), "first := Total(1)", "second := Total(2)", "third := Total(3)")
+}
+
 func TestNeovimDrawsNewLinesAsAGuess(t *testing.T) {
 	n := openNeovim(t, "store.go", asPrinted)
 	n.press("", "servers:1 ready")

@@ -17,8 +17,10 @@ local cursor_rest_ms = 80
 local standing_wait_ms = 300
 local cursor_timer = assert(vim.uv.new_timer())
 
---- The client that is carrying out a key, and the next key. That one waits, since it needs the cursor as it will be.
-local busy, waiting
+--- The client that is carrying out a key.
+local busy
+--- The commands that have come meanwhile. They wait in order, since each needs the cursor and the list as they will be.
+local waiting = {}
 --- The client that was last given a command. It has what `revert` takes back.
 local last
 
@@ -53,10 +55,26 @@ local function execute(ensue, name, arguments, done)
   end)
 end
 
+local function send_waiting()
+  busy = nil
+  while not busy and #waiting > 0 do
+    local command = table.remove(waiting, 1)
+    M.send(command.name, command.words)
+  end
+end
+
 --- Sends one of ensue's commands, named without "ensue.".
 function M.send(name, words)
-  if takes_cursor[name] and busy and not busy:is_stopped() then
-    waiting = name
+  if busy and busy:is_stopped() then
+    busy = nil
+    waiting = {}
+  end
+  if busy then
+    -- A key that is held down must not pile up, and go on applying edits after it is let go.
+    local is_repeat = takes_cursor[name] and #waiting > 0 and waiting[#waiting].name == name
+    if not is_repeat then
+      table.insert(waiting, { name = name, words = words })
+    end
     return
   end
   message.clear()
@@ -66,13 +84,8 @@ function M.send(name, words)
   end
   for _, ensue in ipairs(targets) do
     if takes_cursor[name] then
-      local is_sent = execute(ensue, name, { cursor_for(ensue) }, function()
-        local next = waiting
-        busy, waiting = nil, nil
-        if next then
-          M.send(next)
-        end
-      end)
+      -- The reply can come before a jump that had to wait for the end of insert mode.
+      local is_sent = execute(ensue, name, { cursor_for(ensue) }, vim.schedule_wrap(send_waiting))
       busy = is_sent and ensue or nil
     else
       execute(ensue, name, words or {}, function() end)
