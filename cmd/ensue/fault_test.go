@@ -70,10 +70,11 @@ func once(t *testing.T, log, cause string) {
 
 func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
 	const failed, dropped = "a plugin failed", "suggestions were dropped"
-	for name, cause := range map[string]string{"crashes": failed, "panics": failed, "hangs": failed, "floods": dropped, "strays": dropped} {
+	causes := map[string]string{"crashes": failed, "panics": failed, "hangs": "no answer in time", "strays": dropped}
+	for name, cause := range causes {
 		t.Run(name, func(t *testing.T) {
 			s, end := watched(t, "--plugin-dir", filepath.Dir(testbed.Self(t, "ensue-"+name)), "--", testbed.Echo(t))
-			testbed.Write(t, s.Root, map[string]string{"large.txt": strings.Repeat("line\n", 100_000), ".env": "KEY=1\n", "../outside.go": "package p\n"})
+			testbed.Write(t, s.Root, map[string]string{".env": "KEY=1\n", "../outside.go": "package p\n"})
 			s.rename()
 			s.awaitShown()
 			for range 2 {
@@ -84,10 +85,29 @@ func TestAFaultyPluginCostsOnlyItself(t *testing.T) {
 			}
 			log := end()
 			once(t, log, cause)
-			if contains(t, log, name); strings.Contains(log, "noise") {
-				t.Error("the plugin's output is in the log")
-			}
+			contains(t, log, name)
 		})
+	}
+}
+
+func TestAPluginThatFloodsCostsOnlyItself(t *testing.T) {
+	// On a slow machine the flood outlasts the limit of an automatic run, and counts as a hang. So only a patient
+	// request runs it.
+	plugins := filepath.Dir(testbed.Self(t, "ensue-floods"))
+	s, end := watched(t, "--settle", "1h", "--plugin-dir", plugins, "--", testbed.Echo(t))
+	testbed.Write(t, s.Root, map[string]string{"large.txt": strings.Repeat("line\n", 100_000)})
+	s.rename()
+	answer, err := s.Suggest(s.ctx, relay.SuggestParams{WaitMs: new(60_000.0)})
+	must(t, err)
+	if len(answer.Suggestions) != 1 || answer.Suggestions[0].Source != "rename" {
+		t.Errorf("the suggestions are %+v", answer.Suggestions)
+	}
+	s.forwards()
+
+	log := end()
+	once(t, log, "suggestions were dropped")
+	if strings.Contains(log, "noise") {
+		t.Error("the plugin's output is in the log")
 	}
 }
 

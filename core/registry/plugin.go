@@ -108,6 +108,9 @@ func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.C
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	hung := errors.Is(context.Cause(ctx), context.DeadlineExceeded)
+	if hung && err != nil {
+		err = status.Error(codes.DeadlineExceeded, "it gave no answer in time")
+	}
 	switch code := status.Code(err); {
 	case err == nil:
 		p.failures = 0
