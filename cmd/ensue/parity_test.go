@@ -41,7 +41,7 @@ const paritySettle = 10 * time.Millisecond
 type parityCase struct {
 	comment string // what begins one
 	// lent says that the server must be lent texts, and then each answer must be equal at the first asking.
-	// The others must be lent none. They index in the background, so that even two of them alone agree only in time.
+	// The others must be lent none. jdtls indexes in the background, so that even two alone agree only in time.
 	lent bool
 }
 
@@ -95,8 +95,11 @@ func newPair(t *testing.T, language string, c parityCase) *pair {
 		}
 	}
 	server := func() []string {
-		if language == "java" { // two of them cannot share their data
+		switch language {
+		case "java": // two of them cannot share their data
 			return append(slices.Clone(servers[language]), "-data", t.TempDir())
+		case "c": // what its background threads leave in the index depends on timing, so even two alone would differ
+			return append(slices.Clone(servers[language]), "--sync", "--background-index=false")
 		}
 		return servers[language]
 	}

@@ -1,8 +1,9 @@
-// Package testbed gives tests the real programs: ensue and its plugins, built
-// with the race detector where the test is, and the servers and editors on PATH.
+// Package testbed gives tests the real programs: ensue, built with the race detector where the test is, its plugins,
+// and the servers and editors on PATH.
 package testbed
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,23 +32,45 @@ var hasRaceDetector = func() bool {
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }()
 
-// Each of these builds the programs once, and returns their folder.
-var (
-	buildPlain = sync.OnceValues(func() (string, error) { return build("plain") })
-	buildRace  = sync.OnceValues(func() (string, error) { return build("race", "-race") })
-)
-
-func build(name string, flags ...string) (string, error) {
-	dir := filepath.Join(folder, name)
-	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", dir + "/"}, flags, []string{"./cmd/..."})...)
-	cmd.Dir = Root()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build: %w\n%s", err, out)
+// buildPlain builds the programs once, and returns their folder.
+var buildPlain = sync.OnceValues(func() (string, error) {
+	dir := filepath.Join(folder, "plain")
+	if err := build(dir, "./cmd/..."); err != nil {
+		return "", err
 	}
 	if library := library(); library != "" {
-		_ = os.Symlink(library, filepath.Join(dir, filepath.Base(library))) // the tests of the models report a failure
+		return dir, os.Symlink(library, filepath.Join(dir, filepath.Base(library)))
 	}
 	return dir, nil
+})
+
+// buildRace is buildPlain with the race detector in ensue itself. The plugins meet the detector where tests run them
+// in process. With it in their own processes, they would miss their deadlines on a slow machine.
+var buildRace = sync.OnceValues(func() (string, error) {
+	plain, err := buildPlain()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(folder, "race")
+	if err := build(dir, "-race", "./cmd/ensue"); err != nil {
+		return "", err
+	}
+	entries, err := os.ReadDir(plain)
+	for _, entry := range entries {
+		if name := entry.Name(); name != "ensue" {
+			err = errors.Join(err, os.Symlink(filepath.Join(plain, name), filepath.Join(dir, name)))
+		}
+	}
+	return dir, err
+})
+
+func build(dir string, args ...string) error {
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", dir + "/"}, args)...)
+	cmd.Dir = Root()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("build: %w\n%s", err, out)
+	}
+	return nil
 }
 
 // Main is the TestMain of a package that uses [Ensue].
