@@ -19,7 +19,7 @@ const (
 	// common are the libraries that do plumbing for any layer.
 	common = `github.com/cespare/xxhash/v2 github.com/hashicorp/golang-lru/v2/... github.com/agnivade/levenshtein
 		golang.org/x/sync/... golang.org/x/text/...`
-	// sdkOnly is all that a composition sees.
+	// sdkOnly is what every plugin sees.
 	sdkOnly = ` plugins/sdk plugins/text `
 	// basics are open to the whole engine.
 	basics     = sdkOnly + ` core/fault core/phrase github.com/rs/zerolog `
@@ -89,11 +89,12 @@ var layers = []rule{
 	{"core/fault core/phrase", "plugins/text github.com/rs/zerolog"},
 
 	// Plugins, which see only the public contract.
-	{"compositions/*", sdkOnly},
+	{"compositions/*", "plugins/imports" + sdkOnly},
 	{"languages/*", "plugins/syntax" + sdkOnly + treeSitter},
 	{"plugins/example/...", "plugins/syntax plugins/transport" + sdkOnly + treeSitter},
 	{"plugins/transport", "plugins/wire" + sdkOnly + grpc},
 	{"plugins/wire", "google.golang.org/protobuf/..." + grpc},
+	{"plugins/imports", sdkOnly},
 	{"plugins/syntax", sdkOnly + treeSitter},
 	{"plugins/sdk", "plugins/text"},
 	{"plugins/text", "github.com/sergi/go-diff/..."},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/plugins/imports"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -128,19 +129,19 @@ func (q *inquiry) borrow(f *sdk.File, need need, from choice, e sdk.Edit, unused
 	s := sdk.Suggestion{
 		Confidence: from.confidence, Guess: from.guess, Cause: e.ID, Group: "imports of " + f.Path,
 		Reason: fmt.Sprintf("%s is used in %s, and imported so in %s",
-			need.name, f.Where(need.first.Start), from.file.Where(from.Item.Start)),
+			need.name, f.Where(need.first.Start), from.File.Where(from.Item.Start)),
 	}
 	if from.guess && !from.rivalled {
 		s.Clues = evident()
 	}
-	change, ok := withImport(f, from.source, need.first.Start)
+	change, ok := imports.Add(f, from.Source, need.first.Start)
 	// It takes the place of a name from the same module that is no longer needed.
-	spare := importsWhere(f, func(i *sdk.Import) bool {
-		return unused[i].ID != 0 && canShareList(f, i, from.Import) &&
-			!hasOtherPurpose(f, i) && !q.handled[nameIn{f.Path, i.Name}]
+	spare := imports.Where(f, func(i *sdk.Import) bool {
+		return unused[i].ID != 0 && imports.CanShareList(f, i, from.Import) &&
+			!imports.HasOtherPurpose(f, i) && !q.handled[nameIn{f.Path, i.Name}]
 	})
 	if len(spare) > 0 && !from.guess {
-		change, ok = text.Change{Span: spare[0].Item, Text: from.item()}, true
+		change, ok = text.Change{Span: spare[0].Item, Text: from.ItemText()}, true
 		before := len(q.found)
 		q.removeUnused(f, map[*sdk.Import]sdk.Edit{spare[0]: unused[spare[0]]})
 		b.fallback, q.found = slices.Clone(q.found[before:]), q.found[:before]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/plugins/imports"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -78,7 +79,7 @@ func (q *inquiry) followDiagnostic(ctx context.Context, f *sdk.File, d sdk.Diagn
 }
 
 func importAt(f *sdk.File, span text.Span) *sdk.Import {
-	if found := importsWhere(f, func(i *sdk.Import) bool { return i.Item.Touches(span) }); len(found) > 0 {
+	if found := imports.Where(f, func(i *sdk.Import) bool { return i.Item.Touches(span) }); len(found) > 0 {
 		return found[0]
 	}
 	return nil
@@ -166,7 +167,7 @@ func (fix smallFix) suggestions(f *sdk.File, d sdk.Diagnostic, confidence float6
 func (q *inquiry) offer(ctx context.Context, f *sdk.File, d sdk.Diagnostic, fixes []sdk.Fix) error {
 	name := d.Span.In(f.Text)
 	borrowed := q.borrowedFor(nameIn{f.Path, name})
-	var imports []importFix
+	var offered []importFix
 	for _, fix := range smallFixes(f, fixes) {
 		after := text.Apply(f.Text, fix.hunks...)
 		if d.Problem == sdk.UndefinedName && f.Facts.ImportOf(name) == nil {
@@ -175,7 +176,7 @@ func (q *inquiry) offer(ctx context.Context, f *sdk.File, d sdk.Diagnostic, fixe
 				return err
 			}
 			if i := fixed.Facts.ImportOf(name); i != nil {
-				imports = append(imports, importFix{fix, source{Import: i, file: fixed, module: i.Module}})
+				offered = append(offered, importFix{fix, imports.Source{Import: i, File: fixed, Written: i.Module}})
 				continue
 			}
 		}
@@ -185,7 +186,7 @@ func (q *inquiry) offer(ctx context.Context, f *sdk.File, d sdk.Diagnostic, fixe
 			continue
 		case fix.inHeader && d.Problem == sdk.UnusedImport && len(after) < len(f.Text):
 			i := importAt(f, d.Span)
-			if i != nil && hasOtherPurpose(f, i) {
+			if i != nil && imports.HasOtherPurpose(f, i) {
 				continue
 			}
 			confidence, guess = importByServer, i == nil || i.Name == "" // a header may give macros
@@ -194,14 +195,14 @@ func (q *inquiry) offer(ctx context.Context, f *sdk.File, d sdk.Diagnostic, fixe
 		}
 		q.found = append(q.found, fix.suggestions(f, d, confidence, guess)...)
 	}
-	q.offerImports(f, d, imports, borrowed)
+	q.offerImports(f, d, offered, borrowed)
 	return nil
 }
 
 // An importFix is a fix that imports a name.
 type importFix struct {
 	smallFix
-	from source
+	from imports.Source
 }
 
 // offerImports puts the server's imports in the place of a neighbour's, unless that is one of them.
@@ -214,7 +215,8 @@ func (q *inquiry) offerImports(f *sdk.File, d sdk.Diagnostic, fixes []importFix,
 		return
 	}
 	if borrowed != nil {
-		if slices.ContainsFunc(fixes, func(fix importFix) bool { return fix.from.origin() == borrowed.from.origin() }) {
+		agrees := func(fix importFix) bool { return originOf(fix.from) == originOf(borrowed.from.Source) }
+		if slices.ContainsFunc(fixes, agrees) {
 			borrowed.confirm(len(fixes) == 1)
 			return
 		}
@@ -224,7 +226,7 @@ func (q *inquiry) offerImports(f *sdk.File, d sdk.Diagnostic, fixes []importFix,
 	guess := len(fixes) > 1 || !need.looksImported(fixes[0].from.Import)
 	for i, fix := range fixes {
 		if !isAllowedPlace(fix.from, need) {
-			change, ok := withImport(f, fix.from, need.first.Start)
+			change, ok := imports.Add(f, fix.from, need.first.Start)
 			if !ok {
 				continue
 			}
@@ -236,13 +238,13 @@ func (q *inquiry) offerImports(f *sdk.File, d sdk.Diagnostic, fixes []importFix,
 }
 
 // isAllowedPlace reports whether a server has put an import at the top level, below the prologue and above its use.
-func isAllowedPlace(from source, need need) bool {
-	f := from.file
+func isAllowedPlace(from imports.Source, need need) bool {
+	f := from.File
 	for _, t := range f.Facts.Tokens {
 		precedes := func(d sdk.Decl) bool { return d.Kind != sdk.Imported && d.Span.Start < t.Start }
-		if t.Start > from.Statement.End && isPrologue(f, t) && !slices.ContainsFunc(f.Facts.Decls, precedes) {
+		if t.Start > from.Statement.End && imports.IsPrologue(f, t) && !slices.ContainsFunc(f.Facts.Decls, precedes) {
 			return false
 		}
 	}
-	return isTop(f, from.Import) && from.Statement.Start <= need.first.Start
+	return imports.IsTop(f, from.Import) && from.Statement.Start <= need.first.Start
 }

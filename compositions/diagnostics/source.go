@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/plugins/imports"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -19,18 +20,10 @@ const (
 	maxHeader = 4000
 )
 
-// A source is an import in some file that can be copied.
-type source struct {
-	*sdk.Import
-	file   *sdk.File
-	module string // as the file that needs it must write it
-}
-
-func (s source) item() string { return s.Item.In(s.file.Text) }
-
-// origin tells apart the things that can be imported under one name. Go's Target has no version, so its module counts.
-func (s source) origin() [2]string {
-	if s.file.Language.Name == golang {
+// originOf tells apart the things that can be imported under one name. Go's Target has no version, so its module
+// counts.
+func originOf(s imports.Source) [2]string {
+	if s.File.Language.Name == golang {
 		return [2]string{s.Module}
 	}
 	return [2]string{strings.TrimSuffix(s.Target, "/index"), s.Symbol}
@@ -38,7 +31,7 @@ func (s source) origin() [2]string {
 
 // A choice is the best source for a name. Its Import is nil if there is none.
 type choice struct {
-	source
+	imports.Source
 	confidence float64
 	proven     bool // it is known to give what is needed, and nothing else is
 	rivalled   bool // the project imports something else under the name too, or only something else
@@ -47,7 +40,7 @@ type choice struct {
 
 // A candidate is one origin, and what speaks for it.
 type candidate struct {
-	source
+	imports.Source
 	votes    int
 	members  []string // those that the files which import it use
 	evidence evidence
@@ -113,13 +106,13 @@ func (q *inquiry) chooseAmong(
 		votes += c.votes
 	}
 	share := float64(best.votes) / float64(votes)
-	chosen := choice{source: best.source, confidence: confidence * share, rivalled: len(all) > 1}
+	chosen := choice{Source: best.Source, confidence: confidence * share, rivalled: len(all) > 1}
 	chosen.proven = strongest == has && !chosen.rivalled
 	// An import that stands in a function or behind a condition may have to, and a wildcard may give the name already.
 	wildcard := f.Language.Name == python && slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
 		return i.Name == "" && i.Symbol == ""
 	})
-	guarded := !isTop(best.file, best.Import)
+	guarded := !imports.IsTop(best.File, best.Import)
 	chosen.guess = chosen.rivalled || wildcard || guarded || !chosen.proven && !isOwnName(best.Import, n)
 	return chosen, nil
 }
@@ -141,20 +134,20 @@ func (q *inquiry) candidatesIn(ctx context.Context, f *sdk.File, n need, files [
 		if i == nil || o.Path == f.Path {
 			continue
 		}
-		from, theirs := source{Import: i, file: o}, needOf(o, n.name)
+		from, theirs := imports.Source{Import: i, File: o}, needOf(o, n.name)
 		if !suits(f, from, n) || !usedAlike(i, n, theirs) {
 			continue
 		}
-		at := slices.IndexFunc(all, func(c *candidate) bool { return c.origin() == from.origin() })
+		at := slices.IndexFunc(all, func(c *candidate) bool { return originOf(c.Source) == originOf(from) })
 		if at < 0 {
 			var err error
-			if from.module, err = q.moduleFrom(ctx, f, from); err != nil {
+			if from.Written, err = imports.ModuleFrom(ctx, q, f, from); err != nil {
 				return nil, err
 			}
-			if from.module == "" {
+			if from.Written == "" {
 				continue
 			}
-			at, all = len(all), append(all, &candidate{source: from})
+			at, all = len(all), append(all, &candidate{Source: from})
 		}
 		all[at].votes++
 		all[at].members = append(all[at].members, theirs.members...)
@@ -169,40 +162,18 @@ func (q *inquiry) candidatesIn(ctx context.Context, f *sdk.File, n need, files [
 }
 
 // suits reports whether f can have the import of another file, and does not have the name by other means.
-func suits(f *sdk.File, from source, n need) bool {
+func suits(f *sdk.File, from imports.Source, n need) bool {
 	i := from.Import
 	wild := i.Symbol != "" && slices.ContainsFunc(f.Facts.Imports, func(o sdk.Import) bool {
 		return o.Name == "" && o.Symbol == "" && o.Module == i.Module && f.Language.Name != typescript
 	})
 	own := i.Symbol != "" && i.Module == f.Facts.Package ||
 		strings.HasPrefix(f.Path, i.Target+".") && (i.Symbol != "" || f.Language.Name == typescript)
-	typeOnly := isTypeOnly(i) || strings.HasPrefix(from.item(), "type ")
+	typeOnly := imports.IsTypeOnly(i) || strings.HasPrefix(from.ItemText(), "type ")
 	if wild || own || typeOnly && (n.value || !strings.Contains(path.Ext(f.Path), "ts")) {
 		return false
 	}
-	return f.Language.Name != typescript || allowsStyle(f, strings.HasPrefix(i.Alone, "import"))
-}
-
-// allowsStyle reports whether a file of JavaScript can have an import statement, or else a call of require.
-func allowsStyle(f *sdk.File, statement bool) bool {
-	switch path.Ext(f.Path) {
-	case ".mjs", ".mts":
-		return statement
-	case ".cjs":
-		return !statement
-	}
-	isModule := slices.ContainsFunc(f.Facts.Tokens, func(t sdk.Token) bool {
-		word := t.In(f.Text)
-		return t.Kind == sdk.Keyword && (word == "export" || word == "import" && f.Facts.InImport(t.Start))
-	})
-	requires := slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
-		return strings.Contains(i.Alone, "require(")
-	})
-	if statement {
-		return isModule || !requires && !strings.Contains(f.Text, "module.exports") ||
-			strings.Contains(path.Ext(f.Path), "ts")
-	}
-	return requires || !isModule
+	return f.Language.Name != typescript || imports.AllowsStyle(f, strings.HasPrefix(i.Alone, "import"))
 }
 
 // usedAlike reports whether a use can be of what another file imports under the name,
@@ -231,7 +202,7 @@ func (q *inquiry) evidenceFor(ctx context.Context, f *sdk.File, c *candidate, n 
 	if c.Symbol != "" && f.Language.Name != python {
 		return unknown, nil
 	}
-	files, err := q.filesOfModule(ctx, c.source)
+	files, err := imports.FilesOfModule(ctx, q, c.Source)
 	if len(files) == 0 {
 		return unknown, err
 	}

@@ -2,29 +2,15 @@ package diagnostics
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/plugins/imports"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file sees to the imports and the variables whose last use an edit has taken away.
-
-func usedOutside(f *sdk.File, i *sdk.Import) bool {
-	return slices.ContainsFunc(text.Find(f.Text, i.Name), func(s text.Span) bool {
-		if use := f.Facts.UseAt(s.Start); use != nil {
-			return use.Form == sdk.Shorthand ||
-				use.Form == sdk.Plain && (use.Decl < 0 || f.Facts.Decls[use.Decl].Kind == sdk.Imported)
-		}
-		// Documentation and quoted types can need an import too, but not where the build refuses one.
-		marked := s.Start > 0 && strings.ContainsAny(f.Text[s.Start-1:s.Start], `"'{[<`) ||
-			strings.Contains(f.Text[text.LineStart(f.Text, s.Start):s.Start], "@")
-		return !f.Facts.InImport(s.Start) && f.Facts.InProse(s.Start) && marked &&
-			!f.Language.Has(sdk.UnusedImportsFail)
-	})
-}
 
 // unusedIn returns each import whose last use an edit has taken away, and that edit.
 func unusedIn(r sdk.Revision) map[*sdk.Import]sdk.Edit {
@@ -35,7 +21,7 @@ func unusedIn(r sdk.Revision) map[*sdk.Import]sdk.Edit {
 			return len(text.Find(e.Before, i.Name)) > len(text.Find(e.After, i.Name))
 		})
 		old := r.Before.Facts.ImportOf(i.Name)
-		if at >= 0 && old != nil && usedOutside(r.Before, old) && !usedOutside(r.Now, i) {
+		if at >= 0 && old != nil && imports.IsUsed(r.Before, old) && !imports.IsUsed(r.Now, i) {
 			unused[i] = r.Edits[at]
 		}
 	}
@@ -43,50 +29,24 @@ func unusedIn(r sdk.Revision) map[*sdk.Import]sdk.Edit {
 }
 
 func (q *inquiry) removeUnused(f *sdk.File, unused map[*sdk.Import]sdk.Edit) {
-	all := importsWhere(f, func(i *sdk.Import) bool { return unused[i].ID != 0 && !q.handled[nameIn{f.Path, i.Name}] })
+	all := imports.Where(f, func(i *sdk.Import) bool { return unused[i].ID != 0 && !q.handled[nameIn{f.Path, i.Name}] })
 	for _, i := range all {
 		q.handled[nameIn{f.Path, i.Name}] = true
 		s := sdk.Suggestion{
 			Confidence: importUnused, Cause: unused[i].ID, Group: "imports of " + f.Path,
 			Reason: fmt.Sprintf("the last use of %s went in %s", i.Name, f.Where(unused[i].Span.Start)),
 		}
-		change, ok := withoutImport(f, i, all)
+		change, ok := imports.Remove(f, i, all)
 		switch {
-		case hasOtherPurpose(f, i):
-		case ok && !emptiesBlock(f, change):
+		case imports.HasOtherPurpose(f, i):
+		case ok && !imports.EmptiesBlock(f, change):
 			s.Change = sdk.Change{Path: f.Path, Change: change}
 			q.found = append(q.found, s)
-		case f.Language.Has(sdk.UnusedImportsFail) && !ownsLines(f, withComment(f, i.Item)):
+		case f.Language.Has(sdk.UnusedImportsFail) && !imports.OwnsLines(f, imports.WithComment(f, i.Item)):
 			s.Change, s.Kind = sdk.Change{Path: f.Path, Change: text.Change{Span: i.Item}}, sdk.Jump
 			q.found = append(q.found, s)
 		}
 	}
-}
-
-// hasOtherPurpose reports whether an import is needed though no code names it: a package passes it on,
-// a comment says so, or JSX is compiled to calls of it.
-func hasOtherPurpose(f *sdk.File, i *sdk.Import) bool {
-	line := text.WholeLines(f.Text, i.Item).In(f.Text)
-	hasMarkup := strings.Contains(f.Text, "</") || strings.Contains(f.Text, "/>")
-	return filepath.Base(f.Path) == "__init__.py" && i.Symbol != "" && isProjectImport(f, i) ||
-		strings.Contains(line, "# noqa") && (!strings.Contains(line, "# noqa:") || strings.Contains(line, "F401")) ||
-		i.Name == "React" && hasMarkup
-}
-
-// isProjectImport reports whether an import of Python is from the package that f lies in.
-func isProjectImport(f *sdk.File, i *sdk.Import) bool {
-	top, _, _ := strings.Cut(i.Module, ".")
-	return top == "" || strings.Contains(filepath.ToSlash(f.Path), "/"+top+"/")
-}
-
-// emptiesBlock reports whether a deletion would leave a block of Python without a statement.
-func emptiesBlock(f *sdk.File, deletion text.Change) bool {
-	if f.Language.Name != python || deletion.Text != "" {
-		return false
-	}
-	above := strings.TrimRight(f.Text[:deletion.Start], " \t\r\n")
-	below := strings.TrimLeft(f.Text[deletion.End:], "\r\n")
-	return strings.HasSuffix(above, ":") && len(text.Indent(below)) <= len(text.IndentAt(f.Text, len(above)-1))
 }
 
 // followUnusedVariables sees to the local variables of Go that an edit has left unread, which stops the build.
@@ -125,7 +85,7 @@ func (q *inquiry) followUnusedVariables(r sdk.Revision) {
 			s.Confidence = variableActs
 			s.Reason += ", but its value may do something"
 		case writes == 0 && standsAlone(f, d):
-			s.Change.Change, s.Kind, s.Group = deleteLines(f, d.Span), sdk.Replace, "unused in "+f.Path
+			s.Change.Change, s.Kind, s.Group = imports.DeleteLines(f, d.Span), sdk.Replace, "unused in "+f.Path
 		}
 		q.found = append(q.found, s)
 	}
@@ -178,5 +138,5 @@ func mayAct(f *sdk.File, d *sdk.Decl) bool {
 func standsAlone(f *sdk.File, d *sdk.Decl) bool {
 	listed := strings.HasPrefix(f.Text[d.NameSpan.End:], ",") ||
 		strings.Contains(f.Text[d.Span.Start:d.NameSpan.Start], ",")
-	return !listed && d.Span != d.NameSpan && ownsLines(f, withComment(f, d.Span))
+	return !listed && d.Span != d.NameSpan && imports.OwnsLines(f, imports.WithComment(f, d.Span))
 }

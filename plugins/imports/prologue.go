@@ -1,4 +1,4 @@
-package diagnostics
+package imports
 
 import (
 	"regexp"
@@ -26,8 +26,8 @@ var (
 // textStart returns the offset of the first line, past a byte order mark.
 func textStart(f *sdk.File) int { return len(f.Text) - len(strings.TrimPrefix(f.Text, byteOrderMark)) }
 
-// isPrologue reports whether a token begins a statement that, at the head of a file, must precede the imports.
-func isPrologue(f *sdk.File, t sdk.Token) bool {
+// IsPrologue reports whether a token begins a statement that, at the head of a file, must precede the imports.
+func IsPrologue(f *sdk.File, t sdk.Token) bool {
 	if t.Start > textStart(f) && text.LineStart(f.Text, t.Start) != t.Start {
 		return false
 	}
@@ -86,7 +86,7 @@ func prologueEnd(f *sdk.File) int {
 				end = below
 			}
 			aboutFile = aboutFile && !detached && !isBlockComment(f, word) && !strings.Contains(word, "coding")
-		case isPrologue(f, t):
+		case IsPrologue(f, t):
 			end = statementEnd(f, i)
 		default:
 			return end

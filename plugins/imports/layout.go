@@ -1,4 +1,4 @@
-package diagnostics
+package imports
 
 import (
 	"slices"
@@ -10,7 +10,8 @@ import (
 
 // This file puts an import into a file, or takes one out, in the way that the file has its others.
 
-func importsWhere(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
+// Where returns the imports of f that pass a test, in order.
+func Where(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
 	var found []*sdk.Import
 	for k := range f.Facts.Imports {
 		if i := &f.Facts.Imports[k]; keep(i) {
@@ -20,26 +21,26 @@ func importsWhere(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
 	return found
 }
 
-// isTop reports whether an import begins its line, and so lies in no function, try or if.
-func isTop(f *sdk.File, i *sdk.Import) bool {
+// IsTop reports whether an import begins its line, and so lies in no function, try or if.
+func IsTop(f *sdk.File, i *sdk.Import) bool {
 	lead := f.Text[text.LineStart(f.Text, i.Statement.Start):i.Statement.Start]
 	return (lead == "" || lead == byteOrderMark) &&
 		!slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(i.Statement) })
 }
 
-// isTypeOnly reports whether an import of TypeScript brings no value.
-func isTypeOnly(i *sdk.Import) bool { return strings.HasPrefix(i.Alone, "import type ") }
+// IsTypeOnly reports whether an import of TypeScript brings no value.
+func IsTypeOnly(i *sdk.Import) bool { return strings.HasPrefix(i.Alone, "import type ") }
 
-// canShareList reports whether the name of model can stand in the list of o.
-func canShareList(f *sdk.File, o, model *sdk.Import) bool {
-	return isTop(f, o) && o.Target == model.Target && o.Symbol != "" && model.Symbol != "" &&
-		!o.List.Empty() && !model.List.Empty() && isTypeOnly(o) == isTypeOnly(model)
+// CanShareList reports whether the name of model can stand in the list of o.
+func CanShareList(f *sdk.File, o, model *sdk.Import) bool {
+	return IsTop(f, o) && o.Target == model.Target && o.Symbol != "" && model.Symbol != "" &&
+		!o.List.Empty() && !model.List.Empty() && IsTypeOnly(o) == IsTypeOnly(model)
 }
 
 // isAnchor reports whether a new import can stand next to o. Python's __future__ must be first, and Go's "C" must
 // follow its comment.
 func isAnchor(f *sdk.File, o *sdk.Import) bool {
-	return isTop(f, o) && (o.Name != "" || o.Symbol == "") && o.Module != "__future__" && o.Module != "C"
+	return IsTop(f, o) && (o.Name != "" || o.Symbol == "") && o.Module != "__future__" && o.Module != "C"
 }
 
 func itemsOf(imports []*sdk.Import) []text.Span {
@@ -50,15 +51,16 @@ func itemsOf(imports []*sdk.Import) []text.Span {
 	return spans
 }
 
-// ownsLines reports whether a span has its lines to itself, but for a comma or a semicolon.
-func ownsLines(f *sdk.File, span text.Span) bool {
+// OwnsLines reports whether a span has its lines to itself, but for a comma or a semicolon.
+func OwnsLines(f *sdk.File, span text.Span) bool {
 	lines := text.WholeLines(f.Text, span)
 	return text.IsBlank(strings.TrimPrefix(f.Text[lines.Start:span.Start], byteOrderMark)) &&
 		strings.Trim(f.Text[span.End:lines.End], ",; \t\r\n") == ""
 }
 
-// deleteLines also takes the blank line that would be left doubled, or next to a bracket.
-func deleteLines(f *sdk.File, span text.Span) text.Change {
+// DeleteLines deletes the lines of a span. It also takes the blank line that would be left doubled, or next to a
+// bracket.
+func DeleteLines(f *sdk.File, span text.Span) text.Change {
 	lines := text.WholeLines(f.Text, span)
 	above, below := text.LineAt(f.Text, max(lines.Start-1, 0)), text.LineAt(f.Text, lines.End)
 	blankAbove, blankBelow := lines.Start > 0 && text.IsBlank(above.In(f.Text)), text.IsBlank(below.In(f.Text))
@@ -72,18 +74,18 @@ func deleteLines(f *sdk.File, span text.Span) text.Change {
 	return text.Change{Span: lines}
 }
 
-// withoutImport removes one of the unused imports, and those that share its line.
-func withoutImport(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Change, bool) {
+// Remove removes one of the unused imports, and those that share its line. It fails where a comment would be lost.
+func Remove(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Change, bool) {
 	used := func(o *sdk.Import) bool { return !slices.Contains(unused, o) }
-	fellows := importsWhere(f, func(o *sdk.Import) bool { return o.Statement == i.Statement })
-	listed := importsWhere(f, func(o *sdk.Import) bool { return !i.List.Empty() && o.List == i.List })
+	fellows := Where(f, func(o *sdk.Import) bool { return o.Statement == i.Statement })
+	listed := Where(f, func(o *sdk.Import) bool { return !i.List.Empty() && o.List == i.List })
 	switch {
 	case !slices.ContainsFunc(fellows, used):
-		return deleteLines(f, i.Statement), ownsLines(f, i.Statement) && fellows[0] == i
-	case ownsLines(f, i.Item) && (i.Symbol == "" || strings.HasPrefix(f.Text[i.Item.End:], ",")):
-		return deleteLines(f, i.Item), true
+		return DeleteLines(f, i.Statement), OwnsLines(f, i.Statement) && fellows[0] == i
+	case OwnsLines(f, i.Item) && (i.Symbol == "" || strings.HasPrefix(f.Text[i.Item.End:], ",")):
+		return DeleteLines(f, i.Item), true
 	case !slices.ContainsFunc(listed, used): // a name beside a list, or a list beside a name
-		staying := importsWhere(f, func(o *sdk.Import) bool { return o.Statement == i.Statement && used(o) })
+		staying := Where(f, func(o *sdk.Import) bool { return o.Statement == i.Statement && used(o) })
 		if len(staying) > 1 {
 			list := staying[0].List
 			return text.Change{Span: text.Span{Start: i.Item.Start, End: list.Start}}, i.Item.End <= list.Start
@@ -96,13 +98,13 @@ func withoutImport(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Chang
 	return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
 }
 
-// withImport adds to f the import of a source. The name is first used at an offset, and a script runs from the top.
-func withImport(f *sdk.File, from source, firstUse int) (text.Change, bool) {
-	above := importsWhere(f, func(o *sdk.Import) bool { return o.Statement.End <= firstUse })
+// Add adds to f the import of a source. The name is first used at an offset, and a script runs from the top.
+func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
+	above := Where(f, func(o *sdk.Import) bool { return o.Statement.End <= firstUse })
 	if change, ok := intoList(f, from, above); ok {
 		return change, true
 	}
-	statement := strings.Replace(from.Alone, from.Module, from.module, 1)
+	statement := strings.Replace(from.Alone, from.Module, from.Written, 1)
 	anchors := slices.DeleteFunc(above, func(o *sdk.Import) bool { return !isAnchor(f, o) })
 	// One that stands below other code is there for a reason of its own, such as a cycle.
 	head := slices.DeleteFunc(slices.Clone(anchors), func(o *sdk.Import) bool { return followsDefinition(f, o) })
@@ -114,10 +116,10 @@ func withImport(f *sdk.File, from source, firstUse int) (text.Change, bool) {
 	}
 	// Where whole modules are listed in one statement, each is a line of it.
 	grouped := func(o *sdk.Import) bool {
-		return o.Symbol == "" && !o.List.Empty() && ownsLines(f, withComment(f, o.Item)) && f.Language.Name == golang
+		return o.Symbol == "" && !o.List.Empty() && OwnsLines(f, WithComment(f, o.Item)) && f.Language.Name == golang
 	}
 	key := func(o *sdk.Import) string { return sortKey(o.Alone, o.Module, o.Symbol) }
-	own := sortKey(statement, from.module, from.Symbol)
+	own := sortKey(statement, from.Written, from.Symbol)
 	block := nearestBlock(f, anchors, own, key, grouped)
 	keys := make([]string, len(block))
 	for k, o := range block {
@@ -127,7 +129,7 @@ func withImport(f *sdk.File, from source, firstUse int) (text.Change, bool) {
 	beside := block[max(at-1, 0)]
 	unit := beside.Statement
 	if grouped(beside) {
-		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+from.item()
+		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+from.ItemText()
 	}
 	offset := text.WholeLines(f.Text, unit).End
 	if at == 0 {
@@ -143,8 +145,8 @@ func followsDefinition(f *sdk.File, i *sdk.Import) bool {
 	})
 }
 
-// withComment widens a span over a comment that ends its line.
-func withComment(f *sdk.File, span text.Span) text.Span {
+// WithComment widens a span over a comment that ends its line.
+func WithComment(f *sdk.File, span text.Span) text.Span {
 	rest := f.Text[span.End:text.LineEnd(f.Text, span.End)]
 	if t, ok := f.Facts.TokenAt(span.End + len(text.Indent(rest))); ok && t.Kind == sdk.Comment {
 		span.End = t.End
@@ -153,15 +155,15 @@ func withComment(f *sdk.File, span text.Span) text.Span {
 }
 
 // intoList adds a name to the list in which one of some imports has others of its module.
-func intoList(f *sdk.File, from source, imports []*sdk.Import) (text.Change, bool) {
-	at := slices.IndexFunc(imports, func(o *sdk.Import) bool { return canShareList(f, o, from.Import) })
+func intoList(f *sdk.File, from Source, imports []*sdk.Import) (text.Change, bool) {
+	at := slices.IndexFunc(imports, func(o *sdk.Import) bool { return CanShareList(f, o, from.Import) })
 	if at < 0 {
 		return text.Change{}, false
 	}
 	list := imports[at].List
-	listed := importsWhere(f, func(o *sdk.Import) bool { return o.List == list })
+	listed := Where(f, func(o *sdk.Import) bool { return o.List == list })
 	// A file that has a statement for each name keeps that style.
-	others := importsWhere(f, func(o *sdk.Import) bool { return o.Target == from.Target && o.List != list })
+	others := Where(f, func(o *sdk.Import) bool { return o.Target == from.Target && o.List != list })
 	if len(listed) == 1 && len(others) > 0 {
 		return text.Change{}, false
 	}
@@ -170,7 +172,7 @@ func intoList(f *sdk.File, from source, imports []*sdk.Import) (text.Change, boo
 	for k := range items {
 		names[k] = items[k].Text
 	}
-	items = slices.Insert(items, placeIn(names, from.item()), text.Item{Text: from.item(), Was: -1})
+	items = slices.Insert(items, placeIn(names, from.ItemText()), text.Item{Text: from.ItemText(), Was: -1})
 	return text.Relist(f.Text, listed[0].Item.Join(listed[len(listed)-1].Item), itemsOf(listed), items)
 }
 

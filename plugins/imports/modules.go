@@ -1,4 +1,4 @@
-package diagnostics
+package imports
 
 import (
 	"context"
@@ -11,21 +11,21 @@ import (
 
 // This file knows where the project's own modules lie, and how one file names another.
 
-// moduleFrom returns the module of another file's import as f must write it, or "" if f cannot import it.
-func (q *inquiry) moduleFrom(ctx context.Context, f *sdk.File, from source) (string, error) {
+// ModuleFrom returns the module of another file's import as f must write it, or "" if f cannot import it.
+func ModuleFrom(ctx context.Context, host sdk.Host, f *sdk.File, from Source) (string, error) {
 	switch relative := strings.HasPrefix(from.Module, "."); {
 	case f.Language.Name == golang:
-		return q.goModuleFrom(ctx, f, from)
+		return goModuleFrom(ctx, host, f, from)
 	case f.Language.Name == python:
-		return q.pythonModuleFrom(ctx, f, from)
+		return pythonModuleFrom(ctx, host, f, from)
 	case relative:
-		return relativePath(from.Import, f.Path), nil
+		return RelativePath(from.Import, f.Path), nil
 	}
 	return from.Module, nil
 }
 
-// relativePath returns the path of a module of JavaScript from another file, with the extension that the import has.
-func relativePath(i *sdk.Import, from string) string {
+// RelativePath returns the path of a module of JavaScript from another file, with the extension that the import has.
+func RelativePath(i *sdk.Import, from string) string {
 	relative, err := filepath.Rel(filepath.Dir(from), filepath.FromSlash(i.Target))
 	if err != nil {
 		return ""
@@ -41,7 +41,7 @@ func relativePath(i *sdk.Import, from string) string {
 }
 
 // pythonModuleFrom keeps a relative import relative within its package, and spells it out for a file outside.
-func (q *inquiry) pythonModuleFrom(ctx context.Context, f *sdk.File, from source) (string, error) {
+func pythonModuleFrom(ctx context.Context, host sdk.Host, f *sdk.File, from Source) (string, error) {
 	if !strings.HasPrefix(from.Module, ".") {
 		own := strings.HasSuffix(filepath.ToSlash(f.Path), "/"+from.Target+".py") && from.Symbol != ""
 		if own {
@@ -50,7 +50,7 @@ func (q *inquiry) pythonModuleFrom(ctx context.Context, f *sdk.File, from source
 		return from.Module, nil
 	}
 	target := filepath.FromSlash(from.Target)
-	top, err := q.topPackage(ctx, filepath.Dir(from.file.Path))
+	top, err := topPackage(ctx, host, filepath.Dir(from.File.Path))
 	if err != nil {
 		return "", err
 	}
@@ -69,8 +69,8 @@ func (q *inquiry) pythonModuleFrom(ctx context.Context, f *sdk.File, from source
 }
 
 // topPackage returns the outermost of the folders from one up that each have an __init__.py, or "".
-func (q *inquiry) topPackage(ctx context.Context, folder string) (string, error) {
-	files, err := q.inAncestors(ctx, folder, "__init__.py")
+func topPackage(ctx context.Context, host sdk.Host, folder string) (string, error) {
+	files, err := inAncestors(ctx, host, folder, "__init__.py")
 	top := ""
 	for _, f := range files {
 		if filepath.Dir(f.Path) != folder {
@@ -82,14 +82,14 @@ func (q *inquiry) topPackage(ctx context.Context, folder string) (string, error)
 }
 
 // inAncestors returns the files of some names in a folder and in those above it, the nearest first.
-func (q *inquiry) inAncestors(ctx context.Context, folder string, names ...string) ([]*sdk.File, error) {
+func inAncestors(ctx context.Context, host sdk.Host, folder string, names ...string) ([]*sdk.File, error) {
 	var paths []string
 	for ; filepath.Dir(folder) != folder; folder = filepath.Dir(folder) {
 		for _, name := range names {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 	}
-	return q.Files(ctx, sdk.FilesQuestion{Paths: paths})
+	return host.Files(ctx, sdk.FilesQuestion{Paths: paths})
 }
 
 func isWithin(path, folder string) bool {
@@ -97,8 +97,8 @@ func isWithin(path, folder string) bool {
 }
 
 // goModuleFrom refuses the package that f is in itself, and an internal one of another tree.
-func (q *inquiry) goModuleFrom(ctx context.Context, f *sdk.File, from source) (string, error) {
-	folder, err := q.goFolder(ctx, from)
+func goModuleFrom(ctx context.Context, host sdk.Host, f *sdk.File, from Source) (string, error) {
+	folder, err := goFolder(ctx, host, from)
 	if folder == "" {
 		return from.Module, err
 	}
@@ -114,8 +114,8 @@ func (q *inquiry) goModuleFrom(ctx context.Context, f *sdk.File, from source) (s
 }
 
 // goFolder returns the folder of an imported package, or "" if it is not one of the importing file's module.
-func (q *inquiry) goFolder(ctx context.Context, from source) (string, error) {
-	mods, err := q.inAncestors(ctx, filepath.Dir(from.file.Path), "go.mod")
+func goFolder(ctx context.Context, host sdk.Host, from Source) (string, error) {
+	mods, err := inAncestors(ctx, host, filepath.Dir(from.File.Path), "go.mod")
 	if len(mods) == 0 {
 		return "", err
 	}
@@ -131,36 +131,36 @@ func (q *inquiry) goFolder(ctx context.Context, from source) (string, error) {
 	return "", nil
 }
 
-// filesOfModule returns the texts of the module that an import binds, or none if it is not the project's.
-func (q *inquiry) filesOfModule(ctx context.Context, from source) ([]*sdk.File, error) {
+// FilesOfModule returns the texts of the module that an import binds, or none if it is not the project's.
+func FilesOfModule(ctx context.Context, host sdk.Host, from Source) ([]*sdk.File, error) {
 	target := filepath.Join(filepath.FromSlash(from.Target), from.Symbol)
 	var paths []string
-	switch language := from.file.Language; {
+	switch language := from.File.Language; {
 	case language.Name == golang:
-		return q.filesOfPackage(ctx, from)
+		return filesOfPackage(ctx, host, from)
 	case language.Name == python && !filepath.IsAbs(target):
-		return q.inAncestors(ctx, filepath.Dir(from.file.Path), target+".py", filepath.Join(target, "__init__.py"))
+		return inAncestors(ctx, host, filepath.Dir(from.File.Path), target+".py", filepath.Join(target, "__init__.py"))
 	case filepath.IsAbs(target):
 		for _, extension := range language.Extensions {
 			paths = append(paths, target+extension,
 				filepath.Join(target, "index"+extension), filepath.Join(target, "__init__"+extension))
 		}
 	}
-	return q.Files(ctx, sdk.FilesQuestion{Paths: paths})
+	return host.Files(ctx, sdk.FilesQuestion{Paths: paths})
 }
 
-func (q *inquiry) filesOfPackage(ctx context.Context, from source) ([]*sdk.File, error) {
-	folder, err := q.goFolder(ctx, from)
+func filesOfPackage(ctx context.Context, host sdk.Host, from Source) ([]*sdk.File, error) {
+	folder, err := goFolder(ctx, host, from)
 	if folder == "" {
 		return nil, err
 	}
 	const maxFiles = 200
 	// The files of a folder come first for a place in that folder.
 	near := filepath.Join(folder, "any.go")
-	hits, err := q.Search(ctx, sdk.Query{Words: []string{"package"}, Near: near, Limit: maxFiles})
+	hits, err := host.Search(ctx, sdk.Query{Words: []string{"package"}, Near: near, Limit: maxFiles})
 	if err != nil {
 		return nil, err
 	}
 	paths := slices.DeleteFunc(hits[0].Paths, func(path string) bool { return filepath.Dir(path) != folder })
-	return q.Files(ctx, sdk.FilesQuestion{Paths: paths})
+	return host.Files(ctx, sdk.FilesQuestion{Paths: paths})
 }
