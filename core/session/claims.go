@@ -13,7 +13,10 @@ const (
 )
 
 // Share says which editor this session serves.
-func (s *Session) Share(editor string) { s.claims.CompareAndSwap(nil, claim.New(editor)) }
+func (s *Session) Share(editor string) {
+	s.claims.CompareAndSwap(nil, claim.New(editor))
+	go claim.Sweep()
+}
 
 func (s *Session) inEditor() bool { return s.claims.Load() != nil }
 
