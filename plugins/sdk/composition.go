@@ -32,6 +32,9 @@ const (
 	EveryEdit      Trigger = "edit"
 )
 
+// Everywhere is the trigger of the user's command "Do this everywhere"; see [Pass.Everywhere].
+const Everywhere Trigger = "everywhere"
+
 // A Pass is one run of a composition, on one state of the project.
 type Pass struct {
 	Host
@@ -45,6 +48,16 @@ type Pass struct {
 	Intent    string // what the user says they are doing, or ""
 	// Wanted, unless empty, are the only files in which suggestions count.
 	Wanted []string
+	// Complete says that the edits are a whole change that its author takes for done, as under `ensue check`.
+	// What they have left alone, they have then probably left on purpose.
+	Complete bool
+
+	// Everywhere says that the user has asked for a preview of every site of one rule. Only compositions with the
+	// trigger [Everywhere] get such a pass. They answer with all the changes that it takes, imports included, with a
+	// [Jump] for each place that is left to the user, or with one [Notice] that says why they refuse.
+	Everywhere bool
+	// Rule is the [Suggestion.Rule] that is asked for. If it is empty, the composition takes that of the newest edit.
+	Rule string
 }
 
 // A Change is a change to one file.
@@ -102,6 +115,10 @@ type Suggestion struct {
 	Reason     string
 	// Group is any key shared by suggestions that belong together, or "". Apply all takes the deductions of one.
 	Group string
+	// Rule, for a guess that is one of many sites of one change, names that change: "ioutil.ReadFile → os.ReadFile".
+	// The user can then ask for it [Everywhere]. Other sources' guesses for its place give way to it. The host does
+	// not fade it, since only its composition can tell an edit that passes it over from one that repeats the rule.
+	Rule string
 	// Cause is the ID of the edit that this follows from. While the user types
 	// in that edit again, the suggestion is withdrawn.
 	Cause int

@@ -18,11 +18,14 @@ func getChange(c *wire.Change) sdk.Change {
 
 func putPass(p *sdk.Pass) *wire.Pass {
 	return &wire.Pass{
-		Edits:    each(p.Edits, putEdit),
-		Accepted: each(p.Accepted, putEdit),
-		Typing:   putPartialEdit(p.Typing),
-		Intent:   p.Intent,
-		Wanted:   p.Wanted,
+		Edits:      each(p.Edits, putEdit),
+		Accepted:   each(p.Accepted, putEdit),
+		Typing:     putPartialEdit(p.Typing),
+		Intent:     p.Intent,
+		Wanted:     p.Wanted,
+		Complete:   p.Complete,
+		Everywhere: p.Everywhere,
+		Rule:       p.Rule,
 		Dismissed: each(p.Dismissed, func(d sdk.Dismissal) *wire.Dismissal {
 			return &wire.Dismissal{Change: putChange(d.Change), Source: d.Source}
 		}),
@@ -31,12 +34,15 @@ func putPass(p *sdk.Pass) *wire.Pass {
 
 func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 	return &sdk.Pass{
-		Host:     host,
-		Edits:    each(p.GetEdits(), getEdit),
-		Accepted: each(p.GetAccepted(), getEdit),
-		Typing:   getPartialEdit(p.GetTyping()),
-		Intent:   p.GetIntent(),
-		Wanted:   p.GetWanted(),
+		Host:       host,
+		Edits:      each(p.GetEdits(), getEdit),
+		Accepted:   each(p.GetAccepted(), getEdit),
+		Typing:     getPartialEdit(p.GetTyping()),
+		Intent:     p.GetIntent(),
+		Wanted:     p.GetWanted(),
+		Complete:   p.GetComplete(),
+		Everywhere: p.GetEverywhere(),
+		Rule:       p.GetRule(),
 		Dismissed: each(p.GetDismissed(), func(d *wire.Dismissal) sdk.Dismissal {
 			return sdk.Dismissal{Change: getChange(d.Change), Source: d.Source}
 		}),
@@ -89,14 +95,14 @@ func getPartialEdit(e *wire.PartialEdit) *sdk.PartialEdit {
 func putSuggestion(s sdk.Suggestion) *wire.Suggestion {
 	return &wire.Suggestion{
 		Change: putChange(s.Change), Kind: int32(s.Kind), Guess: s.Guess, Confidence: s.Confidence,
-		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
+		Reason: s.Reason, Group: s.Group, Cause: int32(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues, Rule: s.Rule,
 	}
 }
 
 func getSuggestion(s *wire.Suggestion) sdk.Suggestion {
 	return sdk.Suggestion{
 		Change: getChange(s.Change), Kind: sdk.SuggestionKind(s.Kind), Guess: s.Guess, Confidence: s.Confidence,
-		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues,
+		Reason: s.Reason, Group: s.Group, Cause: int(s.Cause), Confirmed: s.Confirmed, Clues: s.Clues, Rule: s.Rule,
 	}
 }
 

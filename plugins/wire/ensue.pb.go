@@ -1938,6 +1938,9 @@ type Pass struct {
 	Wanted        []string               `protobuf:"bytes,4,rep,name=wanted,proto3" json:"wanted,omitempty"`
 	Accepted      []*Edit                `protobuf:"bytes,5,rep,name=accepted,proto3" json:"accepted,omitempty"`
 	Typing        *PartialEdit           `protobuf:"bytes,6,opt,name=typing,proto3" json:"typing,omitempty"`
+	Complete      bool                   `protobuf:"varint,7,opt,name=complete,proto3" json:"complete,omitempty"`
+	Everywhere    bool                   `protobuf:"varint,8,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
+	Rule          string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2012,6 +2015,27 @@ func (x *Pass) GetTyping() *PartialEdit {
 		return x.Typing
 	}
 	return nil
+}
+
+func (x *Pass) GetComplete() bool {
+	if x != nil {
+		return x.Complete
+	}
+	return false
+}
+
+func (x *Pass) GetEverywhere() bool {
+	if x != nil {
+		return x.Everywhere
+	}
+	return false
+}
+
+func (x *Pass) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
 }
 
 type PartialEdit struct {
@@ -2426,7 +2450,8 @@ type Suggestion struct {
 	// What the confidence was made from, by name.
 	Clues map[string]float64 `protobuf:"bytes,8,rep,name=clues,proto3" json:"clues,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// Unset, the suggestion is a deduction.
-	Guess         bool `protobuf:"varint,9,opt,name=guess,proto3" json:"guess,omitempty"`
+	Guess         bool   `protobuf:"varint,9,opt,name=guess,proto3" json:"guess,omitempty"`
+	Rule          string `protobuf:"bytes,10,opt,name=rule,proto3" json:"rule,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2522,6 +2547,13 @@ func (x *Suggestion) GetGuess() bool {
 		return x.Guess
 	}
 	return false
+}
+
+func (x *Suggestion) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
 }
 
 type Question struct {
@@ -3729,14 +3761,19 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\xea\x01\n" +
+	"\amessage\"\xba\x02\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
 	"\x06intent\x18\x03 \x01(\tR\x06intent\x12\x16\n" +
 	"\x06wanted\x18\x04 \x03(\tR\x06wanted\x12*\n" +
 	"\baccepted\x18\x05 \x03(\v2\x0e.ensue.v1.EditR\baccepted\x12-\n" +
-	"\x06typing\x18\x06 \x01(\v2\x15.ensue.v1.PartialEditR\x06typing\"\x91\x01\n" +
+	"\x06typing\x18\x06 \x01(\v2\x15.ensue.v1.PartialEditR\x06typing\x12\x1a\n" +
+	"\bcomplete\x18\a \x01(\bR\bcomplete\x12\x1e\n" +
+	"\n" +
+	"everywhere\x18\b \x01(\bR\n" +
+	"everywhere\x12\x12\n" +
+	"\x04rule\x18\t \x01(\tR\x04rule\"\x91\x01\n" +
 	"\vPartialEdit\x12\"\n" +
 	"\x04edit\x18\x01 \x01(\v2\x0e.ensue.v1.EditR\x04edit\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\x05R\x06cursor\x12\x12\n" +
@@ -3766,7 +3803,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\"@\n" +
 	"\x06Result\x126\n" +
-	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xd3\x02\n" +
+	"\vsuggestions\x18\x01 \x03(\v2\x14.ensue.v1.SuggestionR\vsuggestions\"\xe7\x02\n" +
 	"\n" +
 	"Suggestion\x12(\n" +
 	"\x06change\x18\x01 \x01(\v2\x10.ensue.v1.ChangeR\x06change\x12\x12\n" +
@@ -3779,7 +3816,9 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05cause\x18\x06 \x01(\x05R\x05cause\x12\x1c\n" +
 	"\tconfirmed\x18\a \x01(\bR\tconfirmed\x125\n" +
 	"\x05clues\x18\b \x03(\v2\x1f.ensue.v1.Suggestion.CluesEntryR\x05clues\x12\x14\n" +
-	"\x05guess\x18\t \x01(\bR\x05guess\x1a8\n" +
+	"\x05guess\x18\t \x01(\bR\x05guess\x12\x12\n" +
+	"\x04rule\x18\n" +
+	" \x01(\tR\x04rule\x1a8\n" +
 	"\n" +
 	"CluesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
