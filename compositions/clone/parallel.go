@@ -187,7 +187,7 @@ func (p *page) hasTwin(n int, a addition) bool {
 	blank := func(k int, name string) []string {
 		words := slices.Clone(p.words(line(k)))
 		for i, word := range words {
-			words[i] = strings.ToLower(respell(word, text.LowerParts(name), []string{"?"}))
+			words[i] = strings.ToLower(text.Respell(word, text.LowerParts(name), []string{"?"}))
 		}
 		return words
 	}
@@ -229,7 +229,7 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 		var changes []text.Change
 		for _, found := range pageOfText(p, source).spellings(from) {
 			word := found.In(source)
-			respelt := respell(word, from, to)
+			respelt := text.Respell(word, from, to)
 			if word == a.siblings[0] {
 				respelt = a.name
 			}

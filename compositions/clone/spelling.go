@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -63,11 +62,11 @@ func (known names) respell(word string) string {
 			continue
 		}
 		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
-		if respelt := respell(word, from, to); respelt != word && len(n.here[0]) > 2 {
+		if respelt := text.Respell(word, from, to); respelt != word && len(n.here[0]) > 2 {
 			return respelt
 		}
-		if from, to = distinguishing(from, to); len(strings.Join(from, "")) > 2 && len(to) > 0 {
-			if respelt := respell(word, from, to); respelt != word {
+		if from, to = text.DifferingParts(from, to); len(strings.Join(from, "")) > 2 && len(to) > 0 {
+			if respelt := text.Respell(word, from, to); respelt != word {
 				return respelt
 			}
 		}
@@ -78,52 +77,6 @@ func (known names) respell(word string) string {
 // carriesPart reports whether a name in which two places differ lives on inside a new name.
 func (known names) carriesPart(old, now []string) bool {
 	return len(old) == 1 && slices.ContainsFunc(now, func(word string) bool { return known.respell(word) != word })
-}
-
-// distinguishing drops the parts with which two names begin and end alike.
-func distinguishing(a, b []string) (_, _ []string) {
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return a, b
-}
-
-// respell replaces some parts of a name by others, in the name's own case and with its own separator.
-func respell(word string, from, to []string) string {
-	parts := make([]text.Span, 0, 8)
-	for part := range text.Parts(word) {
-		parts = append(parts, part)
-	}
-	for i := 0; len(from) > 0 && len(to) > 0 && i+len(from) <= len(parts); i++ {
-		run := parts[i : i+len(from)]
-		if !slices.EqualFunc(run, from, func(p text.Span, part string) bool { return strings.EqualFold(p.In(word), part) }) {
-			continue
-		}
-		span := run[0].Join(run[len(run)-1])
-		shouts := strings.ToUpper(word) == word && span.Len() > 1
-		separator := ""
-		if len(parts) > 1 {
-			k := min(i, len(parts)-2)
-			separator = word[parts[k].End:parts[k+1].Start]
-		} else if shouts {
-			separator = "_"
-		}
-		first, _ := utf8.DecodeRuneInString(word[span.Start:])
-		spelt := slices.Clone(to)
-		for k, part := range to {
-			if shouts {
-				spelt[k] = strings.ToUpper(part)
-			} else if k == 0 && unicode.IsUpper(first) || k > 0 && (separator == "" || unicode.IsUpper(first)) {
-				initial, size := utf8.DecodeRuneInString(part)
-				spelt[k] = string(unicode.ToUpper(initial)) + part[size:]
-			}
-		}
-		return word[:span.Start] + strings.Join(spelt, separator) + word[span.End:]
-	}
-	return word
 }
 
 // spellings returns the names of p that have some parts in a row. Words that hyphens join count as one name.
@@ -149,7 +102,7 @@ func (p *page) spellings(parts []string) []text.Span {
 				i += 2
 				span.End = p.token(i).End
 			}
-			if word := span.In(p.Text); bytes.Contains(p.lower()[span.Start:span.End], key) && respell(word, parts, []string{"?"}) != word {
+			if word := span.In(p.Text); bytes.Contains(p.lower()[span.Start:span.End], key) && text.Respell(word, parts, []string{"?"}) != word {
 				spans = append(spans, span)
 			}
 		}
@@ -170,15 +123,15 @@ func (c *corpus) respellings(x *example) []site {
 		done = append(done, n)
 		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
 		runs := [][2][]string{{from, to}}
-		if a, b := distinguishing(from, to); len(a) > 0 && len(b) > 0 && len(a) < len(from) {
+		if a, b := text.DifferingParts(from, to); len(a) > 0 && len(b) > 0 && len(a) < len(from) {
 			runs = append(runs, [2][]string{a, b})
 		}
 		for k, run := range runs {
 			for _, p := range c.akin(x) {
 				for _, span := range p.spellings(run[0]) {
 					word := span.In(p.Text)
-					respelt := respell(word, run[0], run[1])
-					if word == n.here[0] || respelt == word || len(run[1]) > len(run[0]) && respell(word, run[1], []string{"?"}) != word {
+					respelt := text.Respell(word, run[0], run[1])
+					if word == n.here[0] || respelt == word || len(run[1]) > len(run[0]) && text.Respell(word, run[1], []string{"?"}) != word {
 						continue
 					}
 					s := site{example: x, page: p, way: bySpelling, lines: p.linesOf(span), change: text.Change{Span: span, Text: respelt}}

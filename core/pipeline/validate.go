@@ -115,7 +115,8 @@ func (r *run) candidateOf(
 	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
 		return c, false
 	}
-	return c, !c.HasText() || from.knowsLibraries || r.usesKnownNames(ctx, c.Change)
+	mayCoinNames := from.knowsLibraries || c.Features[sdk.NewNames] > 0
+	return c, !c.HasText() || mayCoinNames || r.usesKnownNames(ctx, c.Change)
 }
 
 // hunksOf returns the smallest changes that amount to a suggestion, one for each run of changed lines.

@@ -1,0 +1,5 @@
+package sdk
+
+// NewNames is a clue for a guess that brings in a name on purpose, such as the field _depth for a parameter depth.
+// Without it the host drops a guess with a name that the project does not have.
+const NewNames = "new-names"
