@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/ensue-lsp/ensue/core/config"
@@ -72,7 +71,7 @@ func doctorCommand(s *settings) *cobra.Command {
 }
 
 func (c *checkup) plugins(ctx context.Context, dirs []string) {
-	plugins := registry.Discover(ctx, zerolog.Nop(), dirs)
+	plugins := registry.Probe(ctx, dirs)
 	defer plugins.Close()
 	for _, fault := range plugins.Faults() {
 		c.broken(fault)

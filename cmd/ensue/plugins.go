@@ -7,7 +7,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"github.com/ensue-lsp/ensue/core/kit"
@@ -32,7 +31,7 @@ func listCommand(s *settings) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			plugins := registry.Discover(cmd.Context(), zerolog.Nop(), options.PluginDirs)
+			plugins := registry.Probe(cmd.Context(), options.PluginDirs)
 			defer plugins.Close()
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			row := func(cells ...string) {

@@ -195,6 +195,7 @@ func TestPluginsStartLazilyRestartAndLeaveNoOrphans(t *testing.T) {
 	testbed.Need(t, "ps")
 	s := start(t, testbed.Ensue(t))
 	s.rename()
+	s.awaitShown()
 	first := s.children()
 	if first["ensue-lang-go"] == 0 || first["ensue-lang-java"] != 0 {
 		t.Fatalf("for a Go file these run: %v", first)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -39,7 +40,10 @@ const (
 type Plugin struct {
 	Path string
 	transport.Description
-	log zerolog.Logger
+	log   zerolog.Logger
+	cache cacheEntry
+	// unverified says that the description is from the cache, and that the process has not been asked for it since.
+	unverified atomic.Bool
 
 	mu       sync.Mutex
 	process  *process
@@ -49,14 +53,35 @@ type Plugin struct {
 	closed   bool
 }
 
-func (p *Plugin) describe(ctx context.Context) error {
+// describe learns what the plugin is from the cache, or else from its process, which it stops again.
+func (p *Plugin) describe(ctx context.Context, useCache bool) error {
+	if useCache {
+		if description, found := p.cache.load(); found {
+			p.Description = description
+			p.unverified.Store(true)
+			return nil
+		}
+	}
 	defer p.stop()
 	return p.call(ctx, func(ctx context.Context, c *transport.Client) (err error) {
-		if p.Description, err = c.Describe(ctx); err == nil && p.Name == "" {
-			return errors.New("it has no name")
-		}
+		p.Description, err = p.askDescription(ctx, c)
 		return err
 	})
+}
+
+// askDescription also brings the cache up to date.
+func (p *Plugin) askDescription(ctx context.Context, c *transport.Client) (transport.Description, error) {
+	description, err := c.Describe(ctx)
+	if err != nil {
+		return description, err
+	}
+	if description.Name == "" {
+		return description, errors.New("it has no name")
+	}
+	if err := p.cache.store(description); err != nil {
+		p.log.Debug().Err(err).Msg("the plugin's description cannot be cached")
+	}
+	return description, nil
 }
 
 // Start starts the process ahead of its first call.
@@ -102,6 +127,10 @@ func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.C
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, callLimit)
 		defer cancel()
+	}
+	if p.unverified.Swap(false) {
+		// A plugin may describe itself by settings of its own. The next ensue then learns of a change.
+		_, _ = p.askDescription(ctx, running.client) // a failure shows in the call itself
 	}
 	err = do(ctx, running.client)
 

@@ -20,6 +20,10 @@ import (
 
 const startLimit = 5 * time.Second
 
+// authenticates says that host and plugin prove to each other who they are. On Windows they speak over a loopback
+// port, which any user of the machine can reach. Elsewhere the socket lies in a private folder.
+var authenticates = runtime.GOOS == "windows"
+
 // lifeline is the writing end of the pipe that every plugin has as its standard
 // input. Nothing is written: the system closes it when the host ends, however it ends.
 var lifeline *os.File
@@ -61,6 +65,7 @@ func start(path string) (*process, error) {
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		StartTimeout:     startLimit,
 		SkipHostEnv:      true,
+		AutoMTLS:         authenticates,
 		Logger:           hclog.NewNullLogger(),
 		GRPCDialOptions:  []grpc.DialOption{grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(transport.MaxMessage))},
 	})

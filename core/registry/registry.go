@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/rs/zerolog"
+
+	"github.com/ensue-lsp/ensue/plugins/transport"
 )
 
 // prefix begins the name of every plugin's executable.
@@ -26,11 +28,17 @@ type Registry struct {
 	adapters map[string]*Plugin // by extension
 }
 
+// UserDir returns the folder of the plugins that the user has installed.
+func UserDir() (string, error) {
+	config, err := os.UserConfigDir()
+	return filepath.Join(config, "ensue", "plugins"), err
+}
+
 // DefaultDirs returns the user's plugin folder and the executable's, in the order in which they count.
 func DefaultDirs() []string {
 	var dirs []string
-	if config, err := os.UserConfigDir(); err == nil {
-		dirs = append(dirs, filepath.Join(config, "ensue", "plugins"))
+	if dir, err := UserDir(); err == nil {
+		dirs = append(dirs, dir)
 	}
 	if exe, err := os.Executable(); err == nil {
 		if exe, err = filepath.EvalSymlinks(exe); err == nil {
@@ -40,9 +48,25 @@ func DefaultDirs() []string {
 	return dirs
 }
 
-// Discover asks each plugin in dirs what it is, and stops it again until it is
-// needed. Of two with one file name, the one in the earlier folder counts.
+// Discover finds the plugins in dirs. Of two with one file name, the one in the earlier folder counts.
+// Only a plugin that is new or has changed is started, to ask what it is, and it is stopped again until it is needed.
 func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry {
+	return newRegistry(ctx, log, dirs, true)
+}
+
+// Probe is [Discover] for a diagnosis: it starts every plugin, so that one which no longer works is found out.
+func Probe(ctx context.Context, dirs []string) *Registry {
+	return newRegistry(ctx, zerolog.Nop(), dirs, false)
+}
+
+// Describe starts one executable, and asks what it is.
+func Describe(ctx context.Context, path string) (transport.Description, error) {
+	p := &Plugin{Path: path, log: zerolog.Nop()}
+	err := p.describe(ctx, false)
+	return p.Description, err
+}
+
+func findPlugins(log zerolog.Logger, dirs []string) []*Plugin {
 	var found []*Plugin
 	seen := map[string]bool{}
 	for _, dir := range dirs {
@@ -51,14 +75,20 @@ func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry 
 			path, _ := filepath.Abs(filepath.Join(dir, entry.Name()))
 			if name := entry.Name(); strings.HasPrefix(name, prefix) && !seen[name] && isExecutable(path) {
 				seen[name] = true
-				found = append(found, &Plugin{Path: path, log: log.With().Str("plugin", name).Logger()})
+				named := log.With().Str("plugin", name).Logger()
+				found = append(found, &Plugin{Path: path, log: named, cache: cacheEntryFor(path)})
 			}
 		}
 	}
+	return found
+}
+
+func newRegistry(ctx context.Context, log zerolog.Logger, dirs []string, useCache bool) *Registry {
+	found := findPlugins(log, dirs)
 	var described sync.WaitGroup
 	failures := make([]error, len(found))
 	for i, p := range found {
-		described.Go(func() { failures[i] = p.describe(ctx) })
+		described.Go(func() { failures[i] = p.describe(ctx, useCache) })
 	}
 	described.Wait()
 
@@ -83,6 +113,15 @@ func Discover(ctx context.Context, log zerolog.Logger, dirs []string) *Registry 
 		r.faults = append(r.faults, err)
 	}
 	return r
+}
+
+// FileName returns the name of the executable of a plugin on this system.
+func FileName(plugin string) string {
+	name := prefix + strings.TrimPrefix(plugin, prefix)
+	if runtime.GOOS == "windows" {
+		return name + ".exe"
+	}
+	return name
 }
 
 func isExecutable(path string) bool {

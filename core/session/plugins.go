@@ -15,7 +15,7 @@ type Plugins interface {
 	Compositions() []sdk.Composition
 	// Adapter returns the one that knows the language of a file, or nil.
 	Adapter(path string) *host.Adapter
-	// Start gets ready those that an edit of a file will need.
+	// Start gets the adapter of a file ready. A composition starts when an edit first calls for it.
 	Start(path string)
 	// Faults say why some are missing.
 	Faults() []error
@@ -58,9 +58,6 @@ func (p processPlugins) Adapter(path string) *host.Adapter {
 }
 
 func (p processPlugins) Start(path string) {
-	for _, plugin := range p.Registry.Compositions() {
-		plugin.Start()
-	}
 	if adapter := p.Registry.Adapter(path); adapter != nil {
 		adapter.Start()
 	}

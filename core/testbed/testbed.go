@@ -87,6 +87,10 @@ func Main(m *testing.M) {
 	// ensue must not read the settings of whoever runs the tests; Go should.
 	goenv, _ := exec.Command("go", "env", "GOENV").Output()
 	_, _ = os.Setenv("GOENV", strings.TrimSpace(string(goenv))), os.Setenv("XDG_CONFIG_HOME", filepath.Join(folder, "config"))
+	// Nor may it fill their cache with descriptions of plugins that are about to be deleted.
+	gocache, _ := exec.Command("go", "env", "GOCACHE").Output()
+	_ = os.Setenv("GOCACHE", strings.TrimSpace(string(gocache)))
+	_ = os.Setenv("XDG_CACHE_HOME", filepath.Join(folder, "cache"))
 	status := m.Run()
 	_ = os.RemoveAll(folder)
 	os.Exit(status)
