@@ -29,6 +29,7 @@ var Adapter = sdk.Adapter{
 			Manifests:        []sdk.Manifest{{File: "compile_commands.json"}, {File: "configure.ac"}},
 			PackageSeparator: "::",
 		},
+		Stubs: stubs,
 		Conventions: sdk.Conventions{
 			LineComments:  []string{"//"},
 			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},

@@ -112,6 +112,7 @@ func parse(name, source string, errorsOnly bool) (*sdk.Facts, error) {
 func visit(b *syntax.Builder, n *syntax.Node) {
 	visitDeclaration(b, n)
 	visitExpression(b, n)
+	visitCases(b, n)
 }
 
 // outsideTemplate returns the scope that n is declared in, given the scope that it stands in.

@@ -45,6 +45,11 @@ func namespaces(name *syntax.Node) uint {
 var neverBuilt = regexp.MustCompile(`(?m)^//go:build ignore\b`)
 
 func visit(b *syntax.Builder, n *syntax.Node) {
+	visitNames(b, n)
+	visitFlow(b, n)
+}
+
+func visitNames(b *syntax.Builder, n *syntax.Node) {
 	switch n.Type {
 	case "package_clause":
 		b.Facts.Package = b.Text(n.First())

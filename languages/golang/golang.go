@@ -27,6 +27,8 @@ var Adapter = sdk.Adapter{
 			Name:  `(?m)^module\s+"?([^\s"]+)`,
 			Alias: `(?m)^(?:replace)?\s*(\S+)(?:\s+v\S+)?\s*=>\s*(\.\S*)`,
 		}}},
+		Failure: failure,
+		Stubs:   stubs,
 		Conventions: sdk.Conventions{
 			LineComments:  []string{"//"},
 			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},

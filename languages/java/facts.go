@@ -60,6 +60,7 @@ func namespaces(name *syntax.Node) uint {
 func visit(b *syntax.Builder, n *syntax.Node) {
 	visitDeclaration(b, n)
 	visitExpression(b, n)
+	visitCases(b, n)
 }
 
 func visitDeclaration(b *syntax.Builder, n *syntax.Node) {

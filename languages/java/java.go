@@ -37,6 +37,7 @@ var Adapter = sdk.Adapter{
 			Manifests:        []sdk.Manifest{{File: "pom.xml"}, {File: "build.gradle"}, {File: "build.gradle.kts"}},
 			PackageSeparator: ".",
 		},
+		Stubs: stubs,
 		Conventions: sdk.Conventions{
 			LineComments:  []string{"//"},
 			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},

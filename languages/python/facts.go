@@ -28,6 +28,12 @@ var grammar = syntax.Grammar{
 }
 
 func visit(b *syntax.Builder, n *syntax.Node) {
+	visitNames(b, n)
+	visitFlow(b, n)
+	visitCases(b, n)
+}
+
+func visitNames(b *syntax.Builder, n *syntax.Node) {
 	switch n.Type {
 	case "import_statement", "import_from_statement":
 		imports(b, n)

@@ -31,6 +31,8 @@ var Adapter = sdk.Adapter{
 		Reserved: strings.Fields(`False None True and as assert async await break class continue def del elif else except
 			finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`),
 		Modules: modules,
+		Async:   async,
+		Stubs:   stubs,
 		Conventions: sdk.Conventions{
 			LineComments: []string{"#"},
 			Quotes:       "\"'`", // comments put code in backticks

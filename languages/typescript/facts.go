@@ -71,6 +71,8 @@ func visit(b *syntax.Builder, n *syntax.Node) {
 	visitModule(b, n)
 	visitDeclaration(b, n)
 	visitExpression(b, n)
+	visitFlow(b, n)
+	visitCases(b, n)
 }
 
 func visitDeclaration(b *syntax.Builder, n *syntax.Node) {

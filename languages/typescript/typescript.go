@@ -21,9 +21,11 @@ var Adapter = sdk.Adapter{
 	Version: sdk.Version,
 	Parse:   parse,
 	Language: sdk.Language{
-		Name:         "typescript",
-		Extensions:   extensions,
-		Traits:       []sdk.Trait{sdk.DynamicMembers, sdk.TypeAfterColon, sdk.ReservedMemberNames},
+		Name:       "typescript",
+		Extensions: extensions,
+		Traits: []sdk.Trait{
+			sdk.DynamicMembers, sdk.TypeAfterColon, sdk.ReservedMemberNames, sdk.ReturnAwaits, sdk.TopLevelAwait,
+		},
 		Self:         []string{"this", "super"},
 		TypeKeywords: []string{"class", "interface", "type", "enum", "namespace"},
 		Keywords: strings.Fields(`abstract any as async await boolean break case catch class const continue debugger declare
@@ -38,6 +40,8 @@ var Adapter = sdk.Adapter{
 			extends false finally for function if implements import in instanceof interface let new null package private
 			protected public return static super switch this throw true try typeof var void while with yield`),
 		Modules: modules,
+		Async:   async,
+		Stubs:   stubs,
 		Conventions: sdk.Conventions{
 			LineComments:  []string{"//"},
 			BlockComments: []sdk.BlockComment{{Open: "/*", Close: "*/"}},

@@ -27,6 +27,9 @@ type Language struct {
 	Reserved    []string
 	Modules     Modules
 	Conventions Conventions
+	Async       Async
+	Failure     Failure
+	Stubs       Stubs
 }
 
 // A Trait is a rule of a language that the host or a composition must respect.

@@ -26,6 +26,11 @@ type Facts struct {
 	Global bool
 	// Standalone says that the file shares no names with the others of its package.
 	Standalone bool
+
+	Bodies       []Body // an outer one precedes those within it
+	Switches     []Switch
+	Enums        []Enum
+	Requirements []Requirement
 }
 
 // A TokenKind is the syntactic class of a token.
@@ -179,6 +184,9 @@ type Call struct {
 	ArgList    text.Span // with its brackets
 	Args       []Arg
 	ResultUsed bool
+	Context    CallContext
+	// Around is the await, the assignment or the statement that Context speaks of, or empty.
+	Around text.Span
 }
 
 // An Arg is one argument.

@@ -63,6 +63,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 		Calls: each(f.Calls, func(c sdk.Call) *wire.Call {
 			return &wire.Call{
 				Name: putSpan(c.Name), Span: putSpan(c.Span), ArgList: putSpan(c.ArgList), ResultUsed: c.ResultUsed,
+				Context: int32(c.Context), Around: putSpan(c.Around),
 				Args: each(c.Args, func(a sdk.Arg) *wire.Arg {
 					return &wire.Arg{Span: putSpan(a.Span), Value: putSpan(a.Value), Keyword: a.Keyword, Spread: a.Spread}
 				}),
@@ -82,6 +83,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 		w.Uses = append(w.Uses, int32(u.Start), int32(u.End), int32(u.Form), int32(u.Decl), int32(u.Receiver.Start), int32(u.Receiver.End))
 	}
 	putLinks(w, f.Links)
+	putFlow(w, f)
 	return w
 }
 
@@ -129,6 +131,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 		Calls: each(w.Calls, func(c *wire.Call) sdk.Call {
 			return sdk.Call{
 				Name: r.span(c.Name), Span: r.span(c.Span), ArgList: r.span(c.ArgList), ResultUsed: c.ResultUsed,
+				Context: sdk.CallContext(c.Context), Around: r.span(c.Around),
 				Args: each(c.Args, func(a *wire.Arg) sdk.Arg {
 					return sdk.Arg{Span: r.span(a.Span), Value: r.span(a.Value), Keyword: a.Keyword, Spread: a.Spread}
 				}),
@@ -149,6 +152,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 		row := w.Uses[i*useWidth:]
 		f.Uses[i] = sdk.Use{Span: r.ends(row[0], row[1]), Form: sdk.Form(row[2]), Decl: r.index(row[3], -1, len(w.Decls)), Receiver: r.ends(row[4], row[5])}
 	}
+	r.flow(f, w)
 	if r.bad {
 		return nil, errors.New("the facts hold a span or an index that is out of bounds")
 	}

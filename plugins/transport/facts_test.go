@@ -14,7 +14,8 @@ func FuzzFactsAreRefusedOrSafeToUse(f *testing.F) {
 	seed, _ := proto.Marshal(&wire.Facts{
 		Tokens: []int32{1, 4, 0}, Uses: []int32{5, 8, 0, 0, 0, 0}, Scopes: []*wire.Scope{{Span: &wire.Span{End: 10}, Parent: -1}},
 		Links: []int32{5, 0, 0, 1, 1, 1}, Steps: []int32{14, 0, 0}, StepNames: []string{"a"},
-		Decls: []*wire.Decl{{Name: "a", NameSpan: span, Span: span}}, Calls: []*wire.Call{{Name: span, Args: []*wire.Arg{{Span: span}}}},
+		Bodies: []*wire.Body{{Span: span, Returns: []int32{1, 4, 2, 3}, ValueCounts: []int32{1}}},
+		Decls:  []*wire.Decl{{Name: "a", NameSpan: span, Span: span}}, Calls: []*wire.Call{{Name: span, Args: []*wire.Arg{{Span: span}}}},
 	})
 	f.Add(seed)
 	source := strings.Repeat("x", 10)

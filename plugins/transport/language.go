@@ -8,19 +8,23 @@ import (
 // This file carries what an adapter says of its language and its servers.
 
 func putLanguage(l *sdk.Language) *wire.Language {
-	return &wire.Language{
+	w := &wire.Language{
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self,
 		Keywords: l.Keywords, TypeKeywords: l.TypeKeywords, Reserved: l.Reserved,
 		Modules: putModules(l.Modules), Conventions: putConventions(l.Conventions), Servers: each(l.Servers, putServer),
 	}
+	putIdioms(w, l)
+	return w
 }
 
 func getLanguage(l *wire.Language) *sdk.Language {
-	return &sdk.Language{
+	language := &sdk.Language{
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self,
 		Keywords: l.Keywords, TypeKeywords: l.TypeKeywords, Reserved: l.Reserved,
 		Modules: getModules(l.Modules), Conventions: getConventions(l.Conventions), Servers: each(l.Servers, getServer),
 	}
+	getIdioms(language, l)
+	return language
 }
 
 func putConventions(c sdk.Conventions) *wire.Conventions {

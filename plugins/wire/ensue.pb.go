@@ -256,6 +256,9 @@ type Language struct {
 	Reserved      []string               `protobuf:"bytes,8,rep,name=reserved,proto3" json:"reserved,omitempty"`
 	Modules       *Modules               `protobuf:"bytes,9,opt,name=modules,proto3" json:"modules,omitempty"`
 	Conventions   *Conventions           `protobuf:"bytes,10,opt,name=conventions,proto3" json:"conventions,omitempty"`
+	Async         *Async                 `protobuf:"bytes,11,opt,name=async,proto3" json:"async,omitempty"`
+	Failure       *Failure               `protobuf:"bytes,12,opt,name=failure,proto3" json:"failure,omitempty"`
+	Stubs         *Stubs                 `protobuf:"bytes,13,opt,name=stubs,proto3" json:"stubs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -360,6 +363,27 @@ func (x *Language) GetConventions() *Conventions {
 	return nil
 }
 
+func (x *Language) GetAsync() *Async {
+	if x != nil {
+		return x.Async
+	}
+	return nil
+}
+
+func (x *Language) GetFailure() *Failure {
+	if x != nil {
+		return x.Failure
+	}
+	return nil
+}
+
+func (x *Language) GetStubs() *Stubs {
+	if x != nil {
+		return x.Stubs
+	}
+	return nil
+}
+
 type Conventions struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	LineComments  []string               `protobuf:"bytes,1,rep,name=line_comments,json=lineComments,proto3" json:"line_comments,omitempty"`
@@ -428,6 +452,226 @@ func (x *Conventions) GetTestFiles() []string {
 	return nil
 }
 
+type Async struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Keyword       string                 `protobuf:"bytes,1,opt,name=keyword,proto3" json:"keyword,omitempty"`
+	Await         string                 `protobuf:"bytes,2,opt,name=await,proto3" json:"await,omitempty"`
+	Future        string                 `protobuf:"bytes,3,opt,name=future,proto3" json:"future,omitempty"`
+	VoidFuture    string                 `protobuf:"bytes,4,opt,name=void_future,json=voidFuture,proto3" json:"void_future,omitempty"`
+	Futures       []string               `protobuf:"bytes,5,rep,name=futures,proto3" json:"futures,omitempty"`
+	Members       []string               `protobuf:"bytes,6,rep,name=members,proto3" json:"members,omitempty"`
+	Takers        []string               `protobuf:"bytes,7,rep,name=takers,proto3" json:"takers,omitempty"`
+	Run           string                 `protobuf:"bytes,8,opt,name=run,proto3" json:"run,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Async) Reset() {
+	*x = Async{}
+	mi := &file_ensue_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Async) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Async) ProtoMessage() {}
+
+func (x *Async) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Async.ProtoReflect.Descriptor instead.
+func (*Async) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Async) GetKeyword() string {
+	if x != nil {
+		return x.Keyword
+	}
+	return ""
+}
+
+func (x *Async) GetAwait() string {
+	if x != nil {
+		return x.Await
+	}
+	return ""
+}
+
+func (x *Async) GetFuture() string {
+	if x != nil {
+		return x.Future
+	}
+	return ""
+}
+
+func (x *Async) GetVoidFuture() string {
+	if x != nil {
+		return x.VoidFuture
+	}
+	return ""
+}
+
+func (x *Async) GetFutures() []string {
+	if x != nil {
+		return x.Futures
+	}
+	return nil
+}
+
+func (x *Async) GetMembers() []string {
+	if x != nil {
+		return x.Members
+	}
+	return nil
+}
+
+func (x *Async) GetTakers() []string {
+	if x != nil {
+		return x.Takers
+	}
+	return nil
+}
+
+func (x *Async) GetRun() string {
+	if x != nil {
+		return x.Run
+	}
+	return ""
+}
+
+type Failure struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Type          string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
+	Success       string                 `protobuf:"bytes,2,opt,name=success,proto3" json:"success,omitempty"`
+	Propagate     string                 `protobuf:"bytes,3,opt,name=propagate,proto3" json:"propagate,omitempty"`
+	Assert        string                 `protobuf:"bytes,4,opt,name=assert,proto3" json:"assert,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Failure) Reset() {
+	*x = Failure{}
+	mi := &file_ensue_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Failure) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Failure) ProtoMessage() {}
+
+func (x *Failure) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Failure.ProtoReflect.Descriptor instead.
+func (*Failure) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Failure) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *Failure) GetSuccess() string {
+	if x != nil {
+		return x.Success
+	}
+	return ""
+}
+
+func (x *Failure) GetPropagate() string {
+	if x != nil {
+		return x.Propagate
+	}
+	return ""
+}
+
+func (x *Failure) GetAssert() string {
+	if x != nil {
+		return x.Assert
+	}
+	return ""
+}
+
+type Stubs struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Method        string                 `protobuf:"bytes,1,opt,name=method,proto3" json:"method,omitempty"`
+	Arm           string                 `protobuf:"bytes,2,opt,name=arm,proto3" json:"arm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Stubs) Reset() {
+	*x = Stubs{}
+	mi := &file_ensue_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Stubs) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Stubs) ProtoMessage() {}
+
+func (x *Stubs) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Stubs.ProtoReflect.Descriptor instead.
+func (*Stubs) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Stubs) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *Stubs) GetArm() string {
+	if x != nil {
+		return x.Arm
+	}
+	return ""
+}
+
 type BlockComment struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Open          string                 `protobuf:"bytes,1,opt,name=open,proto3" json:"open,omitempty"`
@@ -438,7 +682,7 @@ type BlockComment struct {
 
 func (x *BlockComment) Reset() {
 	*x = BlockComment{}
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -450,7 +694,7 @@ func (x *BlockComment) String() string {
 func (*BlockComment) ProtoMessage() {}
 
 func (x *BlockComment) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -463,7 +707,7 @@ func (x *BlockComment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlockComment.ProtoReflect.Descriptor instead.
 func (*BlockComment) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{6}
+	return file_ensue_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *BlockComment) GetOpen() string {
@@ -495,7 +739,7 @@ type Modules struct {
 
 func (x *Modules) Reset() {
 	*x = Modules{}
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -507,7 +751,7 @@ func (x *Modules) String() string {
 func (*Modules) ProtoMessage() {}
 
 func (x *Modules) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -520,7 +764,7 @@ func (x *Modules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Modules.ProtoReflect.Descriptor instead.
 func (*Modules) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{7}
+	return file_ensue_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Modules) GetSuffixes() []string {
@@ -584,7 +828,7 @@ type Manifest struct {
 
 func (x *Manifest) Reset() {
 	*x = Manifest{}
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -596,7 +840,7 @@ func (x *Manifest) String() string {
 func (*Manifest) ProtoMessage() {}
 
 func (x *Manifest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -609,7 +853,7 @@ func (x *Manifest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
 func (*Manifest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{8}
+	return file_ensue_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Manifest) GetFile() string {
@@ -656,7 +900,7 @@ type Server struct {
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +912,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +925,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{9}
+	return file_ensue_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Server) GetCommand() string {
@@ -754,7 +998,7 @@ type EditorNames struct {
 
 func (x *EditorNames) Reset() {
 	*x = EditorNames{}
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -766,7 +1010,7 @@ func (x *EditorNames) String() string {
 func (*EditorNames) ProtoMessage() {}
 
 func (x *EditorNames) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -779,7 +1023,7 @@ func (x *EditorNames) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EditorNames.ProtoReflect.Descriptor instead.
 func (*EditorNames) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{10}
+	return file_ensue_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *EditorNames) GetEditor() string {
@@ -835,7 +1079,7 @@ type DiagnosticRule struct {
 
 func (x *DiagnosticRule) Reset() {
 	*x = DiagnosticRule{}
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -847,7 +1091,7 @@ func (x *DiagnosticRule) String() string {
 func (*DiagnosticRule) ProtoMessage() {}
 
 func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -860,7 +1104,7 @@ func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticRule.ProtoReflect.Descriptor instead.
 func (*DiagnosticRule) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{11}
+	return file_ensue_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DiagnosticRule) GetProblem() string {
@@ -895,7 +1139,7 @@ type ParseRequest struct {
 
 func (x *ParseRequest) Reset() {
 	*x = ParseRequest{}
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -907,7 +1151,7 @@ func (x *ParseRequest) String() string {
 func (*ParseRequest) ProtoMessage() {}
 
 func (x *ParseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -920,7 +1164,7 @@ func (x *ParseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseRequest.ProtoReflect.Descriptor instead.
 func (*ParseRequest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{12}
+	return file_ensue_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ParseRequest) GetPath() string {
@@ -963,13 +1207,17 @@ type Facts struct {
 	Namespaces    []*Namespace `protobuf:"bytes,13,rep,name=namespaces,proto3" json:"namespaces,omitempty"`
 	Global        bool         `protobuf:"varint,14,opt,name=global,proto3" json:"global,omitempty"`
 	Standalone    bool         `protobuf:"varint,15,opt,name=standalone,proto3" json:"standalone,omitempty"`
+	Bodies        []*Body      `protobuf:"bytes,16,rep,name=bodies,proto3" json:"bodies,omitempty"`
+	Switches      []*Switch    `protobuf:"bytes,17,rep,name=switches,proto3" json:"switches,omitempty"`
+	Enums         []*Enum      `protobuf:"bytes,18,rep,name=enums,proto3" json:"enums,omitempty"`
+	Requirements  []int32      `protobuf:"varint,19,rep,packed,name=requirements,proto3" json:"requirements,omitempty"` // start and end of the name, and of the signature, of each
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Facts) Reset() {
 	*x = Facts{}
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -981,7 +1229,7 @@ func (x *Facts) String() string {
 func (*Facts) ProtoMessage() {}
 
 func (x *Facts) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -994,7 +1242,7 @@ func (x *Facts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Facts.ProtoReflect.Descriptor instead.
 func (*Facts) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{13}
+	return file_ensue_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Facts) GetTokens() []int32 {
@@ -1102,6 +1350,346 @@ func (x *Facts) GetStandalone() bool {
 	return false
 }
 
+func (x *Facts) GetBodies() []*Body {
+	if x != nil {
+		return x.Bodies
+	}
+	return nil
+}
+
+func (x *Facts) GetSwitches() []*Switch {
+	if x != nil {
+		return x.Switches
+	}
+	return nil
+}
+
+func (x *Facts) GetEnums() []*Enum {
+	if x != nil {
+		return x.Enums
+	}
+	return nil
+}
+
+func (x *Facts) GetRequirements() []int32 {
+	if x != nil {
+		return x.Requirements
+	}
+	return nil
+}
+
+type Body struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Name          *Span                  `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Code          *Span                  `protobuf:"bytes,3,opt,name=code,proto3" json:"code,omitempty"`
+	Result        *Span                  `protobuf:"bytes,4,opt,name=result,proto3" json:"result,omitempty"`
+	Results       []int32                `protobuf:"varint,5,rep,packed,name=results,proto3" json:"results,omitempty"`                            // start and end of the name, and of the type, of each
+	Returns       []int32                `protobuf:"varint,6,rep,packed,name=returns,proto3" json:"returns,omitempty"`                            // start and end of each return, followed by those of its values
+	ValueCounts   []int32                `protobuf:"varint,7,rep,packed,name=value_counts,json=valueCounts,proto3" json:"value_counts,omitempty"` // for each return
+	Async         bool                   `protobuf:"varint,8,opt,name=async,proto3" json:"async,omitempty"`
+	AsyncAt       int32                  `protobuf:"varint,9,opt,name=async_at,json=asyncAt,proto3" json:"async_at,omitempty"`
+	Fixed         bool                   `protobuf:"varint,10,opt,name=fixed,proto3" json:"fixed,omitempty"`
+	Generator     bool                   `protobuf:"varint,11,opt,name=generator,proto3" json:"generator,omitempty"`
+	FallsOff      bool                   `protobuf:"varint,12,opt,name=falls_off,json=fallsOff,proto3" json:"falls_off,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Body) Reset() {
+	*x = Body{}
+	mi := &file_ensue_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Body) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Body) ProtoMessage() {}
+
+func (x *Body) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Body.ProtoReflect.Descriptor instead.
+func (*Body) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Body) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Body) GetName() *Span {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *Body) GetCode() *Span {
+	if x != nil {
+		return x.Code
+	}
+	return nil
+}
+
+func (x *Body) GetResult() *Span {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
+func (x *Body) GetResults() []int32 {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *Body) GetReturns() []int32 {
+	if x != nil {
+		return x.Returns
+	}
+	return nil
+}
+
+func (x *Body) GetValueCounts() []int32 {
+	if x != nil {
+		return x.ValueCounts
+	}
+	return nil
+}
+
+func (x *Body) GetAsync() bool {
+	if x != nil {
+		return x.Async
+	}
+	return false
+}
+
+func (x *Body) GetAsyncAt() int32 {
+	if x != nil {
+		return x.AsyncAt
+	}
+	return 0
+}
+
+func (x *Body) GetFixed() bool {
+	if x != nil {
+		return x.Fixed
+	}
+	return false
+}
+
+func (x *Body) GetGenerator() bool {
+	if x != nil {
+		return x.Generator
+	}
+	return false
+}
+
+func (x *Body) GetFallsOff() bool {
+	if x != nil {
+		return x.FallsOff
+	}
+	return false
+}
+
+type Switch struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Arms          []*Arm                 `protobuf:"bytes,2,rep,name=arms,proto3" json:"arms,omitempty"`
+	Exhaustive    bool                   `protobuf:"varint,3,opt,name=exhaustive,proto3" json:"exhaustive,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Switch) Reset() {
+	*x = Switch{}
+	mi := &file_ensue_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Switch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Switch) ProtoMessage() {}
+
+func (x *Switch) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Switch.ProtoReflect.Descriptor instead.
+func (*Switch) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Switch) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Switch) GetArms() []*Arm {
+	if x != nil {
+		return x.Arms
+	}
+	return nil
+}
+
+func (x *Switch) GetExhaustive() bool {
+	if x != nil {
+		return x.Exhaustive
+	}
+	return false
+}
+
+type Arm struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Labels        []int32                `protobuf:"varint,2,rep,packed,name=labels,proto3" json:"labels,omitempty"` // start and end of each
+	Code          int32                  `protobuf:"varint,3,opt,name=code,proto3" json:"code,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Arm) Reset() {
+	*x = Arm{}
+	mi := &file_ensue_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Arm) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Arm) ProtoMessage() {}
+
+func (x *Arm) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Arm.ProtoReflect.Descriptor instead.
+func (*Arm) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Arm) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Arm) GetLabels() []int32 {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Arm) GetCode() int32 {
+	if x != nil {
+		return x.Code
+	}
+	return 0
+}
+
+type Enum struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Name          *Span                  `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Cases         []int32                `protobuf:"varint,3,rep,packed,name=cases,proto3" json:"cases,omitempty"` // start and end of each
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Enum) Reset() {
+	*x = Enum{}
+	mi := &file_ensue_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Enum) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Enum) ProtoMessage() {}
+
+func (x *Enum) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Enum.ProtoReflect.Descriptor instead.
+func (*Enum) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Enum) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Enum) GetName() *Span {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *Enum) GetCases() []int32 {
+	if x != nil {
+		return x.Cases
+	}
+	return nil
+}
+
 type Export struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -1113,7 +1701,7 @@ type Export struct {
 
 func (x *Export) Reset() {
 	*x = Export{}
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1125,7 +1713,7 @@ func (x *Export) String() string {
 func (*Export) ProtoMessage() {}
 
 func (x *Export) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1138,7 +1726,7 @@ func (x *Export) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Export.ProtoReflect.Descriptor instead.
 func (*Export) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{14}
+	return file_ensue_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Export) GetName() string {
@@ -1172,7 +1760,7 @@ type Namespace struct {
 
 func (x *Namespace) Reset() {
 	*x = Namespace{}
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1184,7 +1772,7 @@ func (x *Namespace) String() string {
 func (*Namespace) ProtoMessage() {}
 
 func (x *Namespace) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1197,7 +1785,7 @@ func (x *Namespace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Namespace.ProtoReflect.Descriptor instead.
 func (*Namespace) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{15}
+	return file_ensue_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Namespace) GetSpan() *Span {
@@ -1225,7 +1813,7 @@ type Scope struct {
 
 func (x *Scope) Reset() {
 	*x = Scope{}
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1237,7 +1825,7 @@ func (x *Scope) String() string {
 func (*Scope) ProtoMessage() {}
 
 func (x *Scope) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1250,7 +1838,7 @@ func (x *Scope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scope.ProtoReflect.Descriptor instead.
 func (*Scope) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{16}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Scope) GetSpan() *Span {
@@ -1298,7 +1886,7 @@ type Decl struct {
 
 func (x *Decl) Reset() {
 	*x = Decl{}
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1310,7 +1898,7 @@ func (x *Decl) String() string {
 func (*Decl) ProtoMessage() {}
 
 func (x *Decl) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1323,7 +1911,7 @@ func (x *Decl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Decl.ProtoReflect.Descriptor instead.
 func (*Decl) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{17}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Decl) GetName() string {
@@ -1451,7 +2039,7 @@ type Param struct {
 
 func (x *Param) Reset() {
 	*x = Param{}
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1463,7 +2051,7 @@ func (x *Param) String() string {
 func (*Param) ProtoMessage() {}
 
 func (x *Param) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1476,7 +2064,7 @@ func (x *Param) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Param.ProtoReflect.Descriptor instead.
 func (*Param) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{18}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Param) GetName() string {
@@ -1521,13 +2109,15 @@ type Call struct {
 	ArgList       *Span                  `protobuf:"bytes,3,opt,name=arg_list,json=argList,proto3" json:"arg_list,omitempty"`
 	Args          []*Arg                 `protobuf:"bytes,4,rep,name=args,proto3" json:"args,omitempty"`
 	ResultUsed    bool                   `protobuf:"varint,5,opt,name=result_used,json=resultUsed,proto3" json:"result_used,omitempty"`
+	Context       int32                  `protobuf:"varint,6,opt,name=context,proto3" json:"context,omitempty"`
+	Around        *Span                  `protobuf:"bytes,7,opt,name=around,proto3" json:"around,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Call) Reset() {
 	*x = Call{}
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1539,7 +2129,7 @@ func (x *Call) String() string {
 func (*Call) ProtoMessage() {}
 
 func (x *Call) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1552,7 +2142,7 @@ func (x *Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Call.ProtoReflect.Descriptor instead.
 func (*Call) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{19}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Call) GetName() *Span {
@@ -1590,6 +2180,20 @@ func (x *Call) GetResultUsed() bool {
 	return false
 }
 
+func (x *Call) GetContext() int32 {
+	if x != nil {
+		return x.Context
+	}
+	return 0
+}
+
+func (x *Call) GetAround() *Span {
+	if x != nil {
+		return x.Around
+	}
+	return nil
+}
+
 type Arg struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
@@ -1602,7 +2206,7 @@ type Arg struct {
 
 func (x *Arg) Reset() {
 	*x = Arg{}
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1614,7 +2218,7 @@ func (x *Arg) String() string {
 func (*Arg) ProtoMessage() {}
 
 func (x *Arg) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1627,7 +2231,7 @@ func (x *Arg) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arg.ProtoReflect.Descriptor instead.
 func (*Arg) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{20}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Arg) GetSpan() *Span {
@@ -1675,7 +2279,7 @@ type Import struct {
 
 func (x *Import) Reset() {
 	*x = Import{}
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1687,7 +2291,7 @@ func (x *Import) String() string {
 func (*Import) ProtoMessage() {}
 
 func (x *Import) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1700,7 +2304,7 @@ func (x *Import) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Import.ProtoReflect.Descriptor instead.
 func (*Import) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{21}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Import) GetName() string {
@@ -1779,7 +2383,7 @@ type HostMessage struct {
 
 func (x *HostMessage) Reset() {
 	*x = HostMessage{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1791,7 +2395,7 @@ func (x *HostMessage) String() string {
 func (*HostMessage) ProtoMessage() {}
 
 func (x *HostMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1804,7 +2408,7 @@ func (x *HostMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostMessage.ProtoReflect.Descriptor instead.
 func (*HostMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *HostMessage) GetMessage() isHostMessage_Message {
@@ -1861,7 +2465,7 @@ type PluginMessage struct {
 
 func (x *PluginMessage) Reset() {
 	*x = PluginMessage{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1873,7 +2477,7 @@ func (x *PluginMessage) String() string {
 func (*PluginMessage) ProtoMessage() {}
 
 func (x *PluginMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1886,7 +2490,7 @@ func (x *PluginMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PluginMessage.ProtoReflect.Descriptor instead.
 func (*PluginMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *PluginMessage) GetMessage() isPluginMessage_Message {
@@ -1947,7 +2551,7 @@ type Pass struct {
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1959,7 +2563,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1972,7 +2576,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *Pass) GetEdits() []*Edit {
@@ -2051,7 +2655,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2063,7 +2667,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2076,7 +2680,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -2130,7 +2734,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2142,7 +2746,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2155,7 +2759,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Edit) GetId() int32 {
@@ -2227,7 +2831,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2239,7 +2843,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2252,7 +2856,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Label) GetType() string {
@@ -2300,7 +2904,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2312,7 +2916,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2325,7 +2929,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Block) GetOld() *Span {
@@ -2352,7 +2956,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2364,7 +2968,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2377,7 +2981,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -2403,7 +3007,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2415,7 +3019,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2428,7 +3032,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -2458,7 +3062,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2470,7 +3074,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2483,7 +3087,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -2573,7 +3177,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2585,7 +3189,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2598,7 +3202,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -2715,7 +3319,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2727,7 +3331,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2740,7 +3344,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -2780,7 +3384,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2792,7 +3396,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2805,7 +3409,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -2828,7 +3432,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2840,7 +3444,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2853,7 +3457,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Query) GetWords() []string {
@@ -2904,7 +3508,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2916,7 +3520,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2929,7 +3533,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -2969,7 +3573,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2981,7 +3585,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2994,7 +3598,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -3020,7 +3624,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3032,7 +3636,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3045,7 +3649,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Answer) GetError() string {
@@ -3111,7 +3715,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3123,7 +3727,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3136,7 +3740,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *File) GetPath() string {
@@ -3191,7 +3795,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3203,7 +3807,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3216,7 +3820,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -3246,7 +3850,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3258,7 +3862,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3271,7 +3875,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -3319,7 +3923,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3331,7 +3935,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3344,7 +3948,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -3375,7 +3979,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3387,7 +3991,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3400,7 +4004,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{43}
+	return file_ensue_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *Reference) GetPath() string {
@@ -3459,7 +4063,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3471,7 +4075,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3484,7 +4088,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{44}
+	return file_ensue_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -3540,7 +4144,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3552,7 +4156,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3565,7 +4169,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{45}
+	return file_ensue_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Fix) GetTitle() string {
@@ -3606,7 +4210,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd9\x02\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd4\x03\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -3620,13 +4224,34 @@ const file_ensue_proto_rawDesc = "" +
 	"\breserved\x18\b \x03(\tR\breserved\x12+\n" +
 	"\amodules\x18\t \x01(\v2\x11.ensue.v1.ModulesR\amodules\x127\n" +
 	"\vconventions\x18\n" +
-	" \x01(\v2\x15.ensue.v1.ConventionsR\vconventions\"\xa8\x01\n" +
+	" \x01(\v2\x15.ensue.v1.ConventionsR\vconventions\x12%\n" +
+	"\x05async\x18\v \x01(\v2\x0f.ensue.v1.AsyncR\x05async\x12+\n" +
+	"\afailure\x18\f \x01(\v2\x11.ensue.v1.FailureR\afailure\x12%\n" +
+	"\x05stubs\x18\r \x01(\v2\x0f.ensue.v1.StubsR\x05stubs\"\xa8\x01\n" +
 	"\vConventions\x12#\n" +
 	"\rline_comments\x18\x01 \x03(\tR\flineComments\x12=\n" +
 	"\x0eblock_comments\x18\x02 \x03(\v2\x16.ensue.v1.BlockCommentR\rblockComments\x12\x16\n" +
 	"\x06quotes\x18\x03 \x01(\tR\x06quotes\x12\x1d\n" +
 	"\n" +
-	"test_files\x18\x04 \x03(\tR\ttestFiles\"8\n" +
+	"test_files\x18\x04 \x03(\tR\ttestFiles\"\xce\x01\n" +
+	"\x05Async\x12\x18\n" +
+	"\akeyword\x18\x01 \x01(\tR\akeyword\x12\x14\n" +
+	"\x05await\x18\x02 \x01(\tR\x05await\x12\x16\n" +
+	"\x06future\x18\x03 \x01(\tR\x06future\x12\x1f\n" +
+	"\vvoid_future\x18\x04 \x01(\tR\n" +
+	"voidFuture\x12\x18\n" +
+	"\afutures\x18\x05 \x03(\tR\afutures\x12\x18\n" +
+	"\amembers\x18\x06 \x03(\tR\amembers\x12\x16\n" +
+	"\x06takers\x18\a \x03(\tR\x06takers\x12\x10\n" +
+	"\x03run\x18\b \x01(\tR\x03run\"m\n" +
+	"\aFailure\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n" +
+	"\asuccess\x18\x02 \x01(\tR\asuccess\x12\x1c\n" +
+	"\tpropagate\x18\x03 \x01(\tR\tpropagate\x12\x16\n" +
+	"\x06assert\x18\x04 \x01(\tR\x06assert\"1\n" +
+	"\x05Stubs\x12\x16\n" +
+	"\x06method\x18\x01 \x01(\tR\x06method\x12\x10\n" +
+	"\x03arm\x18\x02 \x01(\tR\x03arm\"8\n" +
 	"\fBlockComment\x12\x12\n" +
 	"\x04open\x18\x01 \x01(\tR\x04open\x12\x14\n" +
 	"\x05close\x18\x02 \x01(\tR\x05close\"\x98\x02\n" +
@@ -3673,7 +4298,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1f\n" +
 	"\verrors_only\x18\x03 \x01(\bR\n" +
-	"errorsOnly\"\xea\x03\n" +
+	"errorsOnly\"\x8a\x05\n" +
 	"\x05Facts\x12\x16\n" +
 	"\x06tokens\x18\x01 \x03(\x05R\x06tokens\x12\x12\n" +
 	"\x04uses\x18\x02 \x03(\x05R\x04uses\x12'\n" +
@@ -3695,7 +4320,39 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06global\x18\x0e \x01(\bR\x06global\x12\x1e\n" +
 	"\n" +
 	"standalone\x18\x0f \x01(\bR\n" +
-	"standalone\"D\n" +
+	"standalone\x12&\n" +
+	"\x06bodies\x18\x10 \x03(\v2\x0e.ensue.v1.BodyR\x06bodies\x12,\n" +
+	"\bswitches\x18\x11 \x03(\v2\x10.ensue.v1.SwitchR\bswitches\x12$\n" +
+	"\x05enums\x18\x12 \x03(\v2\x0e.ensue.v1.EnumR\x05enums\x12\"\n" +
+	"\frequirements\x18\x13 \x03(\x05R\frequirements\"\xf3\x02\n" +
+	"\x04Body\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
+	"\x04name\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04name\x12\"\n" +
+	"\x04code\x18\x03 \x01(\v2\x0e.ensue.v1.SpanR\x04code\x12&\n" +
+	"\x06result\x18\x04 \x01(\v2\x0e.ensue.v1.SpanR\x06result\x12\x18\n" +
+	"\aresults\x18\x05 \x03(\x05R\aresults\x12\x18\n" +
+	"\areturns\x18\x06 \x03(\x05R\areturns\x12!\n" +
+	"\fvalue_counts\x18\a \x03(\x05R\vvalueCounts\x12\x14\n" +
+	"\x05async\x18\b \x01(\bR\x05async\x12\x19\n" +
+	"\basync_at\x18\t \x01(\x05R\aasyncAt\x12\x14\n" +
+	"\x05fixed\x18\n" +
+	" \x01(\bR\x05fixed\x12\x1c\n" +
+	"\tgenerator\x18\v \x01(\bR\tgenerator\x12\x1b\n" +
+	"\tfalls_off\x18\f \x01(\bR\bfallsOff\"o\n" +
+	"\x06Switch\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12!\n" +
+	"\x04arms\x18\x02 \x03(\v2\r.ensue.v1.ArmR\x04arms\x12\x1e\n" +
+	"\n" +
+	"exhaustive\x18\x03 \x01(\bR\n" +
+	"exhaustive\"U\n" +
+	"\x03Arm\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x16\n" +
+	"\x06labels\x18\x02 \x03(\x05R\x06labels\x12\x12\n" +
+	"\x04code\x18\x03 \x01(\x05R\x04code\"d\n" +
+	"\x04Enum\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
+	"\x04name\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04name\x12\x14\n" +
+	"\x05cases\x18\x03 \x03(\x05R\x05cases\"D\n" +
 	"\x06Export\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02at\x18\x02 \x01(\x05R\x02at\x12\x16\n" +
@@ -3731,14 +4388,16 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
 	"\x04type\x18\x03 \x01(\v2\x0e.ensue.v1.SpanR\x04type\x12(\n" +
 	"\adefault\x18\x04 \x01(\v2\x0e.ensue.v1.SpanR\adefault\x12\x12\n" +
-	"\x04kind\x18\x05 \x01(\x05R\x04kind\"\xbd\x01\n" +
+	"\x04kind\x18\x05 \x01(\x05R\x04kind\"\xff\x01\n" +
 	"\x04Call\x12\"\n" +
 	"\x04name\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04name\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12)\n" +
 	"\barg_list\x18\x03 \x01(\v2\x0e.ensue.v1.SpanR\aargList\x12!\n" +
 	"\x04args\x18\x04 \x03(\v2\r.ensue.v1.ArgR\x04args\x12\x1f\n" +
 	"\vresult_used\x18\x05 \x01(\bR\n" +
-	"resultUsed\"\x81\x01\n" +
+	"resultUsed\x12\x18\n" +
+	"\acontext\x18\x06 \x01(\x05R\acontext\x12&\n" +
+	"\x06around\x18\a \x01(\v2\x0e.ensue.v1.SpanR\x06around\"\x81\x01\n" +
 	"\x03Arg\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12$\n" +
 	"\x05value\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x05value\x12\x18\n" +
@@ -3924,7 +4583,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 55)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -3932,136 +4591,159 @@ var file_ensue_proto_goTypes = []any{
 	(*Description)(nil),         // 3: ensue.v1.Description
 	(*Language)(nil),            // 4: ensue.v1.Language
 	(*Conventions)(nil),         // 5: ensue.v1.Conventions
-	(*BlockComment)(nil),        // 6: ensue.v1.BlockComment
-	(*Modules)(nil),             // 7: ensue.v1.Modules
-	(*Manifest)(nil),            // 8: ensue.v1.Manifest
-	(*Server)(nil),              // 9: ensue.v1.Server
-	(*EditorNames)(nil),         // 10: ensue.v1.EditorNames
-	(*DiagnosticRule)(nil),      // 11: ensue.v1.DiagnosticRule
-	(*ParseRequest)(nil),        // 12: ensue.v1.ParseRequest
-	(*Facts)(nil),               // 13: ensue.v1.Facts
-	(*Export)(nil),              // 14: ensue.v1.Export
-	(*Namespace)(nil),           // 15: ensue.v1.Namespace
-	(*Scope)(nil),               // 16: ensue.v1.Scope
-	(*Decl)(nil),                // 17: ensue.v1.Decl
-	(*Param)(nil),               // 18: ensue.v1.Param
-	(*Call)(nil),                // 19: ensue.v1.Call
-	(*Arg)(nil),                 // 20: ensue.v1.Arg
-	(*Import)(nil),              // 21: ensue.v1.Import
-	(*HostMessage)(nil),         // 22: ensue.v1.HostMessage
-	(*PluginMessage)(nil),       // 23: ensue.v1.PluginMessage
-	(*Pass)(nil),                // 24: ensue.v1.Pass
-	(*PartialEdit)(nil),         // 25: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 26: ensue.v1.Edit
-	(*Label)(nil),               // 27: ensue.v1.Label
-	(*Block)(nil),               // 28: ensue.v1.Block
-	(*Dismissal)(nil),           // 29: ensue.v1.Dismissal
-	(*Result)(nil),              // 30: ensue.v1.Result
-	(*Suggestion)(nil),          // 31: ensue.v1.Suggestion
-	(*Question)(nil),            // 32: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 33: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 34: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 35: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 36: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 37: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 38: ensue.v1.Answer
-	(*File)(nil),                // 39: ensue.v1.File
-	(*Hits)(nil),                // 40: ensue.v1.Hits
-	(*Symbol)(nil),              // 41: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 42: ensue.v1.LeftOut
-	(*Reference)(nil),           // 43: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 44: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 45: ensue.v1.Fix
-	nil,                         // 46: ensue.v1.EditorNames.LanguageIdsEntry
-	nil,                         // 47: ensue.v1.Suggestion.CluesEntry
+	(*Async)(nil),               // 6: ensue.v1.Async
+	(*Failure)(nil),             // 7: ensue.v1.Failure
+	(*Stubs)(nil),               // 8: ensue.v1.Stubs
+	(*BlockComment)(nil),        // 9: ensue.v1.BlockComment
+	(*Modules)(nil),             // 10: ensue.v1.Modules
+	(*Manifest)(nil),            // 11: ensue.v1.Manifest
+	(*Server)(nil),              // 12: ensue.v1.Server
+	(*EditorNames)(nil),         // 13: ensue.v1.EditorNames
+	(*DiagnosticRule)(nil),      // 14: ensue.v1.DiagnosticRule
+	(*ParseRequest)(nil),        // 15: ensue.v1.ParseRequest
+	(*Facts)(nil),               // 16: ensue.v1.Facts
+	(*Body)(nil),                // 17: ensue.v1.Body
+	(*Switch)(nil),              // 18: ensue.v1.Switch
+	(*Arm)(nil),                 // 19: ensue.v1.Arm
+	(*Enum)(nil),                // 20: ensue.v1.Enum
+	(*Export)(nil),              // 21: ensue.v1.Export
+	(*Namespace)(nil),           // 22: ensue.v1.Namespace
+	(*Scope)(nil),               // 23: ensue.v1.Scope
+	(*Decl)(nil),                // 24: ensue.v1.Decl
+	(*Param)(nil),               // 25: ensue.v1.Param
+	(*Call)(nil),                // 26: ensue.v1.Call
+	(*Arg)(nil),                 // 27: ensue.v1.Arg
+	(*Import)(nil),              // 28: ensue.v1.Import
+	(*HostMessage)(nil),         // 29: ensue.v1.HostMessage
+	(*PluginMessage)(nil),       // 30: ensue.v1.PluginMessage
+	(*Pass)(nil),                // 31: ensue.v1.Pass
+	(*PartialEdit)(nil),         // 32: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 33: ensue.v1.Edit
+	(*Label)(nil),               // 34: ensue.v1.Label
+	(*Block)(nil),               // 35: ensue.v1.Block
+	(*Dismissal)(nil),           // 36: ensue.v1.Dismissal
+	(*Result)(nil),              // 37: ensue.v1.Result
+	(*Suggestion)(nil),          // 38: ensue.v1.Suggestion
+	(*Question)(nil),            // 39: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 40: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 41: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 42: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 43: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 44: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 45: ensue.v1.Answer
+	(*File)(nil),                // 46: ensue.v1.File
+	(*Hits)(nil),                // 47: ensue.v1.Hits
+	(*Symbol)(nil),              // 48: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 49: ensue.v1.LeftOut
+	(*Reference)(nil),           // 50: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 51: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 52: ensue.v1.Fix
+	nil,                         // 53: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 54: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
 	4,  // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
-	9,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
-	7,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
+	12, // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
+	10, // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
 	5,  // 4: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
-	6,  // 5: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
-	8,  // 6: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
-	11, // 7: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
-	10, // 8: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	46, // 9: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
-	16, // 10: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
-	17, // 11: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
-	19, // 12: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
-	21, // 13: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
-	14, // 14: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
-	15, // 15: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
-	0,  // 16: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
-	0,  // 17: ensue.v1.Scope.span:type_name -> ensue.v1.Span
-	0,  // 18: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
-	0,  // 19: ensue.v1.Decl.span:type_name -> ensue.v1.Span
-	0,  // 20: ensue.v1.Decl.type:type_name -> ensue.v1.Span
-	0,  // 21: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
-	0,  // 22: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
-	18, // 23: ensue.v1.Decl.params:type_name -> ensue.v1.Param
-	0,  // 24: ensue.v1.Param.span:type_name -> ensue.v1.Span
-	0,  // 25: ensue.v1.Param.type:type_name -> ensue.v1.Span
-	0,  // 26: ensue.v1.Param.default:type_name -> ensue.v1.Span
-	0,  // 27: ensue.v1.Call.name:type_name -> ensue.v1.Span
-	0,  // 28: ensue.v1.Call.span:type_name -> ensue.v1.Span
-	0,  // 29: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
-	20, // 30: ensue.v1.Call.args:type_name -> ensue.v1.Arg
-	0,  // 31: ensue.v1.Arg.span:type_name -> ensue.v1.Span
-	0,  // 32: ensue.v1.Arg.value:type_name -> ensue.v1.Span
-	0,  // 33: ensue.v1.Import.item:type_name -> ensue.v1.Span
-	0,  // 34: ensue.v1.Import.statement:type_name -> ensue.v1.Span
-	0,  // 35: ensue.v1.Import.list:type_name -> ensue.v1.Span
-	24, // 36: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	38, // 37: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	32, // 38: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	30, // 39: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	26, // 40: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	29, // 41: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	26, // 42: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	25, // 43: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	26, // 44: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,  // 45: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	28, // 46: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	27, // 47: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 48: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 49: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 50: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	31, // 51: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 52: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	47, // 53: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	33, // 54: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	34, // 55: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	36, // 56: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	36, // 57: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	37, // 58: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	44, // 59: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 60: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	35, // 61: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 62: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	39, // 63: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	40, // 64: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	41, // 65: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	44, // 66: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	45, // 67: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 68: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	13, // 69: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	43, // 70: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	42, // 71: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 72: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 73: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 74: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 75: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	12, // 76: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	22, // 77: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 78: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	13, // 79: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	23, // 80: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	78, // [78:81] is the sub-list for method output_type
-	75, // [75:78] is the sub-list for method input_type
-	75, // [75:75] is the sub-list for extension type_name
-	75, // [75:75] is the sub-list for extension extendee
-	0,  // [0:75] is the sub-list for field type_name
+	6,  // 5: ensue.v1.Language.async:type_name -> ensue.v1.Async
+	7,  // 6: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
+	8,  // 7: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
+	9,  // 8: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
+	11, // 9: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
+	14, // 10: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
+	13, // 11: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
+	53, // 12: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	23, // 13: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
+	24, // 14: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
+	26, // 15: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
+	28, // 16: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
+	21, // 17: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
+	22, // 18: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
+	17, // 19: ensue.v1.Facts.bodies:type_name -> ensue.v1.Body
+	18, // 20: ensue.v1.Facts.switches:type_name -> ensue.v1.Switch
+	20, // 21: ensue.v1.Facts.enums:type_name -> ensue.v1.Enum
+	0,  // 22: ensue.v1.Body.span:type_name -> ensue.v1.Span
+	0,  // 23: ensue.v1.Body.name:type_name -> ensue.v1.Span
+	0,  // 24: ensue.v1.Body.code:type_name -> ensue.v1.Span
+	0,  // 25: ensue.v1.Body.result:type_name -> ensue.v1.Span
+	0,  // 26: ensue.v1.Switch.span:type_name -> ensue.v1.Span
+	19, // 27: ensue.v1.Switch.arms:type_name -> ensue.v1.Arm
+	0,  // 28: ensue.v1.Arm.span:type_name -> ensue.v1.Span
+	0,  // 29: ensue.v1.Enum.span:type_name -> ensue.v1.Span
+	0,  // 30: ensue.v1.Enum.name:type_name -> ensue.v1.Span
+	0,  // 31: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
+	0,  // 32: ensue.v1.Scope.span:type_name -> ensue.v1.Span
+	0,  // 33: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
+	0,  // 34: ensue.v1.Decl.span:type_name -> ensue.v1.Span
+	0,  // 35: ensue.v1.Decl.type:type_name -> ensue.v1.Span
+	0,  // 36: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
+	0,  // 37: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
+	25, // 38: ensue.v1.Decl.params:type_name -> ensue.v1.Param
+	0,  // 39: ensue.v1.Param.span:type_name -> ensue.v1.Span
+	0,  // 40: ensue.v1.Param.type:type_name -> ensue.v1.Span
+	0,  // 41: ensue.v1.Param.default:type_name -> ensue.v1.Span
+	0,  // 42: ensue.v1.Call.name:type_name -> ensue.v1.Span
+	0,  // 43: ensue.v1.Call.span:type_name -> ensue.v1.Span
+	0,  // 44: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
+	27, // 45: ensue.v1.Call.args:type_name -> ensue.v1.Arg
+	0,  // 46: ensue.v1.Call.around:type_name -> ensue.v1.Span
+	0,  // 47: ensue.v1.Arg.span:type_name -> ensue.v1.Span
+	0,  // 48: ensue.v1.Arg.value:type_name -> ensue.v1.Span
+	0,  // 49: ensue.v1.Import.item:type_name -> ensue.v1.Span
+	0,  // 50: ensue.v1.Import.statement:type_name -> ensue.v1.Span
+	0,  // 51: ensue.v1.Import.list:type_name -> ensue.v1.Span
+	31, // 52: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
+	45, // 53: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	39, // 54: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	37, // 55: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	33, // 56: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	36, // 57: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	33, // 58: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	32, // 59: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	33, // 60: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,  // 61: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	35, // 62: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	34, // 63: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 64: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 65: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 66: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	38, // 67: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 68: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	54, // 69: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	40, // 70: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	41, // 71: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	43, // 72: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	43, // 73: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	44, // 74: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	51, // 75: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 76: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	42, // 77: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 78: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	46, // 79: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	47, // 80: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	48, // 81: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	51, // 82: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	52, // 83: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 84: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	16, // 85: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	50, // 86: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	49, // 87: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 88: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 89: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 90: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 91: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	15, // 92: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	29, // 93: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 94: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	16, // 95: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	30, // 96: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	94, // [94:97] is the sub-list for method output_type
+	91, // [91:94] is the sub-list for method input_type
+	91, // [91:91] is the sub-list for extension type_name
+	91, // [91:91] is the sub-list for extension extendee
+	0,  // [0:91] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -4069,15 +4751,15 @@ func file_ensue_proto_init() {
 	if File_ensue_proto != nil {
 		return
 	}
-	file_ensue_proto_msgTypes[22].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[29].OneofWrappers = []any{
 		(*HostMessage_Pass)(nil),
 		(*HostMessage_Answer)(nil),
 	}
-	file_ensue_proto_msgTypes[23].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[30].OneofWrappers = []any{
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[32].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[39].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -4091,7 +4773,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   48,
+			NumMessages:   55,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
