@@ -48,7 +48,8 @@ var layers = []rule{
 	{"core/kit", "core/scenario plugins/example" + basics},
 	{"core/scenario", "core/replay core/editor core/relay golang.org/x/tools/txtar" + basics + lspTypes},
 	{"core/replay", "core/editor core/relay core/server core/workspace core/git" + basics + lspTypes + console},
-	{"core/check", "core/session core/config core/suggest core/workspace core/git" + basics + console},
+	{"core/check", `core/editor core/relay core/server core/session core/host core/policy core/suggest core/history
+		core/workspace core/git github.com/aymanbagabas/go-udiff` + basics + lspTypes + console},
 
 	// LSP. Nothing below knows it.
 	{"core/editor", "core/relay" + basics + lspTypes},
@@ -61,7 +62,7 @@ var layers = []rule{
 	// The engine.
 	{"core/session", `core/pipeline core/complete core/host core/policy core/config core/claim core/endpoint
 		core/suggest core/history core/workspace core/registry models/...` + basics},
-	{"core/pipeline", "core/host core/policy core/label core/suggest core/history core/workspace" + basics},
+	{"core/pipeline", "core/git core/host core/policy core/label core/suggest core/history core/workspace" + basics},
 	{"core/complete", "models/ghost core/endpoint core/suggest core/history core/workspace" + basics},
 	{"core/host", "core/suggest core/resolve core/workspace" + basics},
 	{"core/policy", "core/suggest" + sdkOnly},

@@ -118,7 +118,7 @@ func main() {
 
 In your editor's settings, put "ensue --" before the command of your language
 server. With no server, ensue is one itself, and works from syntax alone.`,
-		Example: "  ensue -- gopls\n  ensue -- pyright-langserver --stdio\n  ensue replay HEAD",
+		Example: "  ensue -- gopls\n  ensue -- pyright-langserver --stdio\n  ensue check",
 		Version: sdk.Version, SilenceErrors: true, SilenceUsage: true, DisableFlagsInUseLine: true,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
@@ -156,7 +156,7 @@ server. With no server, ensue is one itself, and works from syntax alone.`,
 	shared.StringVar(&s.logLevel, "log-level", "warn", "debug, info, warn or error")
 	shared.StringVar(&s.models.Dir, "models", "", "use the ONNX files in this `folder` instead of the models that are built in")
 	shared.StringSliceVar(&s.models.Without, "without", nil, "leave out these `models`: "+strings.Join(models.Names, ", "))
-	root.AddCommand(replayCommand(&s), rewriteCommand(&s), labelCommand(&s))
+	root.AddCommand(checkCommand(&s), replayCommand(&s), rewriteCommand(&s), labelCommand(&s))
 	root.AddCommand(initCommand(&s), shimCommand(), doctorCommand(&s), pluginsCommand(&s))
 
 	cmd, err := root.ExecuteC()

@@ -73,12 +73,24 @@ func (e *Editor) open(path string) error {
 	}
 	b, err := read(path)
 	if err == nil {
-		e.buffers[path] = b
-		e.out.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, protocol.DidOpenTextDocumentParams{
-			TextDocument: protocol.TextDocumentItem{URI: lsp.URI(path), LanguageID: lsp.LanguageID(path), Version: b.version, Text: b.text},
-		}))
+		e.load(path, b)
 	}
 	return err
+}
+
+// OpenWith opens a file with another text than the disk has. The file need not exist.
+func (e *Editor) OpenWith(path, content string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.load(path, &buffer{text: content, version: 1})
+}
+
+func (e *Editor) load(path string, b *buffer) {
+	e.buffers[path] = b
+	item := protocol.TextDocumentItem{URI: lsp.URI(path), LanguageID: lsp.LanguageID(path), Version: b.version}
+	item.Text = b.text
+	params := protocol.DidOpenTextDocumentParams{TextDocument: item}
+	e.out.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, params))
 }
 
 // Close drops the buffer of a file, with any changes that were not saved.

@@ -38,8 +38,17 @@ func (r Repo) Uncommitted(ctx context.Context, staged bool) ([]FileDiff, error) 
 	if staged {
 		return readDiff(r.command(ctx, diffArgs("diff-index", "--cached", base)...))
 	}
-	// To compare a file of the work tree, git would pass it through its filter, which is a program.
 	filters := r.filters(ctx)
+	files, err := readDiff(r.unfiltered(ctx, filters, diffArgs("diff-index", base)...))
+	if err != nil || len(filters) == 0 {
+		return files, err
+	}
+	return files, r.withholdFiltered(ctx, files, filters)
+}
+
+// unfiltered returns a command with some filters switched off. To compare a file of the work tree, git would else
+// pass it through its filter, which is a program.
+func (r Repo) unfiltered(ctx context.Context, filters []string, args ...string) *exec.Cmd {
 	var off []string
 	for _, name := range filters {
 		for _, key := range []string{"clean", "process", "required"} {
@@ -47,13 +56,9 @@ func (r Repo) Uncommitted(ctx context.Context, staged bool) ([]FileDiff, error) 
 			off = append(off, "--config-env=filter."+name+"."+key+"=ENSUE_EMPTY")
 		}
 	}
-	cmd := r.command(ctx, slices.Concat(off, diffArgs("diff-index", base))...)
+	cmd := r.command(ctx, slices.Concat(off, args)...)
 	cmd.Env = append(cmd.Env, "ENSUE_EMPTY=")
-	files, err := readDiff(cmd)
-	if err != nil || len(filters) == 0 {
-		return files, err
-	}
-	return files, r.withholdFiltered(ctx, files, filters)
+	return cmd
 }
 
 func (r Repo) emptyTree(ctx context.Context) (string, error) {

@@ -46,6 +46,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		Dismissed: r.in.Feedback.Dismissals(),
 		Intent:    r.in.Intent,
 		Wanted:    r.in.Files,
+		Complete:  r.in.Complete,
 	}
 	if r.in.Typing != nil {
 		pass.Typing = &r.in.Typing.PartialEdit

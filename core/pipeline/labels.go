@@ -28,6 +28,9 @@ func newLabelCache() *labelCache {
 
 // labelEdits returns the input's edits with their labels.
 func (r *run) labelEdits(ctx context.Context) []sdk.Edit {
+	if r.in.Complete {
+		return r.in.Edits
+	}
 	edits := slices.Clone(r.in.Edits)
 	for i, edit := range edits {
 		edits[i].Labels = r.labelsOf(ctx, edit)

@@ -50,6 +50,8 @@ type Options struct {
 	Warn func(message string)
 	// Trace gets the record of each run that was asked for.
 	Trace func(suggest.Trace)
+	// Started gets the session as it is made, for a caller that leaves the making to a relay. It must return at once.
+	Started func(*Session)
 }
 
 // A Session is safe for concurrent use, but changes must reach it in their order.
@@ -129,6 +131,9 @@ func New(options Options) *Session {
 		}
 		options.Models()
 	})
+	if options.Started != nil {
+		options.Started(s)
+	}
 	return s
 }
 

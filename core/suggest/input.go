@@ -25,6 +25,9 @@ type Input struct {
 	Snapshot *workspace.Snapshot
 	// Edits are the recent edits, newest first. After the pipeline's first stage they are the finished ones alone.
 	Edits []sdk.Edit
+	// Complete says that the edits are of a whole change that its author takes for done. They have their labels
+	// already, which were made with all of it in view.
+	Complete bool
 	// Accepted are the older accepted suggestions that those may have caused; see [sdk.Pass].
 	Accepted []sdk.Edit
 	// Typing is the edit that the user is still at, or nil. The first stage sets its Progress.

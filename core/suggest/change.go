@@ -1,0 +1,20 @@
+package suggest
+
+import "github.com/ensue-lsp/ensue/plugins/sdk"
+
+// A ChangedFile is a file of a change that ensue has not watched being made. Its present text is the workspace's.
+type ChangedFile struct {
+	Path string
+	// Before is its text before the change, which is empty for a new file.
+	Before string
+}
+
+// A Review is what follows from a whole change.
+type Review struct {
+	// Edits are all those of the change.
+	Edits []sdk.Edit
+	// Candidates are the best for each place, with the weak ones among them. No two are for one place.
+	Candidates []Scored
+	// Failed names the compositions that gave no answer.
+	Failed []string
+}
