@@ -9,7 +9,10 @@ import (
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-const module = "github.com/ensue-lsp/ensue/"
+const (
+	rootPackage = "github.com/ensue-lsp/ensue"
+	module      = rootPackage + "/"
+)
 
 // A rule says what some packages may import, beside the standard library and [common]. Both fields are lists of
 // patterns. In a pattern, "/..." stands for a package and all below it, and "*" for the rest of a path.
@@ -42,10 +45,11 @@ var layers = []rule{
 	// For tests only.
 	{"core/testbed", "core/fault core/jsonrpc"},
 	{"core/fixture", `core/scenario core/replay core/relay core/server core/session core/host core/registry
-		core/suggest core/workspace models github.com/tidwall/gjson` + basics},
+		core/suggest core/workspace models github.com/tidwall/gjson golang.org/x/tools/txtar` + basics},
 
 	// What drives the engine from a script, commits or a diff.
-	{"core/kit", "core/scenario plugins/example" + basics},
+	{"core/kit", "core/scenario core/registry plugins/example plugins/transport " + rootPackage + basics},
+	{rootPackage, ""},
 	{"core/scenario", "core/replay core/editor core/relay golang.org/x/tools/txtar" + basics + lspTypes},
 	{"core/replay", "core/editor core/relay core/server core/workspace core/git" + basics + lspTypes + console},
 	{"core/check", `core/editor core/relay core/server core/session core/host core/policy core/suggest core/history

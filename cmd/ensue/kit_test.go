@@ -4,23 +4,39 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-func TestANewPluginPassesItsScenario(t *testing.T) {
+// The docs are followed in an empty folder. Nothing that the kit writes may lead back to the checkout.
+func TestANewPluginIsTestedAndInstalledWithoutACheckout(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	must(t, os.Symlink(testbed.Root(), filepath.Join(dir, "ensue")))
 	composition := follow(t, "docs/writing-a-composition.md", dir)
-	contains(t, composition, "PASS", "ok   testdata/first.txtar", "label:documentation")
-	contains(t, follow(t, "docs/writing-an-adapter.md", dir), "PASS", "ok   testdata/first.txtar")
-	if _, _, status := run(t, dir, "plugins", "new", "todo", "--sdk", testbed.Root()); status != 1 {
+	contains(t, composition, "PASS", "ok   testdata/first.txtar", "Installed todo", "label:documentation")
+	adapter := follow(t, "docs/writing-an-adapter.md", dir)
+	contains(t, adapter, "PASS", "ok   testdata/first.txtar", "Installed proto", "ensue-lang-proto")
+	for _, plugin := range []string{"todo", "lang-proto"} {
+		list := exec.Command("go", "list", "-deps", "-test", "-f", "{{.Dir}}")
+		list.Dir = filepath.Join(dir, plugin)
+		folders, err := list.Output()
+		must(t, err)
+		contains(t, string(folders), filepath.Join(plugin, ".ensue-sdk", "plugins", "sdk"))
+		if strings.Contains(string(folders), testbed.Root()+"/plugins") {
+			t.Errorf("%s is built from the checkout:\n%s", plugin, folders)
+		}
+	}
+	if _, _, status := run(t, dir, "plugins", "new", "todo"); status != 1 {
 		t.Errorf("over a folder that exists, the status is %d", status)
 	}
+
+	// A clone of the plugin's repository has no copy of the SDK.
+	must(t, os.RemoveAll(filepath.Join(dir, "todo", ".ensue-sdk")))
 	path := filepath.Join(dir, "todo", "testdata", "first.txtar")
 	script, err := os.ReadFile(path)
 	must(t, err)
@@ -28,6 +44,45 @@ func TestANewPluginPassesItsScenario(t *testing.T) {
 	out, _, status := run(t, dir, "plugins", "test", "todo")
 	if contains(t, out, "FAIL testdata/first.txtar", "b.py:2", "b.py:4"); status != 1 {
 		t.Errorf("the status is %d", status)
+	}
+}
+
+func TestANewPluginCanBeBuiltAgainstACheckout(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	run(t, dir, "plugins", "new", "todo", "--sdk", testbed.Root())
+	out, stderr, _ := run(t, dir, "plugins", "test", "todo")
+	contains(t, out+stderr, "ok   testdata/first.txtar")
+	if _, err := os.Stat(filepath.Join(dir, "todo", ".ensue-sdk")); err == nil {
+		t.Error("it has a copy of the SDK too")
+	}
+}
+
+func TestAFailedInstallSaysWhyAndKeepsTheEarlierCopy(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("XDG_CONFIG_HOME", dir)
+	plugins, err := registry.UserDir()
+	must(t, err)
+	if !strings.HasPrefix(plugins, dir) {
+		t.Skip("on this system the test would write into the user's own folder")
+	}
+	testbed.Write(t, dir, map[string]string{
+		"ensue/plugins/ensue-plain": "earlier", "empty/README": "",
+		"plain/go.mod": "module plain\n", "plain/main.go": "package main\n\nfunc main() {}\n",
+		"broken/go.mod": "module broken\n", "broken/main.go": "package main\n\nfunc main() { missing() }\n",
+	})
+	causes := map[string]string{
+		"nowhere": "name the folder of a plugin", "empty": "has no Go file", "plain": "is no plugin", "broken": "missing",
+	}
+	for folder, cause := range causes {
+		_, stderr, status := run(t, dir, "plugins", "install", folder)
+		if contains(t, stderr, cause); status != 1 {
+			t.Errorf("for %s the status is %d", folder, status)
+		}
+	}
+	entries, _ := os.ReadDir(plugins)
+	if kept, _ := os.ReadFile(filepath.Join(plugins, "ensue-plain")); len(entries) != 1 || string(kept) != "earlier" {
+		t.Errorf("the folder has %v", entries)
 	}
 }
 

@@ -16,10 +16,10 @@ import (
 
 func pluginsCommand(s *settings) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "plugins", Short: "List, scaffold and test plugins",
-		RunE: func(*cobra.Command, []string) error { return errors.New("name one of list, new and test") },
+		Use: "plugins", Short: "List, scaffold, test and install plugins",
+		RunE: func(*cobra.Command, []string) error { return errors.New("name one of list, new, test and install") },
 	}
-	cmd.AddCommand(listCommand(s), newCommand(), testCommand())
+	cmd.AddCommand(listCommand(s), newCommand(), testCommand(), installCommand())
 	return cmd
 }
 
@@ -62,7 +62,8 @@ func newCommand() *cobra.Command {
 	var plan kit.Plan
 	cmd := &cobra.Command{
 		Use: "new [flags] NAME", Short: "Write a plugin's module, with a scenario that it passes, into the folder NAME",
-		Example: "  ensue plugins new todo --sdk ~/src/ensue", Args: cobra.ExactArgs(1), DisableFlagsInUseLine: true,
+		Example: "  ensue plugins new todo\n  ensue plugins new lang-zig --language",
+		Args:    cobra.ExactArgs(1), DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			plan.Name = args[0]
 			if err := plan.Check(); err != nil {
@@ -71,12 +72,12 @@ func newCommand() *cobra.Command {
 			if err := plan.Write(cmd.Context()); err != nil {
 				return failed(err)
 			}
-			fmt.Printf("Wrote %s. Next: ensue plugins test %[1]s\n", plan.Name)
+			fmt.Printf("Wrote %s. Next: ensue plugins test %[1]s, and ensue plugins install %[1]s\n", plan.Name)
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&plan.Adapter, "language", false, "write a language adapter instead of a composition")
-	cmd.Flags().StringVar(&plan.SDK, "sdk", "", "build against the checkout of ensue in this `folder`")
+	cmd.Flags().StringVar(&plan.SDK, "sdk", "", "build against the checkout of ensue in this `folder`, not this program's SDK")
 	return cmd
 }
 
@@ -93,6 +94,30 @@ func testCommand() *cobra.Command {
 				return failed(err)
 			}
 			return failed(kit.Test(cmd.Context(), os.Stdout, program, args[0], args[1:]))
+		},
+	}
+}
+
+func installCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "install DIR", Short: "Build a plugin, and put it into ensue/plugins in your configuration folder",
+		Example: "  ensue plugins install todo", Args: cobra.ExactArgs(1), DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			folder, err := registry.UserDir()
+			if err != nil {
+				return failed(err)
+			}
+			built, err := kit.Install(cmd.Context(), args[0], folder)
+			if err != nil {
+				return failed(err)
+			}
+			said := fmt.Sprintf("Installed %s %s as %s\n", built.Name, built.Version, built.Path)
+			said += "An editor finds it when its server next starts. To remove it, delete that file.\n"
+			if built.Language != nil && len(built.Language.PreferredServer().CommandLine) > 0 {
+				said += "To set up its language server, run `ensue init EDITOR` again.\n"
+			}
+			fmt.Print(phrase.Lines(said))
+			return nil
 		},
 	}
 }

@@ -1,4 +1,4 @@
-// Package kit scaffolds a third party's plugin, and tests it.
+// Package kit scaffolds a third party's plugin, tests it and installs it. It needs Go, and no checkout of ensue.
 package kit
 
 import (
@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/ensue-lsp/ensue"
 	"github.com/ensue-lsp/ensue/plugins/example"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -23,7 +23,7 @@ const module = "github.com/ensue-lsp/ensue"
 type Plan struct {
 	Name    string // also its folder
 	Adapter bool
-	SDK     string // a checkout of ensue, or "" for the published module
+	SDK     string // a checkout of ensue, or "" for the SDK that this program carries
 }
 
 var validName = regexp.MustCompile(`^[a-z][a-z0-9-]*$`)
@@ -49,37 +49,44 @@ func (p Plan) Write(ctx context.Context) (err error) {
 			err = errors.Join(err, os.RemoveAll(p.Name))
 		}
 	}()
-	from, _ := fs.Sub(example.Scaffolds, map[bool]string{false: "composition", true: "adapter"}[p.Adapter]) // the name is valid
-	files := map[string]string{"go.mod": fmt.Sprintf("module ensue-%s\n\ngo 1.26.0\n\nrequire %s v%s\n", p.Name, module, sdk.Version)}
+	files, err := p.files()
+	if err != nil {
+		return err
+	}
+	if err := writeFiles(p.Name, files); err != nil {
+		return err
+	}
+	if p.SDK == "" {
+		return refreshSDK(ctx, p.Name)
+	}
+	return goTool(ctx, p.Name, "mod", "tidy")
+}
+
+func (p Plan) files() (map[string][]byte, error) {
+	sdkPath := "./" + sdkFolder
 	if p.SDK != "" {
 		checkout, err := filepath.Abs(p.SDK)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		sums, _ := os.ReadFile(filepath.Join(checkout, "go.sum")) // they only spare a download
-		files["go.mod"], files["go.sum"] = files["go.mod"]+"\nreplace "+module+" => "+strconv.Quote(checkout)+"\n", string(sums)
+		sdkPath = strconv.Quote(checkout)
 	}
-	for _, name := range []string{"main.go", "main_test.go", "testdata/first.txtar"} {
-		content, _ := fs.ReadFile(from, name) // it is embedded
-		files[name] = strings.ReplaceAll(string(content), "scaffold", p.Name)
-	}
-	for name, content := range files {
-		path := filepath.Join(p.Name, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
-			return err
-		}
-	}
-	if err = goTool(ctx, p.Name, "mod", "tidy"); err != nil && p.SDK == "" {
-		return fmt.Errorf("%w\nWhile the SDK is not published, name a checkout of ensue with --sdk", err)
-	}
-	return err
-}
+	const goMod = "module ensue-%s\n\ngo 1.26.0\n\nrequire %s v%s\n\nreplace %[2]s => %[4]s\n"
+	files := map[string][]byte{"go.mod": fmt.Appendf(nil, goMod, p.Name, module, sdk.Version, sdkPath)}
+	files["go.sum"], _ = ensue.Source.ReadFile("go.sum") // it is embedded, and spares a question to the checksum database
 
-func goTool(ctx context.Context, dir string, args ...string) error {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go %s in %s: %w\n%s", args[0], dir, err, strings.TrimSpace(string(out)))
+	scaffold, name := "composition", p.Name
+	if p.Adapter {
+		// Editors' names for a language follow from that of its adapter, so lang-zig is called zig.
+		scaffold, name = "adapter", strings.TrimPrefix(p.Name, "lang-")
 	}
-	return nil
+	for _, file := range []string{"main.go", "main_test.go", "testdata/first.txtar"} {
+		content, err := fs.ReadFile(example.Scaffolds, scaffold+"/"+file)
+		if err != nil {
+			return nil, err
+		}
+		named := strings.NewReplacer("ensue-scaffold", "ensue-"+p.Name, "scaffold", name).Replace(string(content))
+		files[file] = []byte(named)
+	}
+	return files, nil
 }

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -29,13 +28,13 @@ func Test(ctx context.Context, out io.Writer, program, dir string, server []stri
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	// It has the name that it is installed under, so that it stands in for an installed copy. The user's settings play no part.
-	folder, _ := filepath.Abs(dir) // it was just read
-	binary, settings := filepath.Join(scratch, "ensue-"+strings.TrimPrefix(filepath.Base(folder), "ensue-")), filepath.Join(scratch, "config.toml")
-	if runtime.GOOS == "windows" {
-		binary += ".exe"
+	// It has the name that it is installed under, so that it stands in for an installed copy.
+	built, err := build(ctx, dir, scratch)
+	if err != nil {
+		return err
 	}
-	if err := errors.Join(goTool(ctx, dir, "build", "-buildvcs=false", "-o", binary, "."), os.WriteFile(settings, nil, 0o600)); err != nil {
+	settings := filepath.Join(scratch, "config.toml") // the user's play no part
+	if err := os.WriteFile(settings, nil, 0o600); err != nil {
 		return err
 	}
 	command := []string{program, "--plugin-dir", scratch, "--config", settings}
@@ -54,7 +53,7 @@ func Test(ctx context.Context, out io.Writer, program, dir string, server []stri
 		default:
 			limited, cancel := context.WithTimeout(ctx, scenarioLimit)
 			err = s.Play(limited, scenario.Stage{Command: command, Stderr: &log, Out: io.Discard})
-			if cancel(); err == nil && strings.Contains(log.String(), binary) {
+			if cancel(); err == nil && strings.Contains(log.String(), built.Path) {
 				err = errors.New("the plugin failed")
 			}
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ensue-lsp/ensue/compositions/rename"
@@ -24,3 +25,15 @@ func TestAnEnumIsRenamedWhereItIsUsed(t *testing.T) {
 	project.Edit("size.proto", "enum Size", "enum Fit")
 	project.Expect("shirt.proto:3 = message Shirt { Fit size = 1; }")
 }
+
+// To learn what your grammar calls things, put some code here and run `go test -v -run Outline`.
+func TestOutline(t *testing.T) {
+	outline := grammar.Outline("syntax = \"proto3\";\nmessage Item { string name = 1; }\n")
+	t.Log("\n" + outline)
+	if strings.Contains(outline, "ERROR") {
+		t.Error("the sample does not parse")
+	}
+}
+
+// Broken code is normal input. `go test -fuzz Facts` looks for a text that gives a panic or a fact out of bounds.
+func FuzzFacts(f *testing.F) { fixture.FuzzFacts(f, adapter, "testdata/*.txtar") }
