@@ -21,6 +21,7 @@ import (
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
 	"github.com/ensue-lsp/ensue/languages/python"
+	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
 	"github.com/ensue-lsp/ensue/models/onnx"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -37,6 +38,7 @@ var servers = map[string][]string{
 	"go":         golang.Adapter.PreferredServer().CommandLine,
 	"c":          c.Adapter.PreferredServer().CommandLine,
 	"python":     python.Adapter.PreferredServer().CommandLine,
+	"rust":       rust.Adapter.PreferredServer().CommandLine,
 	"java":       java.Adapter.PreferredServer().CommandLine,
 	"javascript": typescript.Adapter.PreferredServer().CommandLine,
 	"typescript": typescript.Adapter.PreferredServer().CommandLine,
@@ -45,9 +47,11 @@ var servers = map[string][]string{
 // builtIn is ensue within the test's process, with the plugins that ship with it.
 var builtIn = fixture.Setup{
 	Compositions: []sdk.Composition{clone.Composition, defuse.Composition, diagnostics.Composition, rename.Composition},
-	Adapters:     []sdk.Adapter{c.Adapter, golang.Adapter, java.Adapter, python.Adapter, typescript.Adapter},
-	Models:       true,
-	Windows:      true,
+	Adapters: []sdk.Adapter{
+		c.Adapter, golang.Adapter, java.Adapter, python.Adapter, rust.Adapter, typescript.Adapter,
+	},
+	Models:  true,
+	Windows: true,
 }
 
 // TestScenarios plays each scenario with its server, and with none on files as Windows saves them.

@@ -48,6 +48,8 @@ func (r *resolver) kin(family map[site]bool) map[site]bool {
 // follows reports whether b must be renamed when a is.
 func (r *resolver) follows(a, b site) bool {
 	switch {
+	case r.language.Has(sdk.ModuleTree):
+		return r.followsInTree(a, b)
 	case a.Kind == sdk.Method && b.Kind == sdk.Method && (r.isFree(a) || r.isFree(b)):
 		return r.isFree(a) && r.isFree(b) && r.samePrototype(a, b)
 	case !a.isMember() || !b.isMember() || a.Kind == sdk.Type || b.Kind == sdk.Type:
@@ -97,6 +99,8 @@ func (r *resolver) sameBinding(a, b site) bool {
 		return false
 	}
 	switch {
+	case r.language.Has(sdk.ModuleTree):
+		return a.file == b.file && a.Scope == b.Scope && a.Owner == b.Owner
 	case a.file == b.file:
 		// The signatures of an overloaded function, the parts of an interface, the branches of a conditional.
 		redeclarable := !r.language.Has(sdk.PackageScope) || r.language.Has(sdk.NestedPackages) && a.Kind != sdk.Type
@@ -187,6 +191,8 @@ func (r *resolver) methodsOf(t position) []site {
 // mayFollow reports whether b may have to be renamed when a is, though nothing shows that it must.
 func (r *resolver) mayFollow(a, b site) bool {
 	switch {
+	case r.language.Has(sdk.ModuleTree):
+		return false
 	case b.Kind == sdk.Imported: // it binds a name that its scope also gets from a
 		return slices.ContainsFunc(b.file.declarations(b.Name), func(o site) bool {
 			return o != b && o.Scope == b.Scope && !o.IsMember() && slices.Contains(r.meaningAt(o.position()).sites, a)

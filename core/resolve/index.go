@@ -25,6 +25,9 @@ type file struct {
 	*sdk.File
 	byOffset map[int]*sdk.Decl
 	byName   map[string][]site
+	// These are filled when they are first needed.
+	wildcards    map[int][]position // by scope
+	implementing []sdk.Link
 }
 
 // A site is a declaration in a file.
@@ -80,6 +83,18 @@ func (x *index) load(path string) *file {
 
 // declarations returns a list that must not be changed.
 func (f *file) declarations(name string) []site { return slices.Clip(f.byName[name]) }
+
+// occurrences returns where a name stands as a word, or as a use that is only part of one, as in `{:0width$}`.
+func (f *file) occurrences(name string) []text.Span {
+	spans := text.Find(f.Text, name)
+	for _, use := range f.Facts.Uses {
+		if use.In(f.Text) == name {
+			spans = append(spans, use.Span)
+		}
+	}
+	slices.SortFunc(spans, func(a, b text.Span) int { return a.Start - b.Start })
+	return slices.Compact(spans)
+}
 
 func (f *file) folder() string { return filepath.Dir(f.Path) }
 

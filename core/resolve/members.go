@@ -37,6 +37,9 @@ func (r *resolver) receivers(p position) []value {
 }
 
 func (r *resolver) member(p position, name string) meaning {
+	if r.language.Has(sdk.ModuleTree) {
+		return r.fieldInTree(p.file, r.receivers(p), name)
+	}
 	m := r.memberOfAny(p.file, r.receivers(p), name)
 	if p.form() != sdk.Member && !m.sure { // any literal may have such a key
 		m.doubtful = true

@@ -23,6 +23,9 @@ func (r *resolver) meaningAt(p position) meaning {
 }
 
 func (r *resolver) resolve(p position) meaning {
+	if r.language.Has(sdk.ModuleTree) {
+		return r.resolveInTree(p)
+	}
 	if d := p.decl(); d != nil {
 		return r.declared(site{p.file, d})
 	}

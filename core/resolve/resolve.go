@@ -53,12 +53,14 @@ type resolver struct {
 	complete bool
 
 	// What has been worked out so far.
-	meanings map[position]meaning
-	values   map[position][]value
-	returned map[result][]value
-	lineages map[position]lineage
-	homes    map[site]value
-	embedded map[site]bool
+	meanings  map[position]meaning
+	values    map[position][]value
+	returned  map[result][]value
+	lineages  map[position]lineage
+	homes     map[site]value
+	embedded  map[site]bool
+	parents   map[*file]scope
+	extending map[memberOfType][]*file
 	// What is being worked out, so that a cycle in the program ends.
 	following map[position]bool
 	offering  map[offer]bool
@@ -68,6 +70,9 @@ type resolver struct {
 
 // NameAt returns the name that begins at offset, or "".
 func NameAt(f *sdk.File, offset int) string {
+	if f.Facts != nil && f.Facts.UseAt(offset) != nil {
+		return f.Facts.UseAt(offset).In(f.Text)
+	}
 	for t := range text.Tokens(f.Text[offset:]) {
 		if t.Start == 0 && text.IsName(t.Text) {
 			return t.Text
@@ -84,6 +89,9 @@ func Local(f *sdk.File, offset int) bool {
 		d = &f.Facts.Decls[u.Decl]
 	}
 	if d == nil || d.Scope == 0 || d.Owner != "" || d.IsMember() || d.Kind == sdk.Imported || d.Shorthand {
+		return false
+	}
+	if f.Facts.Scopes[d.Scope].Kind == sdk.FileScope { // a module within the file
 		return false
 	}
 	if f.Facts.Scopes[d.Scope].Kind == sdk.TypeScope && d.Kind == sdk.Type && !d.Private {
@@ -103,6 +111,8 @@ func newResolver(p Project, f *sdk.File, offset int) *resolver {
 		returned:  map[result][]value{},
 		lineages:  map[position]lineage{},
 		homes:     map[site]value{},
+		parents:   map[*file]scope{},
+		extending: map[memberOfType][]*file{},
 		following: map[position]bool{},
 		offering:  map[offer]bool{},
 	}
@@ -132,7 +142,7 @@ func References(p Project, f *sdk.File, offset int) sdk.Symbol {
 	symbol := sdk.Symbol{External: t.outside != ""}
 	onLibrary := false
 	for _, holder := range r.holders {
-		for _, span := range text.Find(holder.Text, r.name) {
+		for _, span := range holder.occurrences(r.name) {
 			at := position{holder, span.Start}
 			if at.decl() == nil && at.use() == nil { // a word in a comment, say
 				continue
@@ -170,7 +180,8 @@ func (r *resolver) newTarget(m meaning) target {
 	t.kin = r.kin(t.family)
 	t.unambiguous = len(m.sites) > 0 && !m.doubtful && len(r.family(m.sites[:1])) == len(t.family)
 	for s := range t.family {
-		t.reachable = t.reachable || s.isMember() || s.Kind == sdk.Type
+		t.reachable = t.reachable || s.isMember() || s.Kind == sdk.Type ||
+			r.language.Has(sdk.ModuleTree) && s.inModuleScope()
 	}
 	return t
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
 	"github.com/ensue-lsp/ensue/languages/python"
+	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -23,7 +24,7 @@ import (
 
 var adapters = map[string]*sdk.Adapter{
 	"c": &c.Adapter, "go": &golang.Adapter, "java": &java.Adapter, "python": &python.Adapter,
-	"typescript": &typescript.Adapter,
+	"rust": &rust.Adapter, "typescript": &typescript.Adapter,
 }
 
 // In testdata a mark stands before each place that must be found. A place without one must be a namesake.

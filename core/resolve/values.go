@@ -28,6 +28,7 @@ const (
 	moduleValue
 	typeValue // a type of the project, or an instance of it
 	functionValue
+	scopeValue // a module of a language with [sdk.ModuleTree]
 )
 
 // A value is what an expression may be.
@@ -42,6 +43,7 @@ type value struct {
 	of         position // of a typeValue
 	function   site
 	module     *module
+	scope      scope
 	// name identifies a libraryValue. For a derivedValue it is the package that an unresolved name may stand for.
 	name string
 }
@@ -94,6 +96,10 @@ func (r *resolver) evaluate(f *file, origin sdk.Origin) []value {
 		values = []value{{kind: libraryValue, name: "a built-in type", instance: true}}
 	case sdk.BodyRoot:
 		values = []value{{kind: typeValue, of: root}}
+	case sdk.OwnModuleRoot:
+		values = scopeAt(root).module().values()
+	case sdk.TopModuleRoot:
+		values = r.rootOf(scopeAt(root).module()).values()
 	case sdk.NameRoot:
 		if values = r.containerMethod(root, steps); values != nil {
 			steps = steps[1:]
@@ -210,6 +216,8 @@ func (r *resolver) valuesOfSite(s site) []value {
 	switch links := p.links(sdk.ValueRole); {
 	case len(links) > 0:
 		values = r.follow(s.file, links)
+	case s.Kind == sdk.Module:
+		values = r.bodyOf(s)
 	case s.Kind == sdk.Type:
 		values = []value{{kind: typeValue, of: p}}
 	case s.IsCallable() || s.Kind == sdk.Function || s.Kind == sdk.Method:
@@ -270,10 +278,7 @@ func (r *resolver) apply(f *file, v value, step sdk.Step) []value {
 			return unknown
 		}
 	case sdk.Super:
-		if v.kind != typeValue {
-			return unknown
-		}
-		return r.applyToAll(f, r.supersOf(v.of), sdk.Step{Kind: sdk.Instance})
+		return r.above(f, v)
 	case sdk.Called, sdk.CalledForElement, sdk.CalledForElements:
 		return r.call(v, step)
 	case sdk.Indexed:
@@ -292,11 +297,31 @@ func (r *resolver) apply(f *file, v value, step sdk.Step) []value {
 		}
 		return unknown
 	case sdk.Selected:
-		return r.valuesOf(r.memberOfAny(f, []value{v}, step.Name))
+		return r.selected(f, v, step.Name)
 	default: // a step of a later version
 		return unknown
 	}
 	return []value{v}
+}
+
+// above returns the supertypes of a type, or the parent of a module.
+func (r *resolver) above(f *file, v value) []value {
+	switch v.kind {
+	case typeValue:
+		return r.applyToAll(f, r.supersOf(v.of), sdk.Step{Kind: sdk.Instance})
+	case scopeValue:
+		if parent, found := r.parentOf(v.scope); found {
+			return parent.values()
+		}
+	}
+	return unknown
+}
+
+func (r *resolver) selected(f *file, v value, name string) []value {
+	if r.language.Has(sdk.ModuleTree) {
+		return r.valuesOf(r.fieldInTree(f, []value{v}, name))
+	}
+	return r.valuesOf(r.memberOfAny(f, []value{v}, name))
 }
 
 func instanceOf(v value) value {

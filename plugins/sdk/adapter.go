@@ -65,6 +65,11 @@ const (
 	SeparateNamespaces Trait = "separate-namespaces"
 	// NestedPackages says that the code of a package sees the names of the packages around it.
 	NestedPackages Trait = "nested-packages"
+	// ModuleTree says that modules are declarations of the kind [Module], and that a path leads through them as it
+	// does through members. An import is such a path, and any file may give a type methods and interfaces.
+	ModuleTree Trait = "module-tree"
+	// Rebinding says that a variable may be declared again in its scope, and is another variable from there on.
+	Rebinding Trait = "rebinding"
 )
 
 // Has reports whether l has a trait.

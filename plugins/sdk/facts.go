@@ -83,7 +83,11 @@ const (
 	Constructor // its Owner is what calls name
 	Type
 	Imported
-	JumpLabel // what break, continue or goto names
+	JumpLabel // what break, continue or goto names; also a lifetime
+	// Module is for a language with [ModuleTree]. Its body is a [FileScope] within its span, or else the first file
+	// that exists of those that the [Facts.Exports] at its name lead to.
+	Module
+	Macro // a name that needs no import
 )
 
 // GlobalOwner is the [Decl.Owner] of a function that is given as a [Method] of no type, so that its prototype and
@@ -110,7 +114,12 @@ type Decl struct {
 	Shorthand bool // the name also stands for the member that it is taken from
 	// Common says that a member has a name which types of the language's library use too, such as close.
 	Common bool
+	// Sorts are the namespaces that the name is in, as bits of the adapter's choosing. Zero stands for all.
+	Sorts uint
 }
+
+// ShareSort reports whether two sets of [Decl.Sorts] or [Use.Sorts] meet.
+func ShareSort(a, b uint) bool { return a == 0 || b == 0 || a&b != 0 }
 
 // IsMember reports whether d is reached through a value or a type.
 func (d *Decl) IsMember() bool { return d.Kind == Field || d.Kind == Method }
@@ -175,6 +184,7 @@ type Use struct {
 	Form     Form
 	Decl     int       // for Plain and Shorthand: what scopes resolve it to in this file
 	Receiver text.Span // for Member: the name before the dot, or the whole expression if it ends in none
+	Sorts    uint      // the [Decl.Sorts] that it can refer to
 }
 
 // A Call is a call of a function, method or constructor.

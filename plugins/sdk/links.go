@@ -64,6 +64,9 @@ const (
 	NameRoot         // a use or a declaration
 	BodyRoot         // the body of a type that has no name
 	BuiltinRoot      // a value of one of the language's own types, such as a number
+	// These are for a language with [ModuleTree], where [Super] leads from a module to its parent.
+	OwnModuleRoot // the module that the place lies in
+	TopModuleRoot // the root of that module's tree
 )
 
 // A Step leads from one value or type to another.

@@ -133,6 +133,9 @@ func (b *Builder) DeclareFrom(offset int, name *Node, d sdk.Decl) {
 	name.taken = true
 	d.Name, d.NameSpan = b.Text(name), name.Span
 	d.Common = d.Common || (d.IsMember() || d.Owner != "") && b.grammar.CommonMembers[d.Name]
+	if b.grammar.Namespaces != nil {
+		d.Sorts = b.namespaces(name)
+	}
 	if d.Span.Empty() {
 		d.Span = name.Span
 	}
@@ -151,8 +154,12 @@ func (b *Builder) Use(name *Node, form sdk.Form, receiver *Node) {
 		return
 	}
 	name.taken = true
-	b.Facts.Uses = append(b.Facts.Uses, sdk.Use{Span: name.Span, Form: form, Decl: -1, Receiver: receiver.Where()})
-	b.lookups = append(b.lookups, lookup{b.Scope, b.namespaces(name)})
+	use, spaces := sdk.Use{Span: name.Span, Form: form, Decl: -1, Receiver: receiver.Where()}, b.namespaces(name)
+	if b.grammar.Namespaces != nil {
+		use.Sorts = spaces
+	}
+	b.Facts.Uses = append(b.Facts.Uses, use)
+	b.lookups = append(b.lookups, lookup{b.Scope, spaces})
 }
 
 // UseMember records that name is a member of the value of an expression.
