@@ -47,6 +47,9 @@ type History struct {
 	clock  int  // counts the runs, and gives edits their IDs
 	undone []sdk.Change
 	quiet  bool // the last run was an undo
+
+	pastes   []paste // oldest first
+	newPaste *paste  // what the last change has pasted, until its source has been sought
 }
 
 // A doc is the history of one file. A run is a stretch of typing in one place.
@@ -97,10 +100,12 @@ func (d *doc) reset(r record) {
 // An accepted suggestion is a run of its own.
 func (h *History) Change(path, before, after string, origin Origin) (newRun bool) {
 	d := h.doc(path, before)
+	h.newPaste = nil
 	for _, o := range d.offers {
 		if o.size == len(after) && text.Apply(o.from, o.changes...) == after {
 			d.reset(h.advance(d, o.start, o.from).rebase(after, o.formatting || isFormatting(o.from, after)))
 			d.offers = nil
+			h.movePastes(path, before, after)
 			return false
 		}
 	}
@@ -120,6 +125,10 @@ func (h *History) Change(path, before, after string, origin Origin) (newRun bool
 	h.active, d.now, d.blur = d, after, blur
 	d.origin = origin
 	d.keys.record(before, change)
+	h.movePastes(path, before, after)
+	if origin == Typed && !reformats {
+		h.notePaste(d, before, change)
+	}
 	d.onDisk = origin == Disk
 	if d.caret = change.Start + len(change.Text); reformats {
 		d.caret = -1
@@ -184,9 +193,12 @@ func (h *History) Sync(path, content string, exists bool) {
 	switch {
 	case d == nil:
 	case !exists:
+		h.movePastes(path, d.now, "")
 		delete(h.docs, path)
 	case content != d.now:
-		d.reset(h.advance(d, d.start, d.now).rebase(content, isFormatting(d.now, content)))
+		rebased := h.advance(d, d.start, d.now).rebase(content, isFormatting(d.now, content))
+		h.movePastes(path, d.now, content)
+		d.reset(rebased)
 	}
 }
 
@@ -231,7 +243,7 @@ func (h *History) advance(d *doc, r record, now string) record {
 		return r.rebase(now, true)
 	}
 	steps := text.DiffLines(r.text, now)
-	r = r.without(func(e entry) bool { return h.renamesWithin(r, e, steps) })
+	r = r.without(func(e entry) bool { return h.renamesWithin(d, r, e, steps) })
 	fresh := 0
 	return r.follow(r.base(), now, steps, func(e *entry, changed bool) {
 		if e.ID == 0 {
@@ -256,13 +268,16 @@ func (h *History) advance(d *doc, r record, now string) record {
 
 // renamesWithin reports whether steps only rename a name that e brought in and
 // that recent edits use elsewhere too. To amend e would hide that rename.
-func (h *History) renamesWithin(r record, e entry, steps []text.Change) bool {
+func (h *History) renamesWithin(typedIn *doc, r record, e entry, steps []text.Change) bool {
 	if len(steps) != 1 || !e.Span.Contains(steps[0].Span) {
 		return false
 	}
 	step := text.Narrow(r.text, steps[0])
 	name := step.In(r.text)
 	if !text.IsName(name) || !text.IsName(step.Text) || text.Words(e.Before)[name] || text.Words(e.Before)[step.Text] {
+		return false
+	}
+	if h.adaptsCopy(typedIn, r, step) {
 		return false
 	}
 	uses := 0
@@ -339,6 +354,7 @@ func (h *History) expire() {
 		same := func(e entry) bool { return e.ID == old.ID }
 		d.start, d.settled = d.start.without(same), d.settled.without(same)
 	}
+	h.expirePastes()
 }
 
 // Edits returns the recent settled edits, newest first.

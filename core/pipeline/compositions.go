@@ -39,18 +39,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		Cache:            r.serverCache,
 		AwaitDiagnostics: r.budget.Explicit,
 	})
-	pass := &sdk.Pass{
-		Host:      answerer,
-		Edits:     r.trace.Edits,
-		Accepted:  r.in.Accepted,
-		Dismissed: r.in.Feedback.Dismissals(),
-		Intent:    r.in.Intent,
-		Wanted:    r.in.Files,
-		Complete:  r.in.Complete,
-	}
-	if r.in.Typing != nil {
-		pass.Typing = &r.in.Typing.PartialEdit
-	}
+	pass := r.newPass(answerer, r.trace.Edits)
 
 	passCtx, stop := withHangLimit(ctx, max(serverWait+hangGrace, minHangLimit), answerer)
 	defer stop()
@@ -80,6 +69,23 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 	running.Wait()
 	r.timedOut = cutShort() || answerer.TimedOut()
 	return slices.Concat(answers...)
+}
+
+func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {
+	pass := &sdk.Pass{
+		Host:      answerer,
+		Edits:     edits,
+		Accepted:  r.in.Accepted,
+		Pastes:    r.in.Pastes,
+		Dismissed: r.in.Feedback.Dismissals(),
+		Intent:    r.in.Intent,
+		Wanted:    r.in.Files,
+		Complete:  r.in.Complete,
+	}
+	if r.in.Typing != nil {
+		pass.Typing = &r.in.Typing.PartialEdit
+	}
+	return pass
 }
 
 // withHangLimit returns a context that ends as if by a deadline, which gets a composition restarted, once a limit

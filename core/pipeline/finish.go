@@ -106,7 +106,7 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 	if !typing.Finished {
 		return c.Path == typing.Path && (c.Lines.Overlaps(typing.Span) || c.Lines.Contains(typing.Span))
 	}
-	if c.Kind == suggest.Deduction {
+	if c.Kind == suggest.Deduction || r.adaptsPaste(c) {
 		return false
 	}
 	// The user has typed on past a guess for this place. A longer one at each pause would only flicker.

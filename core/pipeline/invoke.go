@@ -50,6 +50,7 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 func (r *run) triggersByRules(ctx context.Context) map[sdk.Trigger]bool {
 	holds := map[sdk.Trigger]bool{
 		sdk.EveryEdit:      true,
+		sdk.Pasting:        len(r.in.Pastes) > 0,
 		sdk.NewDiagnostics: len(r.in.Diagnostics(ctx, nil)) > 0,
 	}
 	for _, edit := range r.in.Edits {

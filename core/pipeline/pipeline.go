@@ -100,7 +100,8 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 	r := p.newRun(in, budget)
 	r.settleTyping(ctx)
 	if typing := r.in.Typing; typing != nil && !typing.Finished && in.ShownIsCurrent {
-		return Result{Unchanged: true}, r.trace
+		result := r.withAdaptations(ctx, in.Edits, Result{Unchanged: true})
+		return result, r.trace
 	}
 	var candidates []suggest.Scored
 	if len(r.in.Edits) > 0 {
@@ -108,7 +109,7 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 		proposed := r.propose(ctx)
 		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
 	}
-	result := r.selectVisible(ctx, candidates)
+	result := r.withAdaptations(ctx, in.Edits, r.selectVisible(ctx, candidates))
 	return result, r.trace
 }
 

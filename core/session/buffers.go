@@ -87,6 +87,7 @@ func (s *Session) Change(path, content string) {
 			clear(s.actedOn)
 		}
 	}
+	s.history.SeekSource(s.filesLike)
 	s.noteReactions(&r)
 	s.noteKeystroke(path, before, change)
 	s.diagnostics.expectReport(path)

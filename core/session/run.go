@@ -85,6 +85,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Diagnostics: s.newDiagnostics,
 		Edits:       s.history.Edits(),
 		Accepted:    s.history.Accepted(),
+		Pastes:      s.history.Pastes(),
 		AfterUndo:   s.history.Quiet(),
 	}
 	// Whoever sets a threshold or names files wants all there is, and not what an editor would show.

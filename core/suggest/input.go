@@ -30,6 +30,8 @@ type Input struct {
 	Complete bool
 	// Accepted are the older accepted suggestions that those may have caused; see [sdk.Pass].
 	Accepted []sdk.Edit
+	// Pastes are the pasted lines that the edits lie in, the one in progress included.
+	Pastes []sdk.Paste
 	// Typing is the edit that the user is still at, or nil. The first stage sets its Progress.
 	Typing   *history.Typing
 	Progress Progress

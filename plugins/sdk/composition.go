@@ -43,7 +43,10 @@ type Pass struct {
 	// too many to be among those. They have no labels.
 	Accepted []Edit
 	// Typing is the edit that the user is still at, or nil. Nothing should follow from it unless it is finished.
-	Typing    *PartialEdit
+	Typing *PartialEdit
+	// Pastes are the pasted or duplicated lines that recent edits lie in, newest first.
+	Pastes []Paste
+
 	Dismissed []Dismissal
 	Intent    string // what the user says they are doing, or ""
 	// Wanted, unless empty, are the only files in which suggestions count.
