@@ -116,6 +116,7 @@ include models/train.mk
 include models/ghost.mk
 include core/setup/vscode/vscode.mk
 include core/endpoint/llama.mk
+include languages/rust/analyzer.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)

@@ -35,8 +35,11 @@ const Capabilities = `{
 	}
 }`
 
-// Offline are the initializationOptions that keep typescript-language-server from fetching types, and jdtls from running build tools.
+// Offline are the initializationOptions that keep typescript-language-server from fetching types, and jdtls and
+// rust-analyzer from running build tools.
 const Offline = `{"disableAutomaticTypingAcquisition": true,
+	"checkOnSave": false, "cachePriming": {"enable": false}, "procMacro": {"enable": false},
+	"cargo": {"buildScripts": {"enable": false}},
 	"settings": {"java": {"import": {"maven": {"enabled": false}, "gradle": {"enabled": false}}}}}`
 
 // ErrGone says that the peer has closed its output.

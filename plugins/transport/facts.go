@@ -54,7 +54,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 				Name: d.Name, NameSpan: putSpan(d.NameSpan), Span: putSpan(d.Span), Kind: int32(d.Kind), Scope: int32(d.Scope),
 				Owner: d.Owner, Type: putSpan(d.Type), Holds: d.Holds, Doc: putSpan(d.Doc), Private: d.Private,
 				Abstract: d.Abstract, Supers: d.Supers, ParamList: putSpan(d.ParamList), Shorthand: d.Shorthand,
-				Common: d.Common,
+				Common: d.Common, Sorts: uint64(d.Sorts),
 				Params: each(d.Params, func(p sdk.Param) *wire.Param {
 					return &wire.Param{Name: p.Name, Span: putSpan(p.Span), Type: putSpan(p.Type), Default: putSpan(p.Default), Kind: int32(p.Kind)}
 				}),
@@ -82,6 +82,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 	for _, u := range f.Uses {
 		w.Uses = append(w.Uses, int32(u.Start), int32(u.End), int32(u.Form), int32(u.Decl), int32(u.Receiver.Start), int32(u.Receiver.End))
 	}
+	w.UseSorts = each(f.Uses, func(u sdk.Use) uint64 { return uint64(u.Sorts) })
 	putLinks(w, f.Links)
 	putFlow(w, f)
 	return w
@@ -122,7 +123,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 				Name: d.Name, NameSpan: r.span(d.NameSpan), Span: r.span(d.Span), Kind: sdk.DeclKind(d.Kind),
 				Scope: r.index(d.Scope, 0, len(w.Scopes)), Owner: d.Owner, Type: r.span(d.Type), Holds: d.Holds, Doc: r.span(d.Doc),
 				Private: d.Private, Abstract: d.Abstract, Supers: d.Supers, ParamList: r.span(d.ParamList), Shorthand: d.Shorthand,
-				Common: d.Common,
+				Common: d.Common, Sorts: uint(d.Sorts),
 				Params: each(d.Params, func(p *wire.Param) sdk.Param {
 					return sdk.Param{Name: p.Name, Span: r.span(p.Span), Type: r.span(p.Type), Default: r.span(p.Default), Kind: sdk.ParamKind(p.Kind)}
 				}),
@@ -151,6 +152,9 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 	for i := range f.Uses {
 		row := w.Uses[i*useWidth:]
 		f.Uses[i] = sdk.Use{Span: r.ends(row[0], row[1]), Form: sdk.Form(row[2]), Decl: r.index(row[3], -1, len(w.Decls)), Receiver: r.ends(row[4], row[5])}
+	}
+	for i := range min(len(f.Uses), len(w.UseSorts)) {
+		f.Uses[i].Sorts = uint(w.UseSorts[i])
 	}
 	r.flow(f, w)
 	if r.bad {

@@ -1210,7 +1210,8 @@ type Facts struct {
 	Bodies        []*Body      `protobuf:"bytes,16,rep,name=bodies,proto3" json:"bodies,omitempty"`
 	Switches      []*Switch    `protobuf:"bytes,17,rep,name=switches,proto3" json:"switches,omitempty"`
 	Enums         []*Enum      `protobuf:"bytes,18,rep,name=enums,proto3" json:"enums,omitempty"`
-	Requirements  []int32      `protobuf:"varint,19,rep,packed,name=requirements,proto3" json:"requirements,omitempty"` // start and end of the name, and of the signature, of each
+	Requirements  []int32      `protobuf:"varint,19,rep,packed,name=requirements,proto3" json:"requirements,omitempty"`         // start and end of the name, and of the signature, of each
+	UseSorts      []uint64     `protobuf:"varint,20,rep,packed,name=use_sorts,json=useSorts,proto3" json:"use_sorts,omitempty"` // for each use
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1374,6 +1375,13 @@ func (x *Facts) GetEnums() []*Enum {
 func (x *Facts) GetRequirements() []int32 {
 	if x != nil {
 		return x.Requirements
+	}
+	return nil
+}
+
+func (x *Facts) GetUseSorts() []uint64 {
+	if x != nil {
+		return x.UseSorts
 	}
 	return nil
 }
@@ -1880,6 +1888,7 @@ type Decl struct {
 	Params        []*Param               `protobuf:"bytes,14,rep,name=params,proto3" json:"params,omitempty"`
 	Shorthand     bool                   `protobuf:"varint,15,opt,name=shorthand,proto3" json:"shorthand,omitempty"`
 	Common        bool                   `protobuf:"varint,16,opt,name=common,proto3" json:"common,omitempty"`
+	Sorts         uint64                 `protobuf:"varint,17,opt,name=sorts,proto3" json:"sorts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2024,6 +2033,13 @@ func (x *Decl) GetCommon() bool {
 		return x.Common
 	}
 	return false
+}
+
+func (x *Decl) GetSorts() uint64 {
+	if x != nil {
+		return x.Sorts
+	}
+	return 0
 }
 
 type Param struct {
@@ -4298,7 +4314,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1f\n" +
 	"\verrors_only\x18\x03 \x01(\bR\n" +
-	"errorsOnly\"\x8a\x05\n" +
+	"errorsOnly\"\xa7\x05\n" +
 	"\x05Facts\x12\x16\n" +
 	"\x06tokens\x18\x01 \x03(\x05R\x06tokens\x12\x12\n" +
 	"\x04uses\x18\x02 \x03(\x05R\x04uses\x12'\n" +
@@ -4324,7 +4340,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06bodies\x18\x10 \x03(\v2\x0e.ensue.v1.BodyR\x06bodies\x12,\n" +
 	"\bswitches\x18\x11 \x03(\v2\x10.ensue.v1.SwitchR\bswitches\x12$\n" +
 	"\x05enums\x18\x12 \x03(\v2\x0e.ensue.v1.EnumR\x05enums\x12\"\n" +
-	"\frequirements\x18\x13 \x03(\x05R\frequirements\"\xf3\x02\n" +
+	"\frequirements\x18\x13 \x03(\x05R\frequirements\x12\x1b\n" +
+	"\tuse_sorts\x18\x14 \x03(\x04R\buseSorts\"\xf3\x02\n" +
 	"\x04Body\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
 	"\x04name\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04name\x12\"\n" +
@@ -4363,7 +4380,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05Scope\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\x05R\x04kind\x12\x16\n" +
-	"\x06parent\x18\x03 \x01(\x05R\x06parent\"\xe3\x03\n" +
+	"\x06parent\x18\x03 \x01(\x05R\x06parent\"\xf9\x03\n" +
 	"\x04Decl\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
 	"\tname_span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\bnameSpan\x12\"\n" +
@@ -4382,7 +4399,8 @@ const file_ensue_proto_rawDesc = "" +
 	"param_list\x18\r \x01(\v2\x0e.ensue.v1.SpanR\tparamList\x12'\n" +
 	"\x06params\x18\x0e \x03(\v2\x0f.ensue.v1.ParamR\x06params\x12\x1c\n" +
 	"\tshorthand\x18\x0f \x01(\bR\tshorthand\x12\x16\n" +
-	"\x06common\x18\x10 \x01(\bR\x06common\"\xa1\x01\n" +
+	"\x06common\x18\x10 \x01(\bR\x06common\x12\x14\n" +
+	"\x05sorts\x18\x11 \x01(\x04R\x05sorts\"\xa1\x01\n" +
 	"\x05Param\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
