@@ -21,6 +21,7 @@ func putPass(p *sdk.Pass) *wire.Pass {
 		Edits:      each(p.Edits, putEdit),
 		Accepted:   each(p.Accepted, putEdit),
 		Typing:     putPartialEdit(p.Typing),
+		Pastes:     each(p.Pastes, putPaste),
 		Intent:     p.Intent,
 		Wanted:     p.Wanted,
 		Complete:   p.Complete,
@@ -38,6 +39,7 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 		Edits:      each(p.GetEdits(), getEdit),
 		Accepted:   each(p.GetAccepted(), getEdit),
 		Typing:     getPartialEdit(p.GetTyping()),
+		Pastes:     each(p.GetPastes(), getPaste),
 		Intent:     p.GetIntent(),
 		Wanted:     p.GetWanted(),
 		Complete:   p.GetComplete(),
@@ -89,6 +91,20 @@ func getPartialEdit(e *wire.PartialEdit) *sdk.PartialEdit {
 	}
 	return &sdk.PartialEdit{
 		Edit: getEdit(e.Edit), Cursor: int(e.Cursor), Form: sdk.TypingForm(e.Form), Pasted: e.Pasted, Finished: e.Finished,
+	}
+}
+
+func putPaste(p sdk.Paste) *wire.Paste {
+	return &wire.Paste{
+		Path: p.Path, Span: putSpan(p.Span), Original: p.Original,
+		SourcePath: p.SourcePath, Source: putSpan(p.Source), Cause: int32(p.Cause),
+	}
+}
+
+func getPaste(p *wire.Paste) sdk.Paste {
+	return sdk.Paste{
+		Path: p.GetPath(), Span: getSpan(p.GetSpan()), Original: p.GetOriginal(),
+		SourcePath: p.GetSourcePath(), Source: getSpan(p.GetSource()), Cause: int(p.GetCause()),
 	}
 }
 

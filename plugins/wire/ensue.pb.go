@@ -2561,6 +2561,7 @@ type Pass struct {
 	Complete      bool                   `protobuf:"varint,7,opt,name=complete,proto3" json:"complete,omitempty"`
 	Everywhere    bool                   `protobuf:"varint,8,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
 	Rule          string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
+	Pastes        []*Paste               `protobuf:"bytes,10,rep,name=pastes,proto3" json:"pastes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2658,6 +2659,97 @@ func (x *Pass) GetRule() string {
 	return ""
 }
 
+func (x *Pass) GetPastes() []*Paste {
+	if x != nil {
+		return x.Pastes
+	}
+	return nil
+}
+
+type Paste struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Span          *Span                  `protobuf:"bytes,2,opt,name=span,proto3" json:"span,omitempty"`
+	Original      string                 `protobuf:"bytes,3,opt,name=original,proto3" json:"original,omitempty"`
+	SourcePath    string                 `protobuf:"bytes,4,opt,name=source_path,json=sourcePath,proto3" json:"source_path,omitempty"`
+	Source        *Span                  `protobuf:"bytes,5,opt,name=source,proto3" json:"source,omitempty"`
+	Cause         int32                  `protobuf:"varint,6,opt,name=cause,proto3" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Paste) Reset() {
+	*x = Paste{}
+	mi := &file_ensue_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Paste) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Paste) ProtoMessage() {}
+
+func (x *Paste) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Paste.ProtoReflect.Descriptor instead.
+func (*Paste) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *Paste) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *Paste) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Paste) GetOriginal() string {
+	if x != nil {
+		return x.Original
+	}
+	return ""
+}
+
+func (x *Paste) GetSourcePath() string {
+	if x != nil {
+		return x.SourcePath
+	}
+	return ""
+}
+
+func (x *Paste) GetSource() *Span {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *Paste) GetCause() int32 {
+	if x != nil {
+		return x.Cause
+	}
+	return 0
+}
+
 type PartialEdit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Edit          *Edit                  `protobuf:"bytes,1,opt,name=edit,proto3" json:"edit,omitempty"`
@@ -2671,7 +2763,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2683,7 +2775,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2696,7 +2788,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -2750,7 +2842,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2762,7 +2854,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2775,7 +2867,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Edit) GetId() int32 {
@@ -2847,7 +2939,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2859,7 +2951,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2872,7 +2964,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Label) GetType() string {
@@ -2920,7 +3012,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2932,7 +3024,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2945,7 +3037,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Block) GetOld() *Span {
@@ -2972,7 +3064,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2984,7 +3076,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2997,7 +3089,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -3023,7 +3115,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3035,7 +3127,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3048,7 +3140,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -3078,7 +3170,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3090,7 +3182,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3103,7 +3195,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -3193,7 +3285,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3205,7 +3297,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3218,7 +3310,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -3335,7 +3427,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3347,7 +3439,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3360,7 +3452,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -3400,7 +3492,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3412,7 +3504,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3425,7 +3517,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -3448,7 +3540,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3460,7 +3552,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3473,7 +3565,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Query) GetWords() []string {
@@ -3524,7 +3616,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3536,7 +3628,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3549,7 +3641,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{43}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -3589,7 +3681,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3601,7 +3693,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3614,7 +3706,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{44}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -3640,7 +3732,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3652,7 +3744,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3665,7 +3757,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{45}
+	return file_ensue_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *Answer) GetError() string {
@@ -3731,7 +3823,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3743,7 +3835,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3756,7 +3848,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{46}
+	return file_ensue_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *File) GetPath() string {
@@ -3811,7 +3903,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3823,7 +3915,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3836,7 +3928,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{47}
+	return file_ensue_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -3866,7 +3958,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3878,7 +3970,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3891,7 +3983,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{48}
+	return file_ensue_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -3939,7 +4031,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3951,7 +4043,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3964,7 +4056,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{49}
+	return file_ensue_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -3995,7 +4087,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4007,7 +4099,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4020,7 +4112,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{50}
+	return file_ensue_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Reference) GetPath() string {
@@ -4079,7 +4171,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4091,7 +4183,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4104,7 +4196,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{51}
+	return file_ensue_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -4160,7 +4252,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4172,7 +4264,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4185,7 +4277,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{52}
+	return file_ensue_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *Fix) GetTitle() string {
@@ -4438,7 +4530,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\xba\x02\n" +
+	"\amessage\"\xe3\x02\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
@@ -4450,7 +4542,17 @@ const file_ensue_proto_rawDesc = "" +
 	"\n" +
 	"everywhere\x18\b \x01(\bR\n" +
 	"everywhere\x12\x12\n" +
-	"\x04rule\x18\t \x01(\tR\x04rule\"\x91\x01\n" +
+	"\x04rule\x18\t \x01(\tR\x04rule\x12'\n" +
+	"\x06pastes\x18\n" +
+	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\"\xba\x01\n" +
+	"\x05Paste\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
+	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1a\n" +
+	"\boriginal\x18\x03 \x01(\tR\boriginal\x12\x1f\n" +
+	"\vsource_path\x18\x04 \x01(\tR\n" +
+	"sourcePath\x12&\n" +
+	"\x06source\x18\x05 \x01(\v2\x0e.ensue.v1.SpanR\x06source\x12\x14\n" +
+	"\x05cause\x18\x06 \x01(\x05R\x05cause\"\x91\x01\n" +
 	"\vPartialEdit\x12\"\n" +
 	"\x04edit\x18\x01 \x01(\v2\x0e.ensue.v1.EditR\x04edit\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\x05R\x06cursor\x12\x12\n" +
@@ -4601,7 +4703,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 55)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 56)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -4635,29 +4737,30 @@ var file_ensue_proto_goTypes = []any{
 	(*HostMessage)(nil),         // 29: ensue.v1.HostMessage
 	(*PluginMessage)(nil),       // 30: ensue.v1.PluginMessage
 	(*Pass)(nil),                // 31: ensue.v1.Pass
-	(*PartialEdit)(nil),         // 32: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 33: ensue.v1.Edit
-	(*Label)(nil),               // 34: ensue.v1.Label
-	(*Block)(nil),               // 35: ensue.v1.Block
-	(*Dismissal)(nil),           // 36: ensue.v1.Dismissal
-	(*Result)(nil),              // 37: ensue.v1.Result
-	(*Suggestion)(nil),          // 38: ensue.v1.Suggestion
-	(*Question)(nil),            // 39: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 40: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 41: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 42: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 43: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 44: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 45: ensue.v1.Answer
-	(*File)(nil),                // 46: ensue.v1.File
-	(*Hits)(nil),                // 47: ensue.v1.Hits
-	(*Symbol)(nil),              // 48: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 49: ensue.v1.LeftOut
-	(*Reference)(nil),           // 50: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 51: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 52: ensue.v1.Fix
-	nil,                         // 53: ensue.v1.EditorNames.LanguageIdsEntry
-	nil,                         // 54: ensue.v1.Suggestion.CluesEntry
+	(*Paste)(nil),               // 32: ensue.v1.Paste
+	(*PartialEdit)(nil),         // 33: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 34: ensue.v1.Edit
+	(*Label)(nil),               // 35: ensue.v1.Label
+	(*Block)(nil),               // 36: ensue.v1.Block
+	(*Dismissal)(nil),           // 37: ensue.v1.Dismissal
+	(*Result)(nil),              // 38: ensue.v1.Result
+	(*Suggestion)(nil),          // 39: ensue.v1.Suggestion
+	(*Question)(nil),            // 40: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 41: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 42: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 43: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 44: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 45: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 46: ensue.v1.Answer
+	(*File)(nil),                // 47: ensue.v1.File
+	(*Hits)(nil),                // 48: ensue.v1.Hits
+	(*Symbol)(nil),              // 49: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 50: ensue.v1.LeftOut
+	(*Reference)(nil),           // 51: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 52: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 53: ensue.v1.Fix
+	nil,                         // 54: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 55: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -4672,7 +4775,7 @@ var file_ensue_proto_depIdxs = []int32{
 	11, // 9: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
 	14, // 10: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
 	13, // 11: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	53, // 12: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	54, // 12: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
 	23, // 13: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
 	24, // 14: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
 	26, // 15: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
@@ -4713,55 +4816,58 @@ var file_ensue_proto_depIdxs = []int32{
 	0,  // 50: ensue.v1.Import.statement:type_name -> ensue.v1.Span
 	0,  // 51: ensue.v1.Import.list:type_name -> ensue.v1.Span
 	31, // 52: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	45, // 53: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	39, // 54: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	37, // 55: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	33, // 56: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	36, // 57: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	33, // 58: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	32, // 59: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	33, // 60: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,  // 61: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	35, // 62: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	34, // 63: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 64: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 65: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 66: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	38, // 67: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 68: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	54, // 69: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	40, // 70: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	41, // 71: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	43, // 72: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	43, // 73: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	44, // 74: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	51, // 75: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 76: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	42, // 77: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 78: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	46, // 79: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	47, // 80: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	48, // 81: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	51, // 82: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	52, // 83: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 84: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	16, // 85: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	50, // 86: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	49, // 87: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 88: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 89: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 90: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 91: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	15, // 92: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	29, // 93: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 94: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	16, // 95: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	30, // 96: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	94, // [94:97] is the sub-list for method output_type
-	91, // [91:94] is the sub-list for method input_type
-	91, // [91:91] is the sub-list for extension type_name
-	91, // [91:91] is the sub-list for extension extendee
-	0,  // [0:91] is the sub-list for field type_name
+	46, // 53: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	40, // 54: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	38, // 55: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	34, // 56: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	37, // 57: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	34, // 58: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	33, // 59: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	32, // 60: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
+	0,  // 61: ensue.v1.Paste.span:type_name -> ensue.v1.Span
+	0,  // 62: ensue.v1.Paste.source:type_name -> ensue.v1.Span
+	34, // 63: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,  // 64: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	36, // 65: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	35, // 66: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,  // 67: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,  // 68: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,  // 69: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	39, // 70: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,  // 71: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	55, // 72: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	41, // 73: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	42, // 74: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	44, // 75: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	44, // 76: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	45, // 77: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	52, // 78: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,  // 79: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	43, // 80: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,  // 81: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	47, // 82: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	48, // 83: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	49, // 84: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	52, // 85: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	53, // 86: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,  // 87: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	16, // 88: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	51, // 89: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	50, // 90: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,  // 91: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,  // 92: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,  // 93: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,  // 94: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	15, // 95: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	29, // 96: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,  // 97: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	16, // 98: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	30, // 99: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	97, // [97:100] is the sub-list for method output_type
+	94, // [94:97] is the sub-list for method input_type
+	94, // [94:94] is the sub-list for extension type_name
+	94, // [94:94] is the sub-list for extension extendee
+	0,  // [0:94] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -4777,7 +4883,7 @@ func file_ensue_proto_init() {
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[39].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[40].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -4791,7 +4897,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   55,
+			NumMessages:   56,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
