@@ -30,6 +30,11 @@ type Language struct {
 	Async       Async
 	Failure     Failure
 	Stubs       Stubs
+	// IDs has the language identifier of LSP for each extension that is not its own, such as "python" for ".py".
+	IDs       map[string]string
+	Spellings []Spelling
+	// KeywordMark stands between the keyword of an argument and its value. The default is "=".
+	KeywordMark string
 }
 
 // A Trait is a rule of a language that the host or a composition must respect.
@@ -107,6 +112,8 @@ type Server struct {
 	RootMarkers []string
 	// Editors has an entry for each editor whose names do not follow from those of the language and the program.
 	Editors []EditorNames
+	// Extensions, if set, are the only files that it is for. It is then set up beside the servers of the others.
+	Extensions []string
 }
 
 // EditorNames are what one editor calls a server and its languages.

@@ -31,6 +31,13 @@ type Facts struct {
 	Switches     []Switch
 	Enums        []Enum
 	Requirements []Requirement
+
+	// Markup are the parts of the file, in order, that are in a language which the adapter does not read.
+	Markup []text.Span
+	// Head is the start of the first line on which an import may stand, in a file whose code does not begin at its
+	// top. Imports below it may be indented. It is -1 if there is no place for one.
+	Head      int
+	Longhands []Longhand
 }
 
 // A TokenKind is the syntactic class of a token.

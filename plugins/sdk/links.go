@@ -31,6 +31,9 @@ const (
 	SuperRole                 // a type whose members this one has too
 	EmbeddedRole              // the same, where the name of that type is also a field
 	ParameterRole             // what a value of a type that can be called takes
+	// PackageRole names the package of a [Foreign] use that stands in no import, such as a qualified name. The origin
+	// has one step, whose Name is written as [Import.Target] is.
+	PackageRole
 )
 
 // An Origin is an expression or a written type, reduced to a root and the steps that lead on from it.

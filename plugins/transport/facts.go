@@ -85,6 +85,7 @@ func putFacts(f *sdk.Facts) *wire.Facts {
 	w.UseSorts = each(f.Uses, func(u sdk.Use) uint64 { return uint64(u.Sorts) })
 	putLinks(w, f.Links)
 	putFlow(w, f)
+	putMarkup(w, f)
 	return w
 }
 
@@ -157,6 +158,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 		f.Uses[i].Sorts = uint(w.UseSorts[i])
 	}
 	r.flow(f, w)
+	r.markup(f, w)
 	if r.bad {
 		return nil, errors.New("the facts hold a span or an index that is out of bounds")
 	}

@@ -12,6 +12,7 @@ func putLanguage(l *sdk.Language) *wire.Language {
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[string](l.Traits), Self: l.Self,
 		Keywords: l.Keywords, TypeKeywords: l.TypeKeywords, Reserved: l.Reserved,
 		Modules: putModules(l.Modules), Conventions: putConventions(l.Conventions), Servers: each(l.Servers, putServer),
+		Ids: l.IDs, Spellings: each(l.Spellings, putSpelling), KeywordMark: l.KeywordMark,
 	}
 	putIdioms(w, l)
 	return w
@@ -22,6 +23,7 @@ func getLanguage(l *wire.Language) *sdk.Language {
 		Name: l.Name, Extensions: l.Extensions, Traits: retype[sdk.Trait](l.Traits), Self: l.Self,
 		Keywords: l.Keywords, TypeKeywords: l.TypeKeywords, Reserved: l.Reserved,
 		Modules: getModules(l.Modules), Conventions: getConventions(l.Conventions), Servers: each(l.Servers, getServer),
+		IDs: l.Ids, Spellings: each(l.Spellings, getSpelling), KeywordMark: l.KeywordMark,
 	}
 	getIdioms(language, l)
 	return language
@@ -48,7 +50,7 @@ func getConventions(c *wire.Conventions) sdk.Conventions {
 func putServer(s sdk.Server) *wire.Server {
 	return &wire.Server{
 		Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
-		CommandLine: s.CommandLine, Install: s.Install, RootMarkers: s.RootMarkers,
+		CommandLine: s.CommandLine, Install: s.Install, RootMarkers: s.RootMarkers, Extensions: s.Extensions,
 		Rules: each(s.Rules, func(r sdk.DiagnosticRule) *wire.DiagnosticRule {
 			return &wire.DiagnosticRule{Problem: string(r.Problem), Code: r.Code, Message: r.Message}
 		}),
@@ -64,7 +66,7 @@ func putServer(s sdk.Server) *wire.Server {
 func getServer(s *wire.Server) sdk.Server {
 	return sdk.Server{
 		Command: s.Command, OpenFirst: s.OpenFirst, TakesOldText: s.TakesOldText,
-		CommandLine: s.CommandLine, Install: s.Install, RootMarkers: s.RootMarkers,
+		CommandLine: s.CommandLine, Install: s.Install, RootMarkers: s.RootMarkers, Extensions: s.Extensions,
 		Rules: each(s.Rules, func(r *wire.DiagnosticRule) sdk.DiagnosticRule {
 			return sdk.DiagnosticRule{Problem: sdk.Problem(r.Problem), Code: r.Code, Message: r.Message}
 		}),

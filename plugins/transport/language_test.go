@@ -10,7 +10,8 @@ import (
 
 func TestALanguageCrossesTheWireWhole(t *testing.T) {
 	sent := &sdk.Language{
-		Name: "lua",
+		Name: "lua", IDs: map[string]string{".luau": "lua"}, KeywordMark: ": ",
+		Spellings: []sdk.Spelling{{Declared: "$%s", Used: "%s", Sort: 4, Optional: true}},
 		Conventions: sdk.Conventions{
 			LineComments:  []string{"--"},
 			BlockComments: []sdk.BlockComment{{Open: "--[[", Close: "]]"}},
@@ -20,6 +21,7 @@ func TestALanguageCrossesTheWireWhole(t *testing.T) {
 		Servers: []sdk.Server{{
 			Command:     "lua",
 			CommandLine: []string{"lua-language-server", "--stdio"},
+			Extensions:  []string{".lua"},
 			Install:     "use your package manager",
 			RootMarkers: []string{".luarc.json"},
 			Editors: []sdk.EditorNames{{

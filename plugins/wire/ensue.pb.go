@@ -259,6 +259,9 @@ type Language struct {
 	Async         *Async                 `protobuf:"bytes,11,opt,name=async,proto3" json:"async,omitempty"`
 	Failure       *Failure               `protobuf:"bytes,12,opt,name=failure,proto3" json:"failure,omitempty"`
 	Stubs         *Stubs                 `protobuf:"bytes,13,opt,name=stubs,proto3" json:"stubs,omitempty"`
+	Ids           map[string]string      `protobuf:"bytes,14,rep,name=ids,proto3" json:"ids,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Spellings     []*Spelling            `protobuf:"bytes,15,rep,name=spellings,proto3" json:"spellings,omitempty"`
+	KeywordMark   string                 `protobuf:"bytes,16,opt,name=keyword_mark,json=keywordMark,proto3" json:"keyword_mark,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -384,6 +387,95 @@ func (x *Language) GetStubs() *Stubs {
 	return nil
 }
 
+func (x *Language) GetIds() map[string]string {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *Language) GetSpellings() []*Spelling {
+	if x != nil {
+		return x.Spellings
+	}
+	return nil
+}
+
+func (x *Language) GetKeywordMark() string {
+	if x != nil {
+		return x.KeywordMark
+	}
+	return ""
+}
+
+type Spelling struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Declared      string                 `protobuf:"bytes,1,opt,name=declared,proto3" json:"declared,omitempty"`
+	Used          string                 `protobuf:"bytes,2,opt,name=used,proto3" json:"used,omitempty"`
+	Sort          uint64                 `protobuf:"varint,3,opt,name=sort,proto3" json:"sort,omitempty"`
+	Optional      bool                   `protobuf:"varint,4,opt,name=optional,proto3" json:"optional,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Spelling) Reset() {
+	*x = Spelling{}
+	mi := &file_ensue_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Spelling) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Spelling) ProtoMessage() {}
+
+func (x *Spelling) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Spelling.ProtoReflect.Descriptor instead.
+func (*Spelling) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Spelling) GetDeclared() string {
+	if x != nil {
+		return x.Declared
+	}
+	return ""
+}
+
+func (x *Spelling) GetUsed() string {
+	if x != nil {
+		return x.Used
+	}
+	return ""
+}
+
+func (x *Spelling) GetSort() uint64 {
+	if x != nil {
+		return x.Sort
+	}
+	return 0
+}
+
+func (x *Spelling) GetOptional() bool {
+	if x != nil {
+		return x.Optional
+	}
+	return false
+}
+
 type Conventions struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	LineComments  []string               `protobuf:"bytes,1,rep,name=line_comments,json=lineComments,proto3" json:"line_comments,omitempty"`
@@ -396,7 +488,7 @@ type Conventions struct {
 
 func (x *Conventions) Reset() {
 	*x = Conventions{}
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -408,7 +500,7 @@ func (x *Conventions) String() string {
 func (*Conventions) ProtoMessage() {}
 
 func (x *Conventions) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[5]
+	mi := &file_ensue_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -421,7 +513,7 @@ func (x *Conventions) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Conventions.ProtoReflect.Descriptor instead.
 func (*Conventions) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{5}
+	return file_ensue_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Conventions) GetLineComments() []string {
@@ -468,7 +560,7 @@ type Async struct {
 
 func (x *Async) Reset() {
 	*x = Async{}
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -480,7 +572,7 @@ func (x *Async) String() string {
 func (*Async) ProtoMessage() {}
 
 func (x *Async) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[6]
+	mi := &file_ensue_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -493,7 +585,7 @@ func (x *Async) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Async.ProtoReflect.Descriptor instead.
 func (*Async) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{6}
+	return file_ensue_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Async) GetKeyword() string {
@@ -564,7 +656,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -576,7 +668,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[7]
+	mi := &file_ensue_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -589,7 +681,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{7}
+	return file_ensue_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Failure) GetType() string {
@@ -630,7 +722,7 @@ type Stubs struct {
 
 func (x *Stubs) Reset() {
 	*x = Stubs{}
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -642,7 +734,7 @@ func (x *Stubs) String() string {
 func (*Stubs) ProtoMessage() {}
 
 func (x *Stubs) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[8]
+	mi := &file_ensue_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -655,7 +747,7 @@ func (x *Stubs) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stubs.ProtoReflect.Descriptor instead.
 func (*Stubs) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{8}
+	return file_ensue_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Stubs) GetMethod() string {
@@ -682,7 +774,7 @@ type BlockComment struct {
 
 func (x *BlockComment) Reset() {
 	*x = BlockComment{}
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -694,7 +786,7 @@ func (x *BlockComment) String() string {
 func (*BlockComment) ProtoMessage() {}
 
 func (x *BlockComment) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[9]
+	mi := &file_ensue_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -707,7 +799,7 @@ func (x *BlockComment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlockComment.ProtoReflect.Descriptor instead.
 func (*BlockComment) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{9}
+	return file_ensue_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *BlockComment) GetOpen() string {
@@ -739,7 +831,7 @@ type Modules struct {
 
 func (x *Modules) Reset() {
 	*x = Modules{}
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -751,7 +843,7 @@ func (x *Modules) String() string {
 func (*Modules) ProtoMessage() {}
 
 func (x *Modules) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[10]
+	mi := &file_ensue_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -764,7 +856,7 @@ func (x *Modules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Modules.ProtoReflect.Descriptor instead.
 func (*Modules) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{10}
+	return file_ensue_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Modules) GetSuffixes() []string {
@@ -828,7 +920,7 @@ type Manifest struct {
 
 func (x *Manifest) Reset() {
 	*x = Manifest{}
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +932,7 @@ func (x *Manifest) String() string {
 func (*Manifest) ProtoMessage() {}
 
 func (x *Manifest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[11]
+	mi := &file_ensue_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +945,7 @@ func (x *Manifest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Manifest.ProtoReflect.Descriptor instead.
 func (*Manifest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{11}
+	return file_ensue_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Manifest) GetFile() string {
@@ -894,13 +986,14 @@ type Server struct {
 	Install       string                 `protobuf:"bytes,6,opt,name=install,proto3" json:"install,omitempty"`
 	RootMarkers   []string               `protobuf:"bytes,7,rep,name=root_markers,json=rootMarkers,proto3" json:"root_markers,omitempty"`
 	Editors       []*EditorNames         `protobuf:"bytes,8,rep,name=editors,proto3" json:"editors,omitempty"`
+	Extensions    []string               `protobuf:"bytes,9,rep,name=extensions,proto3" json:"extensions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Server) Reset() {
 	*x = Server{}
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -912,7 +1005,7 @@ func (x *Server) String() string {
 func (*Server) ProtoMessage() {}
 
 func (x *Server) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[12]
+	mi := &file_ensue_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -925,7 +1018,7 @@ func (x *Server) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Server.ProtoReflect.Descriptor instead.
 func (*Server) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{12}
+	return file_ensue_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Server) GetCommand() string {
@@ -984,6 +1077,13 @@ func (x *Server) GetEditors() []*EditorNames {
 	return nil
 }
 
+func (x *Server) GetExtensions() []string {
+	if x != nil {
+		return x.Extensions
+	}
+	return nil
+}
+
 type EditorNames struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Editor        string                 `protobuf:"bytes,1,opt,name=editor,proto3" json:"editor,omitempty"`
@@ -998,7 +1098,7 @@ type EditorNames struct {
 
 func (x *EditorNames) Reset() {
 	*x = EditorNames{}
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1010,7 +1110,7 @@ func (x *EditorNames) String() string {
 func (*EditorNames) ProtoMessage() {}
 
 func (x *EditorNames) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[13]
+	mi := &file_ensue_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1023,7 +1123,7 @@ func (x *EditorNames) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EditorNames.ProtoReflect.Descriptor instead.
 func (*EditorNames) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{13}
+	return file_ensue_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *EditorNames) GetEditor() string {
@@ -1079,7 +1179,7 @@ type DiagnosticRule struct {
 
 func (x *DiagnosticRule) Reset() {
 	*x = DiagnosticRule{}
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1091,7 +1191,7 @@ func (x *DiagnosticRule) String() string {
 func (*DiagnosticRule) ProtoMessage() {}
 
 func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[14]
+	mi := &file_ensue_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1104,7 +1204,7 @@ func (x *DiagnosticRule) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticRule.ProtoReflect.Descriptor instead.
 func (*DiagnosticRule) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{14}
+	return file_ensue_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *DiagnosticRule) GetProblem() string {
@@ -1139,7 +1239,7 @@ type ParseRequest struct {
 
 func (x *ParseRequest) Reset() {
 	*x = ParseRequest{}
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1151,7 +1251,7 @@ func (x *ParseRequest) String() string {
 func (*ParseRequest) ProtoMessage() {}
 
 func (x *ParseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[15]
+	mi := &file_ensue_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1164,7 +1264,7 @@ func (x *ParseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ParseRequest.ProtoReflect.Descriptor instead.
 func (*ParseRequest) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{15}
+	return file_ensue_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ParseRequest) GetPath() string {
@@ -1212,13 +1312,16 @@ type Facts struct {
 	Enums         []*Enum      `protobuf:"bytes,18,rep,name=enums,proto3" json:"enums,omitempty"`
 	Requirements  []int32      `protobuf:"varint,19,rep,packed,name=requirements,proto3" json:"requirements,omitempty"`         // start and end of the name, and of the signature, of each
 	UseSorts      []uint64     `protobuf:"varint,20,rep,packed,name=use_sorts,json=useSorts,proto3" json:"use_sorts,omitempty"` // for each use
+	Head          int32        `protobuf:"varint,21,opt,name=head,proto3" json:"head,omitempty"`
+	Markup        []*Span      `protobuf:"bytes,22,rep,name=markup,proto3" json:"markup,omitempty"`
+	Longhands     []*Longhand  `protobuf:"bytes,23,rep,name=longhands,proto3" json:"longhands,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Facts) Reset() {
 	*x = Facts{}
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1230,7 +1333,7 @@ func (x *Facts) String() string {
 func (*Facts) ProtoMessage() {}
 
 func (x *Facts) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[16]
+	mi := &file_ensue_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1243,7 +1346,7 @@ func (x *Facts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Facts.ProtoReflect.Descriptor instead.
 func (*Facts) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{16}
+	return file_ensue_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Facts) GetTokens() []int32 {
@@ -1386,6 +1489,87 @@ func (x *Facts) GetUseSorts() []uint64 {
 	return nil
 }
 
+func (x *Facts) GetHead() int32 {
+	if x != nil {
+		return x.Head
+	}
+	return 0
+}
+
+func (x *Facts) GetMarkup() []*Span {
+	if x != nil {
+		return x.Markup
+	}
+	return nil
+}
+
+func (x *Facts) GetLonghands() []*Longhand {
+	if x != nil {
+		return x.Longhands
+	}
+	return nil
+}
+
+type Longhand struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	At            int32                  `protobuf:"varint,2,opt,name=at,proto3" json:"at,omitempty"`
+	Pattern       string                 `protobuf:"bytes,3,opt,name=pattern,proto3" json:"pattern,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Longhand) Reset() {
+	*x = Longhand{}
+	mi := &file_ensue_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Longhand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Longhand) ProtoMessage() {}
+
+func (x *Longhand) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Longhand.ProtoReflect.Descriptor instead.
+func (*Longhand) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Longhand) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Longhand) GetAt() int32 {
+	if x != nil {
+		return x.At
+	}
+	return 0
+}
+
+func (x *Longhand) GetPattern() string {
+	if x != nil {
+		return x.Pattern
+	}
+	return ""
+}
+
 type Body struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
@@ -1406,7 +1590,7 @@ type Body struct {
 
 func (x *Body) Reset() {
 	*x = Body{}
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1418,7 +1602,7 @@ func (x *Body) String() string {
 func (*Body) ProtoMessage() {}
 
 func (x *Body) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[17]
+	mi := &file_ensue_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1431,7 +1615,7 @@ func (x *Body) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Body.ProtoReflect.Descriptor instead.
 func (*Body) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{17}
+	return file_ensue_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Body) GetSpan() *Span {
@@ -1529,7 +1713,7 @@ type Switch struct {
 
 func (x *Switch) Reset() {
 	*x = Switch{}
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1541,7 +1725,7 @@ func (x *Switch) String() string {
 func (*Switch) ProtoMessage() {}
 
 func (x *Switch) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[18]
+	mi := &file_ensue_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1554,7 +1738,7 @@ func (x *Switch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Switch.ProtoReflect.Descriptor instead.
 func (*Switch) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{18}
+	return file_ensue_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Switch) GetSpan() *Span {
@@ -1589,7 +1773,7 @@ type Arm struct {
 
 func (x *Arm) Reset() {
 	*x = Arm{}
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1601,7 +1785,7 @@ func (x *Arm) String() string {
 func (*Arm) ProtoMessage() {}
 
 func (x *Arm) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[19]
+	mi := &file_ensue_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1614,7 +1798,7 @@ func (x *Arm) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arm.ProtoReflect.Descriptor instead.
 func (*Arm) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{19}
+	return file_ensue_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Arm) GetSpan() *Span {
@@ -1649,7 +1833,7 @@ type Enum struct {
 
 func (x *Enum) Reset() {
 	*x = Enum{}
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1661,7 +1845,7 @@ func (x *Enum) String() string {
 func (*Enum) ProtoMessage() {}
 
 func (x *Enum) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[20]
+	mi := &file_ensue_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1674,7 +1858,7 @@ func (x *Enum) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Enum.ProtoReflect.Descriptor instead.
 func (*Enum) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{20}
+	return file_ensue_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Enum) GetSpan() *Span {
@@ -1709,7 +1893,7 @@ type Export struct {
 
 func (x *Export) Reset() {
 	*x = Export{}
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1721,7 +1905,7 @@ func (x *Export) String() string {
 func (*Export) ProtoMessage() {}
 
 func (x *Export) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[21]
+	mi := &file_ensue_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1734,7 +1918,7 @@ func (x *Export) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Export.ProtoReflect.Descriptor instead.
 func (*Export) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{21}
+	return file_ensue_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Export) GetName() string {
@@ -1768,7 +1952,7 @@ type Namespace struct {
 
 func (x *Namespace) Reset() {
 	*x = Namespace{}
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1780,7 +1964,7 @@ func (x *Namespace) String() string {
 func (*Namespace) ProtoMessage() {}
 
 func (x *Namespace) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[22]
+	mi := &file_ensue_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1793,7 +1977,7 @@ func (x *Namespace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Namespace.ProtoReflect.Descriptor instead.
 func (*Namespace) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{22}
+	return file_ensue_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Namespace) GetSpan() *Span {
@@ -1821,7 +2005,7 @@ type Scope struct {
 
 func (x *Scope) Reset() {
 	*x = Scope{}
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1833,7 +2017,7 @@ func (x *Scope) String() string {
 func (*Scope) ProtoMessage() {}
 
 func (x *Scope) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[23]
+	mi := &file_ensue_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1846,7 +2030,7 @@ func (x *Scope) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scope.ProtoReflect.Descriptor instead.
 func (*Scope) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{23}
+	return file_ensue_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Scope) GetSpan() *Span {
@@ -1895,7 +2079,7 @@ type Decl struct {
 
 func (x *Decl) Reset() {
 	*x = Decl{}
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1907,7 +2091,7 @@ func (x *Decl) String() string {
 func (*Decl) ProtoMessage() {}
 
 func (x *Decl) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[24]
+	mi := &file_ensue_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1920,7 +2104,7 @@ func (x *Decl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Decl.ProtoReflect.Descriptor instead.
 func (*Decl) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{24}
+	return file_ensue_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Decl) GetName() string {
@@ -2055,7 +2239,7 @@ type Param struct {
 
 func (x *Param) Reset() {
 	*x = Param{}
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2067,7 +2251,7 @@ func (x *Param) String() string {
 func (*Param) ProtoMessage() {}
 
 func (x *Param) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[25]
+	mi := &file_ensue_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2080,7 +2264,7 @@ func (x *Param) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Param.ProtoReflect.Descriptor instead.
 func (*Param) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{25}
+	return file_ensue_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Param) GetName() string {
@@ -2133,7 +2317,7 @@ type Call struct {
 
 func (x *Call) Reset() {
 	*x = Call{}
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2145,7 +2329,7 @@ func (x *Call) String() string {
 func (*Call) ProtoMessage() {}
 
 func (x *Call) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[26]
+	mi := &file_ensue_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2158,7 +2342,7 @@ func (x *Call) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Call.ProtoReflect.Descriptor instead.
 func (*Call) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{26}
+	return file_ensue_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Call) GetName() *Span {
@@ -2222,7 +2406,7 @@ type Arg struct {
 
 func (x *Arg) Reset() {
 	*x = Arg{}
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2234,7 +2418,7 @@ func (x *Arg) String() string {
 func (*Arg) ProtoMessage() {}
 
 func (x *Arg) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[27]
+	mi := &file_ensue_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2247,7 +2431,7 @@ func (x *Arg) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arg.ProtoReflect.Descriptor instead.
 func (*Arg) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{27}
+	return file_ensue_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Arg) GetSpan() *Span {
@@ -2295,7 +2479,7 @@ type Import struct {
 
 func (x *Import) Reset() {
 	*x = Import{}
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2307,7 +2491,7 @@ func (x *Import) String() string {
 func (*Import) ProtoMessage() {}
 
 func (x *Import) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[28]
+	mi := &file_ensue_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2320,7 +2504,7 @@ func (x *Import) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Import.ProtoReflect.Descriptor instead.
 func (*Import) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{28}
+	return file_ensue_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *Import) GetName() string {
@@ -2399,7 +2583,7 @@ type HostMessage struct {
 
 func (x *HostMessage) Reset() {
 	*x = HostMessage{}
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2411,7 +2595,7 @@ func (x *HostMessage) String() string {
 func (*HostMessage) ProtoMessage() {}
 
 func (x *HostMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[29]
+	mi := &file_ensue_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2424,7 +2608,7 @@ func (x *HostMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostMessage.ProtoReflect.Descriptor instead.
 func (*HostMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{29}
+	return file_ensue_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *HostMessage) GetMessage() isHostMessage_Message {
@@ -2481,7 +2665,7 @@ type PluginMessage struct {
 
 func (x *PluginMessage) Reset() {
 	*x = PluginMessage{}
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2493,7 +2677,7 @@ func (x *PluginMessage) String() string {
 func (*PluginMessage) ProtoMessage() {}
 
 func (x *PluginMessage) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[30]
+	mi := &file_ensue_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2506,7 +2690,7 @@ func (x *PluginMessage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PluginMessage.ProtoReflect.Descriptor instead.
 func (*PluginMessage) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{30}
+	return file_ensue_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *PluginMessage) GetMessage() isPluginMessage_Message {
@@ -2568,7 +2752,7 @@ type Pass struct {
 
 func (x *Pass) Reset() {
 	*x = Pass{}
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2580,7 +2764,7 @@ func (x *Pass) String() string {
 func (*Pass) ProtoMessage() {}
 
 func (x *Pass) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[31]
+	mi := &file_ensue_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2593,7 +2777,7 @@ func (x *Pass) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pass.ProtoReflect.Descriptor instead.
 func (*Pass) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{31}
+	return file_ensue_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Pass) GetEdits() []*Edit {
@@ -2680,7 +2864,7 @@ type Paste struct {
 
 func (x *Paste) Reset() {
 	*x = Paste{}
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2692,7 +2876,7 @@ func (x *Paste) String() string {
 func (*Paste) ProtoMessage() {}
 
 func (x *Paste) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[32]
+	mi := &file_ensue_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2705,7 +2889,7 @@ func (x *Paste) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Paste.ProtoReflect.Descriptor instead.
 func (*Paste) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{32}
+	return file_ensue_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Paste) GetPath() string {
@@ -2763,7 +2947,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2775,7 +2959,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[33]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2788,7 +2972,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{33}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -2842,7 +3026,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2854,7 +3038,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2867,7 +3051,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Edit) GetId() int32 {
@@ -2939,7 +3123,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2951,7 +3135,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2964,7 +3148,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Label) GetType() string {
@@ -3012,7 +3196,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3024,7 +3208,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3037,7 +3221,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Block) GetOld() *Span {
@@ -3064,7 +3248,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3076,7 +3260,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3089,7 +3273,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -3115,7 +3299,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3127,7 +3311,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3140,7 +3324,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -3170,7 +3354,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3182,7 +3366,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3195,7 +3379,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -3285,7 +3469,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3297,7 +3481,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3310,7 +3494,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -3427,7 +3611,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3439,7 +3623,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3452,7 +3636,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -3492,7 +3676,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3504,7 +3688,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3517,7 +3701,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -3540,7 +3724,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3552,7 +3736,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3565,7 +3749,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{43}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *Query) GetWords() []string {
@@ -3616,7 +3800,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3628,7 +3812,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3641,7 +3825,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{44}
+	return file_ensue_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -3681,7 +3865,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3693,7 +3877,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3706,7 +3890,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{45}
+	return file_ensue_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -3732,7 +3916,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3744,7 +3928,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3757,7 +3941,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{46}
+	return file_ensue_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *Answer) GetError() string {
@@ -3823,7 +4007,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3835,7 +4019,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3848,7 +4032,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{47}
+	return file_ensue_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *File) GetPath() string {
@@ -3903,7 +4087,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3915,7 +4099,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3928,7 +4112,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{48}
+	return file_ensue_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -3958,7 +4142,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3970,7 +4154,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3983,7 +4167,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{49}
+	return file_ensue_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -4031,7 +4215,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4043,7 +4227,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4056,7 +4240,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{50}
+	return file_ensue_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -4087,7 +4271,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4099,7 +4283,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4112,7 +4296,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{51}
+	return file_ensue_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *Reference) GetPath() string {
@@ -4171,7 +4355,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4183,7 +4367,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4196,7 +4380,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{52}
+	return file_ensue_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -4252,7 +4436,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4264,7 +4448,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4277,7 +4461,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{53}
+	return file_ensue_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *Fix) GetTitle() string {
@@ -4318,7 +4502,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\xd4\x03\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\x90\x05\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -4335,7 +4519,18 @@ const file_ensue_proto_rawDesc = "" +
 	" \x01(\v2\x15.ensue.v1.ConventionsR\vconventions\x12%\n" +
 	"\x05async\x18\v \x01(\v2\x0f.ensue.v1.AsyncR\x05async\x12+\n" +
 	"\afailure\x18\f \x01(\v2\x11.ensue.v1.FailureR\afailure\x12%\n" +
-	"\x05stubs\x18\r \x01(\v2\x0f.ensue.v1.StubsR\x05stubs\"\xa8\x01\n" +
+	"\x05stubs\x18\r \x01(\v2\x0f.ensue.v1.StubsR\x05stubs\x12-\n" +
+	"\x03ids\x18\x0e \x03(\v2\x1b.ensue.v1.Language.IdsEntryR\x03ids\x120\n" +
+	"\tspellings\x18\x0f \x03(\v2\x12.ensue.v1.SpellingR\tspellings\x12!\n" +
+	"\fkeyword_mark\x18\x10 \x01(\tR\vkeywordMark\x1a6\n" +
+	"\bIdsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"j\n" +
+	"\bSpelling\x12\x1a\n" +
+	"\bdeclared\x18\x01 \x01(\tR\bdeclared\x12\x12\n" +
+	"\x04used\x18\x02 \x01(\tR\x04used\x12\x12\n" +
+	"\x04sort\x18\x03 \x01(\x04R\x04sort\x12\x1a\n" +
+	"\boptional\x18\x04 \x01(\bR\boptional\"\xa8\x01\n" +
 	"\vConventions\x12#\n" +
 	"\rline_comments\x18\x01 \x03(\tR\flineComments\x12=\n" +
 	"\x0eblock_comments\x18\x02 \x03(\v2\x16.ensue.v1.BlockCommentR\rblockComments\x12\x16\n" +
@@ -4377,7 +4572,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x05alias\x18\x03 \x01(\tR\x05alias\x12\x1e\n" +
 	"\n" +
 	"dependency\x18\x04 \x01(\tR\n" +
-	"dependency\"\xa8\x02\n" +
+	"dependency\"\xc8\x02\n" +
 	"\x06Server\x12\x18\n" +
 	"\acommand\x18\x01 \x01(\tR\acommand\x12\x1d\n" +
 	"\n" +
@@ -4387,7 +4582,10 @@ const file_ensue_proto_rawDesc = "" +
 	"\fcommand_line\x18\x05 \x03(\tR\vcommandLine\x12\x18\n" +
 	"\ainstall\x18\x06 \x01(\tR\ainstall\x12!\n" +
 	"\froot_markers\x18\a \x03(\tR\vrootMarkers\x12/\n" +
-	"\aeditors\x18\b \x03(\v2\x15.ensue.v1.EditorNamesR\aeditors\"\x98\x02\n" +
+	"\aeditors\x18\b \x03(\v2\x15.ensue.v1.EditorNamesR\aeditors\x12\x1e\n" +
+	"\n" +
+	"extensions\x18\t \x03(\tR\n" +
+	"extensions\"\x98\x02\n" +
 	"\vEditorNames\x12\x16\n" +
 	"\x06editor\x18\x01 \x01(\tR\x06editor\x12\x16\n" +
 	"\x06server\x18\x02 \x01(\tR\x06server\x12\x1c\n" +
@@ -4406,7 +4604,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1f\n" +
 	"\verrors_only\x18\x03 \x01(\bR\n" +
-	"errorsOnly\"\xa7\x05\n" +
+	"errorsOnly\"\x95\x06\n" +
 	"\x05Facts\x12\x16\n" +
 	"\x06tokens\x18\x01 \x03(\x05R\x06tokens\x12\x12\n" +
 	"\x04uses\x18\x02 \x03(\x05R\x04uses\x12'\n" +
@@ -4433,7 +4631,14 @@ const file_ensue_proto_rawDesc = "" +
 	"\bswitches\x18\x11 \x03(\v2\x10.ensue.v1.SwitchR\bswitches\x12$\n" +
 	"\x05enums\x18\x12 \x03(\v2\x0e.ensue.v1.EnumR\x05enums\x12\"\n" +
 	"\frequirements\x18\x13 \x03(\x05R\frequirements\x12\x1b\n" +
-	"\tuse_sorts\x18\x14 \x03(\x04R\buseSorts\"\xf3\x02\n" +
+	"\tuse_sorts\x18\x14 \x03(\x04R\buseSorts\x12\x12\n" +
+	"\x04head\x18\x15 \x01(\x05R\x04head\x12&\n" +
+	"\x06markup\x18\x16 \x03(\v2\x0e.ensue.v1.SpanR\x06markup\x120\n" +
+	"\tlonghands\x18\x17 \x03(\v2\x12.ensue.v1.LonghandR\tlonghands\"X\n" +
+	"\bLonghand\x12\"\n" +
+	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x0e\n" +
+	"\x02at\x18\x02 \x01(\x05R\x02at\x12\x18\n" +
+	"\apattern\x18\x03 \x01(\tR\apattern\"\xf3\x02\n" +
 	"\x04Body\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\"\n" +
 	"\x04name\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04name\x12\"\n" +
@@ -4703,171 +4908,179 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 56)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 59)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
 	(*DescribeRequest)(nil),     // 2: ensue.v1.DescribeRequest
 	(*Description)(nil),         // 3: ensue.v1.Description
 	(*Language)(nil),            // 4: ensue.v1.Language
-	(*Conventions)(nil),         // 5: ensue.v1.Conventions
-	(*Async)(nil),               // 6: ensue.v1.Async
-	(*Failure)(nil),             // 7: ensue.v1.Failure
-	(*Stubs)(nil),               // 8: ensue.v1.Stubs
-	(*BlockComment)(nil),        // 9: ensue.v1.BlockComment
-	(*Modules)(nil),             // 10: ensue.v1.Modules
-	(*Manifest)(nil),            // 11: ensue.v1.Manifest
-	(*Server)(nil),              // 12: ensue.v1.Server
-	(*EditorNames)(nil),         // 13: ensue.v1.EditorNames
-	(*DiagnosticRule)(nil),      // 14: ensue.v1.DiagnosticRule
-	(*ParseRequest)(nil),        // 15: ensue.v1.ParseRequest
-	(*Facts)(nil),               // 16: ensue.v1.Facts
-	(*Body)(nil),                // 17: ensue.v1.Body
-	(*Switch)(nil),              // 18: ensue.v1.Switch
-	(*Arm)(nil),                 // 19: ensue.v1.Arm
-	(*Enum)(nil),                // 20: ensue.v1.Enum
-	(*Export)(nil),              // 21: ensue.v1.Export
-	(*Namespace)(nil),           // 22: ensue.v1.Namespace
-	(*Scope)(nil),               // 23: ensue.v1.Scope
-	(*Decl)(nil),                // 24: ensue.v1.Decl
-	(*Param)(nil),               // 25: ensue.v1.Param
-	(*Call)(nil),                // 26: ensue.v1.Call
-	(*Arg)(nil),                 // 27: ensue.v1.Arg
-	(*Import)(nil),              // 28: ensue.v1.Import
-	(*HostMessage)(nil),         // 29: ensue.v1.HostMessage
-	(*PluginMessage)(nil),       // 30: ensue.v1.PluginMessage
-	(*Pass)(nil),                // 31: ensue.v1.Pass
-	(*Paste)(nil),               // 32: ensue.v1.Paste
-	(*PartialEdit)(nil),         // 33: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 34: ensue.v1.Edit
-	(*Label)(nil),               // 35: ensue.v1.Label
-	(*Block)(nil),               // 36: ensue.v1.Block
-	(*Dismissal)(nil),           // 37: ensue.v1.Dismissal
-	(*Result)(nil),              // 38: ensue.v1.Result
-	(*Suggestion)(nil),          // 39: ensue.v1.Suggestion
-	(*Question)(nil),            // 40: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 41: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 42: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 43: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 44: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 45: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 46: ensue.v1.Answer
-	(*File)(nil),                // 47: ensue.v1.File
-	(*Hits)(nil),                // 48: ensue.v1.Hits
-	(*Symbol)(nil),              // 49: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 50: ensue.v1.LeftOut
-	(*Reference)(nil),           // 51: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 52: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 53: ensue.v1.Fix
-	nil,                         // 54: ensue.v1.EditorNames.LanguageIdsEntry
-	nil,                         // 55: ensue.v1.Suggestion.CluesEntry
+	(*Spelling)(nil),            // 5: ensue.v1.Spelling
+	(*Conventions)(nil),         // 6: ensue.v1.Conventions
+	(*Async)(nil),               // 7: ensue.v1.Async
+	(*Failure)(nil),             // 8: ensue.v1.Failure
+	(*Stubs)(nil),               // 9: ensue.v1.Stubs
+	(*BlockComment)(nil),        // 10: ensue.v1.BlockComment
+	(*Modules)(nil),             // 11: ensue.v1.Modules
+	(*Manifest)(nil),            // 12: ensue.v1.Manifest
+	(*Server)(nil),              // 13: ensue.v1.Server
+	(*EditorNames)(nil),         // 14: ensue.v1.EditorNames
+	(*DiagnosticRule)(nil),      // 15: ensue.v1.DiagnosticRule
+	(*ParseRequest)(nil),        // 16: ensue.v1.ParseRequest
+	(*Facts)(nil),               // 17: ensue.v1.Facts
+	(*Longhand)(nil),            // 18: ensue.v1.Longhand
+	(*Body)(nil),                // 19: ensue.v1.Body
+	(*Switch)(nil),              // 20: ensue.v1.Switch
+	(*Arm)(nil),                 // 21: ensue.v1.Arm
+	(*Enum)(nil),                // 22: ensue.v1.Enum
+	(*Export)(nil),              // 23: ensue.v1.Export
+	(*Namespace)(nil),           // 24: ensue.v1.Namespace
+	(*Scope)(nil),               // 25: ensue.v1.Scope
+	(*Decl)(nil),                // 26: ensue.v1.Decl
+	(*Param)(nil),               // 27: ensue.v1.Param
+	(*Call)(nil),                // 28: ensue.v1.Call
+	(*Arg)(nil),                 // 29: ensue.v1.Arg
+	(*Import)(nil),              // 30: ensue.v1.Import
+	(*HostMessage)(nil),         // 31: ensue.v1.HostMessage
+	(*PluginMessage)(nil),       // 32: ensue.v1.PluginMessage
+	(*Pass)(nil),                // 33: ensue.v1.Pass
+	(*Paste)(nil),               // 34: ensue.v1.Paste
+	(*PartialEdit)(nil),         // 35: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 36: ensue.v1.Edit
+	(*Label)(nil),               // 37: ensue.v1.Label
+	(*Block)(nil),               // 38: ensue.v1.Block
+	(*Dismissal)(nil),           // 39: ensue.v1.Dismissal
+	(*Result)(nil),              // 40: ensue.v1.Result
+	(*Suggestion)(nil),          // 41: ensue.v1.Suggestion
+	(*Question)(nil),            // 42: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 43: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 44: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 45: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 46: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 47: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 48: ensue.v1.Answer
+	(*File)(nil),                // 49: ensue.v1.File
+	(*Hits)(nil),                // 50: ensue.v1.Hits
+	(*Symbol)(nil),              // 51: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 52: ensue.v1.LeftOut
+	(*Reference)(nil),           // 53: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 54: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 55: ensue.v1.Fix
+	nil,                         // 56: ensue.v1.Language.IdsEntry
+	nil,                         // 57: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 58: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
-	0,  // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
-	4,  // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
-	12, // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
-	10, // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
-	5,  // 4: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
-	6,  // 5: ensue.v1.Language.async:type_name -> ensue.v1.Async
-	7,  // 6: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
-	8,  // 7: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
-	9,  // 8: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
-	11, // 9: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
-	14, // 10: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
-	13, // 11: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	54, // 12: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
-	23, // 13: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
-	24, // 14: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
-	26, // 15: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
-	28, // 16: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
-	21, // 17: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
-	22, // 18: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
-	17, // 19: ensue.v1.Facts.bodies:type_name -> ensue.v1.Body
-	18, // 20: ensue.v1.Facts.switches:type_name -> ensue.v1.Switch
-	20, // 21: ensue.v1.Facts.enums:type_name -> ensue.v1.Enum
-	0,  // 22: ensue.v1.Body.span:type_name -> ensue.v1.Span
-	0,  // 23: ensue.v1.Body.name:type_name -> ensue.v1.Span
-	0,  // 24: ensue.v1.Body.code:type_name -> ensue.v1.Span
-	0,  // 25: ensue.v1.Body.result:type_name -> ensue.v1.Span
-	0,  // 26: ensue.v1.Switch.span:type_name -> ensue.v1.Span
-	19, // 27: ensue.v1.Switch.arms:type_name -> ensue.v1.Arm
-	0,  // 28: ensue.v1.Arm.span:type_name -> ensue.v1.Span
-	0,  // 29: ensue.v1.Enum.span:type_name -> ensue.v1.Span
-	0,  // 30: ensue.v1.Enum.name:type_name -> ensue.v1.Span
-	0,  // 31: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
-	0,  // 32: ensue.v1.Scope.span:type_name -> ensue.v1.Span
-	0,  // 33: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
-	0,  // 34: ensue.v1.Decl.span:type_name -> ensue.v1.Span
-	0,  // 35: ensue.v1.Decl.type:type_name -> ensue.v1.Span
-	0,  // 36: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
-	0,  // 37: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
-	25, // 38: ensue.v1.Decl.params:type_name -> ensue.v1.Param
-	0,  // 39: ensue.v1.Param.span:type_name -> ensue.v1.Span
-	0,  // 40: ensue.v1.Param.type:type_name -> ensue.v1.Span
-	0,  // 41: ensue.v1.Param.default:type_name -> ensue.v1.Span
-	0,  // 42: ensue.v1.Call.name:type_name -> ensue.v1.Span
-	0,  // 43: ensue.v1.Call.span:type_name -> ensue.v1.Span
-	0,  // 44: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
-	27, // 45: ensue.v1.Call.args:type_name -> ensue.v1.Arg
-	0,  // 46: ensue.v1.Call.around:type_name -> ensue.v1.Span
-	0,  // 47: ensue.v1.Arg.span:type_name -> ensue.v1.Span
-	0,  // 48: ensue.v1.Arg.value:type_name -> ensue.v1.Span
-	0,  // 49: ensue.v1.Import.item:type_name -> ensue.v1.Span
-	0,  // 50: ensue.v1.Import.statement:type_name -> ensue.v1.Span
-	0,  // 51: ensue.v1.Import.list:type_name -> ensue.v1.Span
-	31, // 52: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	46, // 53: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	40, // 54: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	38, // 55: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	34, // 56: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	37, // 57: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	34, // 58: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	33, // 59: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	32, // 60: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
-	0,  // 61: ensue.v1.Paste.span:type_name -> ensue.v1.Span
-	0,  // 62: ensue.v1.Paste.source:type_name -> ensue.v1.Span
-	34, // 63: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,  // 64: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	36, // 65: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	35, // 66: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,  // 67: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,  // 68: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,  // 69: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	39, // 70: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,  // 71: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	55, // 72: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	41, // 73: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	42, // 74: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	44, // 75: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	44, // 76: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	45, // 77: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	52, // 78: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,  // 79: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	43, // 80: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,  // 81: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	47, // 82: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	48, // 83: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	49, // 84: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	52, // 85: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	53, // 86: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,  // 87: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	16, // 88: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	51, // 89: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	50, // 90: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,  // 91: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,  // 92: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,  // 93: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,  // 94: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	15, // 95: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	29, // 96: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,  // 97: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	16, // 98: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	30, // 99: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	97, // [97:100] is the sub-list for method output_type
-	94, // [94:97] is the sub-list for method input_type
-	94, // [94:94] is the sub-list for extension type_name
-	94, // [94:94] is the sub-list for extension extendee
-	0,  // [0:94] is the sub-list for field type_name
+	0,   // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
+	4,   // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
+	13,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
+	11,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
+	6,   // 4: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
+	7,   // 5: ensue.v1.Language.async:type_name -> ensue.v1.Async
+	8,   // 6: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
+	9,   // 7: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
+	56,  // 8: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
+	5,   // 9: ensue.v1.Language.spellings:type_name -> ensue.v1.Spelling
+	10,  // 10: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
+	12,  // 11: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
+	15,  // 12: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
+	14,  // 13: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
+	57,  // 14: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	25,  // 15: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
+	26,  // 16: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
+	28,  // 17: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
+	30,  // 18: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
+	23,  // 19: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
+	24,  // 20: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
+	19,  // 21: ensue.v1.Facts.bodies:type_name -> ensue.v1.Body
+	20,  // 22: ensue.v1.Facts.switches:type_name -> ensue.v1.Switch
+	22,  // 23: ensue.v1.Facts.enums:type_name -> ensue.v1.Enum
+	0,   // 24: ensue.v1.Facts.markup:type_name -> ensue.v1.Span
+	18,  // 25: ensue.v1.Facts.longhands:type_name -> ensue.v1.Longhand
+	0,   // 26: ensue.v1.Longhand.span:type_name -> ensue.v1.Span
+	0,   // 27: ensue.v1.Body.span:type_name -> ensue.v1.Span
+	0,   // 28: ensue.v1.Body.name:type_name -> ensue.v1.Span
+	0,   // 29: ensue.v1.Body.code:type_name -> ensue.v1.Span
+	0,   // 30: ensue.v1.Body.result:type_name -> ensue.v1.Span
+	0,   // 31: ensue.v1.Switch.span:type_name -> ensue.v1.Span
+	21,  // 32: ensue.v1.Switch.arms:type_name -> ensue.v1.Arm
+	0,   // 33: ensue.v1.Arm.span:type_name -> ensue.v1.Span
+	0,   // 34: ensue.v1.Enum.span:type_name -> ensue.v1.Span
+	0,   // 35: ensue.v1.Enum.name:type_name -> ensue.v1.Span
+	0,   // 36: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
+	0,   // 37: ensue.v1.Scope.span:type_name -> ensue.v1.Span
+	0,   // 38: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
+	0,   // 39: ensue.v1.Decl.span:type_name -> ensue.v1.Span
+	0,   // 40: ensue.v1.Decl.type:type_name -> ensue.v1.Span
+	0,   // 41: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
+	0,   // 42: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
+	27,  // 43: ensue.v1.Decl.params:type_name -> ensue.v1.Param
+	0,   // 44: ensue.v1.Param.span:type_name -> ensue.v1.Span
+	0,   // 45: ensue.v1.Param.type:type_name -> ensue.v1.Span
+	0,   // 46: ensue.v1.Param.default:type_name -> ensue.v1.Span
+	0,   // 47: ensue.v1.Call.name:type_name -> ensue.v1.Span
+	0,   // 48: ensue.v1.Call.span:type_name -> ensue.v1.Span
+	0,   // 49: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
+	29,  // 50: ensue.v1.Call.args:type_name -> ensue.v1.Arg
+	0,   // 51: ensue.v1.Call.around:type_name -> ensue.v1.Span
+	0,   // 52: ensue.v1.Arg.span:type_name -> ensue.v1.Span
+	0,   // 53: ensue.v1.Arg.value:type_name -> ensue.v1.Span
+	0,   // 54: ensue.v1.Import.item:type_name -> ensue.v1.Span
+	0,   // 55: ensue.v1.Import.statement:type_name -> ensue.v1.Span
+	0,   // 56: ensue.v1.Import.list:type_name -> ensue.v1.Span
+	33,  // 57: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
+	48,  // 58: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	42,  // 59: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	40,  // 60: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	36,  // 61: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	39,  // 62: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	36,  // 63: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	35,  // 64: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	34,  // 65: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
+	0,   // 66: ensue.v1.Paste.span:type_name -> ensue.v1.Span
+	0,   // 67: ensue.v1.Paste.source:type_name -> ensue.v1.Span
+	36,  // 68: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,   // 69: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	38,  // 70: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	37,  // 71: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,   // 72: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,   // 73: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,   // 74: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	41,  // 75: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,   // 76: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	58,  // 77: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	43,  // 78: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	44,  // 79: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	46,  // 80: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	46,  // 81: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	47,  // 82: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	54,  // 83: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,   // 84: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	45,  // 85: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,   // 86: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	49,  // 87: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	50,  // 88: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	51,  // 89: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	54,  // 90: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	55,  // 91: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,   // 92: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	17,  // 93: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	53,  // 94: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	52,  // 95: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,   // 96: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,   // 97: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,   // 98: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,   // 99: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	16,  // 100: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	31,  // 101: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,   // 102: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	17,  // 103: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	32,  // 104: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	102, // [102:105] is the sub-list for method output_type
+	99,  // [99:102] is the sub-list for method input_type
+	99,  // [99:99] is the sub-list for extension type_name
+	99,  // [99:99] is the sub-list for extension extendee
+	0,   // [0:99] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -4875,15 +5088,15 @@ func file_ensue_proto_init() {
 	if File_ensue_proto != nil {
 		return
 	}
-	file_ensue_proto_msgTypes[29].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[31].OneofWrappers = []any{
 		(*HostMessage_Pass)(nil),
 		(*HostMessage_Answer)(nil),
 	}
-	file_ensue_proto_msgTypes[30].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[32].OneofWrappers = []any{
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[40].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[42].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -4897,7 +5110,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   56,
+			NumMessages:   59,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
