@@ -46,9 +46,19 @@ var servers = map[string][]string{
 
 // builtIn is ensue within the test's process, with the plugins that ship with it.
 var builtIn = fixture.Setup{
-	Compositions: []sdk.Composition{clone.Composition, defuse.Composition, diagnostics.Composition, rename.Composition},
+	Compositions: []sdk.Composition{
+		clone.Composition,
+		defuse.Composition,
+		diagnostics.Composition,
+		rename.Composition,
+	},
 	Adapters: []sdk.Adapter{
-		c.Adapter, golang.Adapter, java.Adapter, python.Adapter, rust.Adapter, typescript.Adapter,
+		c.Adapter,
+		golang.Adapter,
+		java.Adapter,
+		python.Adapter,
+		rust.Adapter,
+		typescript.Adapter,
 	},
 	Models:  true,
 	Windows: true,
