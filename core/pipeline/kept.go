@@ -36,6 +36,7 @@ func (r *run) keptCandidate(s suggest.Suggestion) suggest.Scored {
 		Source:   s.Source,
 		Prior:    s.Confidence,
 		Reason:   s.Reason,
+		Rule:     s.Rule,
 		Cause:    s.CauseID,
 		Features: s.Clues,
 	}

@@ -11,6 +11,7 @@ import (
 
 // score adds the models' candidates to those of the compositions, and gives each its confidence.
 func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Scored {
+	proposed = r.withoutRivalsOfRules(proposed)
 	if r.models.Ranker == nil || ctx.Err() != nil {
 		return r.scoreWithoutRanker(proposed)
 	}
@@ -35,7 +36,7 @@ func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Sc
 	if len(pool) > len(unread) {
 		r.runRanker(pool, len(unread))
 	}
-	return slices.Concat(pool, unranked, fromEndpoint)
+	return r.withoutRivalsOfRules(slices.Concat(pool, unranked, fromEndpoint))
 }
 
 func (r *run) scoreWithoutRanker(candidates []suggest.Scored) []suggest.Scored {

@@ -25,6 +25,7 @@ func (r *run) selectVisible(ctx context.Context, candidates []suggest.Scored) Re
 		}
 		stage.Candidates = r.selectWanted(ctx, candidates, wanted)
 		result.Display = r.setOf(stage.Candidates)
+		result.Display.Rule = likeliestRule(candidates)
 		result.Answer = result.Display
 
 		if least := r.budget.MinConfidence; least != nil {
@@ -109,6 +110,7 @@ func (r *run) suggestionOf(c suggest.Scored) suggest.Suggestion {
 		Notice:  c.Action == sdk.Notice,
 		Source:  c.Source,
 		Reason:  c.Reason,
+		Rule:    c.Rule,
 		Clues:   c.Features,
 		Passes:  c.Passes,
 		Cause:   suggest.Place{Path: cause.Path, Span: cause.Span},

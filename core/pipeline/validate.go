@@ -108,6 +108,10 @@ func (r *run) candidateOf(
 		return c, !r.disturbsTyping(c)
 	}
 	c.Kind = suggest.Guess
+	c.Rule = s.Rule
+	if c.Rule != "" {
+		passes = 0 // to change another site by hand is not to pass this one over
+	}
 	c.Passes = passes
 	mayGoOn := r.in.Typing != nil && r.in.Progress.Whole < r.policy.EvidentWhole
 	c.Tentative = mayGoOn || r.Parser.Language(c.Path).Name == ""

@@ -42,7 +42,7 @@ func rulesOut(content string, veto, c suggest.Scored) bool {
 	return barredFromLine && c.Lines.Contains(veto.Span) || makesChange(content, c, veto)
 }
 
-// makesChange reports whether c makes a vetoed change, alone or among other swaps of one token for another.
+// makesChange reports whether c makes a vetoed change, alone or among others.
 func makesChange(content string, c, veto suggest.Scored) bool {
 	if c.Change == veto.Change {
 		return true
@@ -53,5 +53,12 @@ func makesChange(content string, c, veto suggest.Scored) bool {
 	before := text.Lex(content, c.Span)
 	after := text.LexAll(c.Text)
 	i := slices.IndexFunc(before, func(t text.Token) bool { return t.Span() == veto.Span })
-	return i >= 0 && len(before) == len(after) && after[i].Text == veto.Text
+	if i >= 0 && len(before) == len(after) {
+		return after[i].Text == veto.Text
+	}
+	vetoed := text.Texts(text.LexAll(veto.Text))
+	return slices.ContainsFunc(text.Diff(text.Texts(before), text.Texts(after)), func(h text.Hunk) bool {
+		isAtVeto := !h.Old.Empty() && before[h.Old.Start].Span().Join(before[h.Old.End-1].Span()) == veto.Span
+		return isAtVeto && slices.Equal(text.Texts(after[h.New.Start:h.New.End]), vetoed)
+	})
 }

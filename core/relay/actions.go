@@ -34,7 +34,8 @@ func withoutOurDiagnostics(m jsonrpc.Message) jsonrpc.Message {
 // withOurActions returns the reply to a request for code actions with ours added. Those for suggestions come first,
 // since a server may have a dozen actions for any line. Those that any selection has come last.
 func (r *relay) withOurActions(asked request, reply jsonrpc.Message) jsonrpc.Message {
-	first, last := encodeEach(r.actions(asked)), encodeEach(r.rewriteActions(asked))
+	first := encodeEach(append(r.actions(asked), r.everywhereActions(asked)...))
+	last := encodeEach(r.rewriteActions(asked))
 	if len(first)+len(last) == 0 {
 		return reply
 	}

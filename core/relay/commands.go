@@ -25,6 +25,12 @@ const (
 	commandDismiss    = "ensue.dismiss"
 )
 
+// The two steps of "Do this everywhere".
+const (
+	commandEverywhere   = "ensue.everywhere"   // its argument, if any, is a rule or that of ensue.step
+	commandApplyPreview = "ensue.applyPreview" // its argument, if any, is the preview's id
+)
+
 // The other commands.
 const (
 	commandStep       = "ensue.step"   // its argument, if any, is the document and the position of the cursor
@@ -46,7 +52,7 @@ const (
 var commandNames = []string{
 	commandApply, commandApplyGroup, commandNext, commandDismiss, commandDismissAll, commandApplied, commandIntent,
 	commandPreview, commandStep, commandRevert, commandRewrite, commandSuggest, commandPause, commandResume, commandWhy, commandStanding,
-	commandSkip, commandReject, commandApplyAll,
+	commandSkip, commandReject, commandApplyAll, commandEverywhere, commandApplyPreview,
 }
 
 // commandID returns the name under which a command is listed. VS Code and its kin
@@ -70,6 +76,10 @@ func (r *relay) execute(m jsonrpc.Message, name string, encoding lsp.Encoding) {
 	switch name {
 	case commandRewrite:
 		r.rewriteNow(m.ID, arguments, encoding)
+	case commandEverywhere:
+		r.everywhere(m.ID, arguments.Get("0"), encoding)
+	case commandApplyPreview:
+		r.applyPreview(m.ID, arguments.Get("0"), encoding)
 	case commandRevert:
 		r.revert(m.ID)
 	case commandSuggest, commandStep:

@@ -30,33 +30,59 @@ type revision struct {
 
 // groups are what preview and revert remember.
 type groups struct {
-	offered  map[string]batch // the edits that the editor was given inline
-	reverts  batch            // the last that was applied
-	previews string           // a temporary folder
+	offered   map[string]batch // the edits that the editor was given inline
+	reverts   batch            // the last that was applied
+	previews  string           // a temporary folder
+	previewed rulePreview
 }
 
 func batchOf(suggestions []suggest.Suggestion, a atlas) batch {
 	b := batch{}
 	for _, s := range suggestions {
 		b[s.Path] = revision{a.of(s.Path).Text, append(b[s.Path].changes, s.Change.Change)}
-		text.Sort(b[s.Path].changes)
+	}
+	for _, f := range b {
+		text.Sort(f.changes)
 	}
 	return b
 }
 
 func (r *relay) preview(group []suggest.Suggestion, a atlas) {
-	var diff strings.Builder
-	files := batchOf(group, a)
-	for _, path := range slices.Sorted(maps.Keys(files)) {
+	r.showDiff(diffOf(batchOf(group, a), r.namesOf(pathsOf(group))))
+}
+
+// namesOf returns what a diff calls some files: their paths from their roots.
+func (r *relay) namesOf(paths []string) map[string]string {
+	names := map[string]string{}
+	for _, path := range paths {
 		name := path
 		for _, root := range r.roots {
 			if below, err := filepath.Rel(root.path, path); err == nil && filepath.IsLocal(below) {
 				name = below
 			}
 		}
-		f, name := files[path], phrase.Printable(filepath.ToSlash(name))
-		diff.WriteString(udiff.Unified("a/"+name, "b/"+name, f.before, text.Apply(f.before, f.changes...)))
+		names[path] = phrase.Printable(filepath.ToSlash(name))
 	}
+	return names
+}
+
+func diffOf(files batch, names map[string]string) string {
+	var diff strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		f := files[path]
+		var edits []udiff.Edit
+		for _, c := range f.changes {
+			edits = append(edits, udiff.Edit{Start: c.Start, End: c.End, New: c.Text})
+		}
+		// It fails only for edits that overlap.
+		unified, _ := udiff.ToUnified("a/"+names[path], "b/"+names[path], f.before, edits, udiff.DefaultContextLines)
+		diff.WriteString(unified)
+	}
+	return diff.String()
+}
+
+// showDiff writes a diff to a temporary folder and has the editor open it. It reports whether that could be written.
+func (r *relay) showDiff(diff string) bool {
 	var err error
 	if r.previews == "" {
 		r.previews, err = os.MkdirTemp("", "ensue-preview-")
@@ -65,7 +91,7 @@ func (r *relay) preview(group []suggest.Suggestion, a atlas) {
 	r.lastID++
 	file := filepath.Join(r.previews, fmt.Sprint("ensue-", r.lastID, ".diff"))
 	if err == nil {
-		err = os.WriteFile(file, []byte(diff.String()), 0o600)
+		err = os.WriteFile(file, []byte(diff), 0o600)
 	}
 	switch {
 	case err != nil:
@@ -75,6 +101,7 @@ func (r *relay) preview(group []suggest.Suggestion, a atlas) {
 	default:
 		r.tell(protocol.MessageTypeInfo, "the preview is in "+file)
 	}
+	return err == nil
 }
 
 // revert takes back the last apply in all its files, or in none. It runs without the lock.

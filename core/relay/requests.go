@@ -65,6 +65,7 @@ type Suggestion struct {
 	Kind         string             `json:"kind"`
 	Notice       bool               `json:"notice,omitempty"` // a message, with nothing to apply or go to
 	Group        string             `json:"group,omitempty"`
+	Rule         string             `json:"rule,omitempty"` // of a guess that can be done everywhere
 	Clues        map[string]float64 `json:"clues,omitempty"`
 	Passes       int                `json:"passes,omitempty"`
 }
@@ -219,6 +220,7 @@ func (r *relay) item(s suggest.Suggestion, a atlas) Suggestion {
 	}
 	if s.Kind == suggest.Guess {
 		item.Kind = KindGuess
+		item.Rule = s.Rule
 	} else if s.Group != 0 && !s.Notice {
 		item.Group = strconv.Itoa(s.Group)
 	}

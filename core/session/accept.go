@@ -22,6 +22,9 @@ type offer struct {
 // recognizeAccept says whether a revision makes exactly one suggestion, or the deductions of Apply all. If so, it
 // puts them in the place of the revision's own changes, which come from a diff and may be cut otherwise.
 func (s *Session) recognizeAccept(r *revision) history.Origin {
+	if s.recognizePreview(r) {
+		return history.AcceptedGuess
+	}
 	var deductions []text.Change
 	for _, o := range s.offersIn(r.path) {
 		if r.isMadeBy(o.Change) {

@@ -208,6 +208,9 @@ func (s *Session) trackedText(path string) (string, bool) {
 	if file := s.feedback.files[path]; file != nil {
 		return file.text, true
 	}
+	if previewed, expected := s.feedback.previewed[path]; expected {
+		return previewed.before, true
+	}
 	content, shown := s.shown.Texts[path]
 	return content, shown
 }

@@ -31,6 +31,8 @@ type markedFile struct {
 type feedbackTracker struct {
 	files map[string]*markedFile
 	bias  map[string]float64 // by source
+	// previewed has, by path, the changes of a preview that the editor is about to make.
+	previewed map[string]revision
 	// followed says that the user is typing at a place that was on show.
 	followed bool
 }

@@ -49,7 +49,7 @@ type revision struct {
 // moveSet returns a set after a revision. A suggestion is withdrawn if the revision reaches the edit that it
 // follows from, or its own lines, unless the user is typing it there.
 func moveSet(set *suggest.Set, r revision) *suggest.Set {
-	next := &suggest.Set{Texts: maps.Clone(set.Texts), LastEdit: r.move(set.LastEdit)}
+	next := &suggest.Set{Texts: maps.Clone(set.Texts), LastEdit: r.move(set.LastEdit), Rule: set.Rule}
 	next.Texts[r.path] = r.after
 	next.All = make([]suggest.Suggestion, 0, len(set.All))
 	for _, s := range set.All {

@@ -49,7 +49,8 @@ type Candidate struct {
 
 	Reason    string
 	Group     string
-	Cause     int // the ID of an edit
+	Rule      string // see [sdk.Suggestion.Rule]
+	Cause     int    // the ID of an edit
 	Confirmed bool
 	Features  map[string]float64 // the clues of its source
 }
@@ -86,6 +87,8 @@ type Scored struct {
 	Opinion *Opinion
 	// Evident says that it is an obvious guess, which a later opinion does not hide again.
 	Evident bool
+	// SharesRule says that its Rule is that of another source, which has proposed the same.
+	SharesRule bool
 	// Kept says that it is on show, and stays whatever this run makes of it; see [Input.Kept].
 	Kept bool
 }

@@ -26,7 +26,9 @@ type Suggestion struct {
 	Source       string
 	Reason       string
 	// Group is shared by the deductions that Apply all takes together, or is 0.
-	Group  int
+	Group int
+	// Rule names the change of which a guess is one site, or is "". The user can ask for all its sites.
+	Rule   string
 	Clues  map[string]float64
 	Passes int // how often the user has edited something else instead
 	// Begun says that the user is typing it by hand, and that this is the rest.
@@ -42,6 +44,8 @@ type Set struct {
 	// Texts holds the text of each file that a suggestion, its cause or LastEdit is in.
 	Texts    map[string]string
 	LastEdit Place
+	// Rule is the likeliest that has a site left, whether or not that is among All, or "".
+	Rule string
 	// Withheld are the best of those that were too weak, if a request asked for them.
 	Withheld []Suggestion
 }
@@ -88,7 +92,7 @@ func (s *Set) GroupOf(one Suggestion) []Suggestion {
 
 // Filter returns a copy of s with the suggestions that keep accepts.
 func (s *Set) Filter(keep func(Suggestion) bool) *Set {
-	next := &Set{Texts: map[string]string{}, LastEdit: s.LastEdit}
+	next := &Set{Texts: map[string]string{}, LastEdit: s.LastEdit, Rule: s.Rule}
 	keepText := func(path string) {
 		if content, known := s.Texts[path]; known {
 			next.Texts[path] = content
