@@ -32,6 +32,9 @@ func (s *Snapshot) Search(q sdk.Query, keep func(path string) bool) sdk.Hits {
 	}
 	keys = keys[:min(len(keys), 64)]
 	hits, files := s.holding(keys, filepath.Ext(q.Near))
+	if q.Within != "" || q.Named != "" {
+		hits = s.atPaths(q, hits)
+	}
 	hits = slices.DeleteFunc(hits, func(h hit) bool {
 		return !q.Any && bits.OnesCount64(h.holds) < len(keys) || !keep(h.path) || q.Near != "" && !s.Together(q.Near, h.path)
 	})
@@ -66,6 +69,22 @@ func (s *Snapshot) Search(q sdk.Query, keep func(path string) bool) sdk.Hits {
 		found.Paths = append(found.Paths, h.path)
 	}
 	return found
+}
+
+// atPaths returns the hits whose paths a query allows, or all such files if it has no words.
+func (s *Snapshot) atPaths(q sdk.Query, hits []hit) []hit {
+	allowed := func(path string) bool {
+		return (q.Within == "" || within(path, q.Within)) && (q.Named == "" || filepath.Base(path) == q.Named)
+	}
+	if len(q.Words) > 0 {
+		return slices.DeleteFunc(hits, func(h hit) bool { return !allowed(h.path) })
+	}
+	for path := range s.Paths() {
+		if allowed(path) {
+			hits = append(hits, hit{path: path})
+		}
+	}
+	return hits
 }
 
 // holding returns the files that have any of some keys, and about how many have an extension.

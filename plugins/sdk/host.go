@@ -88,6 +88,9 @@ type Query struct {
 	// Near limits the search to the language of this file, and puts its neighbours first.
 	Near  string
 	Limit int
+	// Within limits the search to a folder and those below it, and Named to the files whose name, without its folder,
+	// is this. With either, a query that has no words finds all such files.
+	Within, Named string
 }
 
 // Hits are the best files for a query.

@@ -19,6 +19,7 @@ func getChange(c *wire.Change) sdk.Change {
 func putPass(p *sdk.Pass) *wire.Pass {
 	return &wire.Pass{
 		Edits:      each(p.Edits, putEdit),
+		Moves:      each(p.Moves, putFileMove),
 		Accepted:   each(p.Accepted, putEdit),
 		Typing:     putPartialEdit(p.Typing),
 		Pastes:     each(p.Pastes, putPaste),
@@ -37,6 +38,7 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 	return &sdk.Pass{
 		Host:       host,
 		Edits:      each(p.GetEdits(), getEdit),
+		Moves:      each(p.GetMoves(), getFileMove),
 		Accepted:   each(p.GetAccepted(), getEdit),
 		Typing:     getPartialEdit(p.GetTyping()),
 		Pastes:     each(p.GetPastes(), getPaste),
@@ -49,6 +51,14 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 			return sdk.Dismissal{Change: getChange(d.Change), Source: d.Source}
 		}),
 	}
+}
+
+func putFileMove(m sdk.FileMove) *wire.FileMove {
+	return &wire.FileMove{Id: int32(m.ID), From: m.From, To: m.To}
+}
+
+func getFileMove(m *wire.FileMove) sdk.FileMove {
+	return sdk.FileMove{ID: int(m.GetId()), From: m.GetFrom(), To: m.GetTo()}
 }
 
 func putEdit(e sdk.Edit) *wire.Edit {
@@ -123,11 +133,17 @@ func getSuggestion(s *wire.Suggestion) sdk.Suggestion {
 }
 
 func putQuery(q sdk.Query) *wire.Query {
-	return &wire.Query{Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int32(q.Limit)}
+	return &wire.Query{
+		Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int32(q.Limit),
+		Within: q.Within, Named: q.Named,
+	}
 }
 
 func getQuery(q *wire.Query) sdk.Query {
-	return sdk.Query{Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int(q.Limit)}
+	return sdk.Query{
+		Words: q.Words, Any: q.Any, Parts: q.Parts, Near: q.Near, Limit: int(q.Limit),
+		Within: q.Within, Named: q.Named,
+	}
 }
 
 func putHits(h sdk.Hits) *wire.Hits { return &wire.Hits{Paths: h.Paths, Total: int32(h.Total)} }

@@ -2746,6 +2746,7 @@ type Pass struct {
 	Everywhere    bool                   `protobuf:"varint,8,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
 	Rule          string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
 	Pastes        []*Paste               `protobuf:"bytes,10,rep,name=pastes,proto3" json:"pastes,omitempty"`
+	Moves         []*FileMove            `protobuf:"bytes,11,rep,name=moves,proto3" json:"moves,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2850,6 +2851,13 @@ func (x *Pass) GetPastes() []*Paste {
 	return nil
 }
 
+func (x *Pass) GetMoves() []*FileMove {
+	if x != nil {
+		return x.Moves
+	}
+	return nil
+}
+
 type Paste struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -2934,6 +2942,66 @@ func (x *Paste) GetCause() int32 {
 	return 0
 }
 
+type FileMove struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	From          string                 `protobuf:"bytes,2,opt,name=from,proto3" json:"from,omitempty"`
+	To            string                 `protobuf:"bytes,3,opt,name=to,proto3" json:"to,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FileMove) Reset() {
+	*x = FileMove{}
+	mi := &file_ensue_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FileMove) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FileMove) ProtoMessage() {}
+
+func (x *FileMove) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FileMove.ProtoReflect.Descriptor instead.
+func (*FileMove) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *FileMove) GetId() int32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *FileMove) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *FileMove) GetTo() string {
+	if x != nil {
+		return x.To
+	}
+	return ""
+}
+
 type PartialEdit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Edit          *Edit                  `protobuf:"bytes,1,opt,name=edit,proto3" json:"edit,omitempty"`
@@ -2947,7 +3015,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2959,7 +3027,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2972,7 +3040,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -3026,7 +3094,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3038,7 +3106,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3051,7 +3119,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *Edit) GetId() int32 {
@@ -3123,7 +3191,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3135,7 +3203,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3148,7 +3216,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Label) GetType() string {
@@ -3196,7 +3264,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3208,7 +3276,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3221,7 +3289,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Block) GetOld() *Span {
@@ -3248,7 +3316,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3260,7 +3328,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3273,7 +3341,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -3299,7 +3367,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3311,7 +3379,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3324,7 +3392,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -3354,7 +3422,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3366,7 +3434,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3379,7 +3447,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -3469,7 +3537,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3481,7 +3549,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3494,7 +3562,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -3611,7 +3679,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3623,7 +3691,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3636,7 +3704,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{43}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -3676,7 +3744,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3688,7 +3756,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3701,7 +3769,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{44}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -3718,13 +3786,15 @@ type Query struct {
 	Parts         bool                   `protobuf:"varint,3,opt,name=parts,proto3" json:"parts,omitempty"`
 	Near          string                 `protobuf:"bytes,4,opt,name=near,proto3" json:"near,omitempty"`
 	Limit         int32                  `protobuf:"varint,5,opt,name=limit,proto3" json:"limit,omitempty"`
+	Within        string                 `protobuf:"bytes,6,opt,name=within,proto3" json:"within,omitempty"`
+	Named         string                 `protobuf:"bytes,7,opt,name=named,proto3" json:"named,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3736,7 +3806,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3749,7 +3819,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{45}
+	return file_ensue_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *Query) GetWords() []string {
@@ -3787,6 +3857,20 @@ func (x *Query) GetLimit() int32 {
 	return 0
 }
 
+func (x *Query) GetWithin() string {
+	if x != nil {
+		return x.Within
+	}
+	return ""
+}
+
+func (x *Query) GetNamed() string {
+	if x != nil {
+		return x.Named
+	}
+	return ""
+}
+
 type SymbolQuestion struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Path   string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -3800,7 +3884,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3812,7 +3896,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3825,7 +3909,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{46}
+	return file_ensue_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -3865,7 +3949,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3877,7 +3961,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3890,7 +3974,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{47}
+	return file_ensue_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -3916,7 +4000,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3928,7 +4012,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3941,7 +4025,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{48}
+	return file_ensue_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *Answer) GetError() string {
@@ -4007,7 +4091,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4019,7 +4103,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4032,7 +4116,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{49}
+	return file_ensue_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *File) GetPath() string {
@@ -4087,7 +4171,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4099,7 +4183,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4112,7 +4196,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{50}
+	return file_ensue_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -4142,7 +4226,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4154,7 +4238,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4167,7 +4251,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{51}
+	return file_ensue_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -4215,7 +4299,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4227,7 +4311,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4240,7 +4324,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{52}
+	return file_ensue_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -4271,7 +4355,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4283,7 +4367,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4296,7 +4380,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{53}
+	return file_ensue_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *Reference) GetPath() string {
@@ -4355,7 +4439,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[54]
+	mi := &file_ensue_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4367,7 +4451,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[54]
+	mi := &file_ensue_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4380,7 +4464,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{54}
+	return file_ensue_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -4436,7 +4520,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[55]
+	mi := &file_ensue_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4448,7 +4532,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[55]
+	mi := &file_ensue_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4461,7 +4545,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{55}
+	return file_ensue_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Fix) GetTitle() string {
@@ -4735,7 +4819,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\xe3\x02\n" +
+	"\amessage\"\x8d\x03\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
@@ -4749,7 +4833,8 @@ const file_ensue_proto_rawDesc = "" +
 	"everywhere\x12\x12\n" +
 	"\x04rule\x18\t \x01(\tR\x04rule\x12'\n" +
 	"\x06pastes\x18\n" +
-	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\"\xba\x01\n" +
+	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\x12(\n" +
+	"\x05moves\x18\v \x03(\v2\x12.ensue.v1.FileMoveR\x05moves\"\xba\x01\n" +
 	"\x05Paste\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1a\n" +
@@ -4757,7 +4842,11 @@ const file_ensue_proto_rawDesc = "" +
 	"\vsource_path\x18\x04 \x01(\tR\n" +
 	"sourcePath\x12&\n" +
 	"\x06source\x18\x05 \x01(\v2\x0e.ensue.v1.SpanR\x06source\x12\x14\n" +
-	"\x05cause\x18\x06 \x01(\x05R\x05cause\"\x91\x01\n" +
+	"\x05cause\x18\x06 \x01(\x05R\x05cause\">\n" +
+	"\bFileMove\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
+	"\x04from\x18\x02 \x01(\tR\x04from\x12\x0e\n" +
+	"\x02to\x18\x03 \x01(\tR\x02to\"\x91\x01\n" +
 	"\vPartialEdit\x12\"\n" +
 	"\x04edit\x18\x01 \x01(\v2\x0e.ensue.v1.EditR\x04edit\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\x05R\x06cursor\x12\x12\n" +
@@ -4827,13 +4916,15 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04undo\x18\x03 \x03(\v2\x10.ensue.v1.ChangeR\x04undo\x12\x12\n" +
 	"\x04held\x18\x04 \x03(\x04R\x04held\";\n" +
 	"\x0eSearchQuestion\x12)\n" +
-	"\aqueries\x18\x01 \x03(\v2\x0f.ensue.v1.QueryR\aqueries\"o\n" +
+	"\aqueries\x18\x01 \x03(\v2\x0f.ensue.v1.QueryR\aqueries\"\x9d\x01\n" +
 	"\x05Query\x12\x14\n" +
 	"\x05words\x18\x01 \x03(\tR\x05words\x12\x10\n" +
 	"\x03any\x18\x02 \x01(\bR\x03any\x12\x14\n" +
 	"\x05parts\x18\x03 \x01(\bR\x05parts\x12\x12\n" +
 	"\x04near\x18\x04 \x01(\tR\x04near\x12\x14\n" +
-	"\x05limit\x18\x05 \x01(\x05R\x05limit\"z\n" +
+	"\x05limit\x18\x05 \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06within\x18\x06 \x01(\tR\x06within\x12\x14\n" +
+	"\x05named\x18\a \x01(\tR\x05named\"z\n" +
 	"\x0eSymbolQuestion\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06offset\x18\x02 \x01(\x05R\x06offset\x12$\n" +
@@ -4908,7 +4999,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 59)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 60)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -4945,30 +5036,31 @@ var file_ensue_proto_goTypes = []any{
 	(*PluginMessage)(nil),       // 32: ensue.v1.PluginMessage
 	(*Pass)(nil),                // 33: ensue.v1.Pass
 	(*Paste)(nil),               // 34: ensue.v1.Paste
-	(*PartialEdit)(nil),         // 35: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 36: ensue.v1.Edit
-	(*Label)(nil),               // 37: ensue.v1.Label
-	(*Block)(nil),               // 38: ensue.v1.Block
-	(*Dismissal)(nil),           // 39: ensue.v1.Dismissal
-	(*Result)(nil),              // 40: ensue.v1.Result
-	(*Suggestion)(nil),          // 41: ensue.v1.Suggestion
-	(*Question)(nil),            // 42: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 43: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 44: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 45: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 46: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 47: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 48: ensue.v1.Answer
-	(*File)(nil),                // 49: ensue.v1.File
-	(*Hits)(nil),                // 50: ensue.v1.Hits
-	(*Symbol)(nil),              // 51: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 52: ensue.v1.LeftOut
-	(*Reference)(nil),           // 53: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 54: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 55: ensue.v1.Fix
-	nil,                         // 56: ensue.v1.Language.IdsEntry
-	nil,                         // 57: ensue.v1.EditorNames.LanguageIdsEntry
-	nil,                         // 58: ensue.v1.Suggestion.CluesEntry
+	(*FileMove)(nil),            // 35: ensue.v1.FileMove
+	(*PartialEdit)(nil),         // 36: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 37: ensue.v1.Edit
+	(*Label)(nil),               // 38: ensue.v1.Label
+	(*Block)(nil),               // 39: ensue.v1.Block
+	(*Dismissal)(nil),           // 40: ensue.v1.Dismissal
+	(*Result)(nil),              // 41: ensue.v1.Result
+	(*Suggestion)(nil),          // 42: ensue.v1.Suggestion
+	(*Question)(nil),            // 43: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 44: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 45: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 46: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 47: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 48: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 49: ensue.v1.Answer
+	(*File)(nil),                // 50: ensue.v1.File
+	(*Hits)(nil),                // 51: ensue.v1.Hits
+	(*Symbol)(nil),              // 52: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 53: ensue.v1.LeftOut
+	(*Reference)(nil),           // 54: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 55: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 56: ensue.v1.Fix
+	nil,                         // 57: ensue.v1.Language.IdsEntry
+	nil,                         // 58: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 59: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,   // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -4979,13 +5071,13 @@ var file_ensue_proto_depIdxs = []int32{
 	7,   // 5: ensue.v1.Language.async:type_name -> ensue.v1.Async
 	8,   // 6: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
 	9,   // 7: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
-	56,  // 8: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
+	57,  // 8: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
 	5,   // 9: ensue.v1.Language.spellings:type_name -> ensue.v1.Spelling
 	10,  // 10: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
 	12,  // 11: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
 	15,  // 12: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
 	14,  // 13: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	57,  // 14: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	58,  // 14: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
 	25,  // 15: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
 	26,  // 16: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
 	28,  // 17: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
@@ -5029,58 +5121,59 @@ var file_ensue_proto_depIdxs = []int32{
 	0,   // 55: ensue.v1.Import.statement:type_name -> ensue.v1.Span
 	0,   // 56: ensue.v1.Import.list:type_name -> ensue.v1.Span
 	33,  // 57: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	48,  // 58: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	42,  // 59: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	40,  // 60: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	36,  // 61: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	39,  // 62: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	36,  // 63: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	35,  // 64: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	49,  // 58: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	43,  // 59: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	41,  // 60: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	37,  // 61: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	40,  // 62: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	37,  // 63: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	36,  // 64: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
 	34,  // 65: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
-	0,   // 66: ensue.v1.Paste.span:type_name -> ensue.v1.Span
-	0,   // 67: ensue.v1.Paste.source:type_name -> ensue.v1.Span
-	36,  // 68: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,   // 69: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	38,  // 70: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	37,  // 71: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,   // 72: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,   // 73: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,   // 74: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	41,  // 75: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,   // 76: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	58,  // 77: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	43,  // 78: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	44,  // 79: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	46,  // 80: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	46,  // 81: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	47,  // 82: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	54,  // 83: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,   // 84: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	45,  // 85: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,   // 86: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	49,  // 87: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	50,  // 88: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	51,  // 89: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	54,  // 90: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	55,  // 91: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,   // 92: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	17,  // 93: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	53,  // 94: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	52,  // 95: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,   // 96: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,   // 97: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,   // 98: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,   // 99: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	16,  // 100: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	31,  // 101: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,   // 102: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	17,  // 103: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	32,  // 104: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	102, // [102:105] is the sub-list for method output_type
-	99,  // [99:102] is the sub-list for method input_type
-	99,  // [99:99] is the sub-list for extension type_name
-	99,  // [99:99] is the sub-list for extension extendee
-	0,   // [0:99] is the sub-list for field type_name
+	35,  // 66: ensue.v1.Pass.moves:type_name -> ensue.v1.FileMove
+	0,   // 67: ensue.v1.Paste.span:type_name -> ensue.v1.Span
+	0,   // 68: ensue.v1.Paste.source:type_name -> ensue.v1.Span
+	37,  // 69: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,   // 70: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	39,  // 71: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	38,  // 72: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,   // 73: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,   // 74: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,   // 75: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	42,  // 76: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,   // 77: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	59,  // 78: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	44,  // 79: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	45,  // 80: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	47,  // 81: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	47,  // 82: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	48,  // 83: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	55,  // 84: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,   // 85: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	46,  // 86: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,   // 87: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	50,  // 88: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	51,  // 89: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	52,  // 90: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	55,  // 91: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	56,  // 92: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,   // 93: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	17,  // 94: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	54,  // 95: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	53,  // 96: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,   // 97: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,   // 98: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,   // 99: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,   // 100: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	16,  // 101: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	31,  // 102: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,   // 103: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	17,  // 104: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	32,  // 105: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	103, // [103:106] is the sub-list for method output_type
+	100, // [100:103] is the sub-list for method input_type
+	100, // [100:100] is the sub-list for extension type_name
+	100, // [100:100] is the sub-list for extension extendee
+	0,   // [0:100] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -5096,7 +5189,7 @@ func file_ensue_proto_init() {
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[42].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[43].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -5110,7 +5203,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   59,
+			NumMessages:   60,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
