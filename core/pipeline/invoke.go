@@ -20,6 +20,9 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 	r.stage(suggest.StageInvoke, func(stage *suggest.Stage) {
 		r.trace.ByRules = r.triggersByRules(ctx)
 		r.trace.Triggers = maps.Clone(r.trace.ByRules)
+		if len(r.in.Edits) == 0 { // a file has moved
+			return
+		}
 		for trigger := range r.policy.Invoke {
 			r.trace.Triggers[trigger] = r.trace.Triggers[trigger] || r.policy.InvokeAll
 		}
@@ -49,9 +52,10 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 
 func (r *run) triggersByRules(ctx context.Context) map[sdk.Trigger]bool {
 	holds := map[sdk.Trigger]bool{
-		sdk.EveryEdit:      true,
+		sdk.EveryEdit:      len(r.in.Edits) > 0,
+		sdk.FileMoved:      len(r.in.Moves) > 0,
 		sdk.Pasting:        len(r.in.Pastes) > 0,
-		sdk.NewDiagnostics: len(r.in.Diagnostics(ctx, nil)) > 0,
+		sdk.NewDiagnostics: len(r.in.Edits) > 0 && len(r.in.Diagnostics(ctx, nil)) > 0,
 	}
 	for _, edit := range r.in.Edits {
 		f := r.in.Snapshot.File(edit.Path)

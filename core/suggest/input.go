@@ -25,6 +25,8 @@ type Input struct {
 	Snapshot *workspace.Snapshot
 	// Edits are the recent edits, newest first. After the pipeline's first stage they are the finished ones alone.
 	Edits []sdk.Edit
+	// Moves are the files that have recently moved, newest first. There may be some and no edit.
+	Moves []sdk.FileMove
 	// Complete says that the edits are of a whole change that its author takes for done. They have their labels
 	// already, which were made with all of it in view.
 	Complete bool
@@ -84,20 +86,30 @@ func (in *Input) Text(path string) string {
 	return ""
 }
 
-// LastEdit returns the place of the newest edit, which has no path if there is none.
+// LastEdit returns the place of the newest edit, or else the start of the file that moved last.
+// It has no path if there is neither.
 func (in *Input) LastEdit() Place {
+	if len(in.Edits) == 0 && len(in.Moves) > 0 {
+		return Place{Path: in.Moves[0].To}
+	}
 	if len(in.Edits) == 0 {
 		return Place{}
 	}
 	return Place{Path: in.Edits[0].Path, Span: in.Edits[0].Span}
 }
 
-// Edit returns the edit with an ID, or the newest if none has it. There must be an edit.
+// Edit returns the edit with an ID, or the newest if none has it. The move of a file counts as an empty edit at its
+// start. There must be an edit or a move.
 func (in *Input) Edit(id int) sdk.Edit {
 	for _, edit := range in.Edits {
 		if edit.ID == id {
 			return edit
 		}
+	}
+	moved := slices.IndexFunc(in.Moves, func(move sdk.FileMove) bool { return move.ID == id })
+	if moved >= 0 || len(in.Edits) == 0 {
+		move := in.Moves[max(moved, 0)]
+		return sdk.Edit{ID: move.ID, Path: move.To}
 	}
 	return in.Edits[0]
 }

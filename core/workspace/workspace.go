@@ -37,6 +37,7 @@ type Workspace struct {
 	outside  map[string]*Rules       // for the buffers that no root holds, by their own root
 	scanning int                     // the roots whose first scan is under way
 	watcher  *watcher
+	moves    moveTracker
 }
 
 // New returns an empty workspace. It calls changed, on a goroutine of its own,
@@ -201,7 +202,7 @@ func (w *Workspace) reread(path string) bool {
 }
 
 // store sets or, for nil, removes a file of the index, and records why it is left out, if it is.
-// It reports whether the text that the workspace has for the path changed.
+// It reports whether the text that the workspace has for the path changed, or a file may have moved.
 func (w *Workspace) store(path string, f *File, why omission) (changed bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -233,7 +234,8 @@ func (w *Workspace) store(path string, f *File, why omission) (changed bool) {
 		w.disk[path] = f
 	}
 	_, open := w.buffers[path]
-	return !open
+	mayHaveMoved := w.noteMove(path, old, f)
+	return !open || mayHaveMoved
 }
 
 // prune forgets the files and folders in dir that keep refuses.

@@ -5,7 +5,7 @@ package sdk
 const FileMoved Trigger = "file-moved"
 
 // A FileMove says that the user has renamed a file or moved it, in the editor or outside. A folder that moves gives
-// one for each file. What a checkout or a pull moves is left out.
+// one for each file. A checkout or a pull may give some too, after which nothing is left to do.
 //
 // The editor may still have a buffer for From, which the host then gives as a file of the project.
 type FileMove struct {
