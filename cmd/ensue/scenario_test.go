@@ -13,6 +13,7 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/clone"
 	"github.com/ensue-lsp/ensue/compositions/defuse"
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
+	"github.com/ensue-lsp/ensue/compositions/migration"
 	"github.com/ensue-lsp/ensue/compositions/rename"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/core/scenario"
@@ -50,6 +51,7 @@ var builtIn = fixture.Setup{
 		clone.Composition,
 		defuse.Composition,
 		diagnostics.Composition,
+		migration.Composition,
 		rename.Composition,
 	},
 	Adapters: []sdk.Adapter{
