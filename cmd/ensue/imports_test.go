@@ -65,7 +65,7 @@ var layers = []rule{
 
 	// The engine.
 	{"core/session", `core/pipeline core/complete core/host core/policy core/config core/claim core/endpoint
-		core/suggest core/history core/workspace core/registry models/...` + basics},
+		core/suggest core/history core/workspace core/registry core/git models/...` + basics},
 	{"core/pipeline", "core/git core/host core/policy core/label core/suggest core/history core/workspace" + basics},
 	{"core/complete", "models/ghost core/endpoint core/suggest core/history core/workspace" + basics},
 	{"core/host", "core/suggest core/resolve core/workspace" + basics},

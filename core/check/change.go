@@ -156,12 +156,11 @@ func (c *Change) readOverlay(ctx context.Context, repo git.Repo, commit string) 
 
 // leaveOutMovedSecrets drops the files that were moved from a private path. Their earlier lines must go nowhere.
 func (c *Change) leaveOutMovedSecrets(exclude []string) {
-	wasMoved := func(f git.Revised) bool { return f.OldPath != f.Path }
-	if !slices.ContainsFunc(c.Files, wasMoved) {
+	if !slices.ContainsFunc(c.Files, git.Revised.HasMoved) {
 		return
 	}
 	rules := workspace.NewRules(c.Root, exclude...)
-	c.Files = slices.DeleteFunc(c.Files, func(f git.Revised) bool { return wasMoved(f) && rules.Private(f.OldPath) })
+	c.Files = slices.DeleteFunc(c.Files, func(f git.Revised) bool { return f.HasMoved() && rules.Private(f.OldPath) })
 }
 
 // ownExclusions returns the files of a snapshot that the checked version excludes by a list which the work tree

@@ -44,6 +44,8 @@ func startWithServer(ctx context.Context, change *Change, options Options) (*ses
 	cmd := exec.CommandContext(ctx, options.Server[0], options.Server[1:]...)
 	cmd.Dir = change.Root
 	peer := server.Start(cmd, io.Discard)
+	// The change is reviewed whole, so the session need not carry on from it.
+	options.Session.Settings.Disable = append(slices.Clip(options.Session.Settings.Disable), session.Uncommitted)
 	sessions := make(chan *session.Session, 1)
 	options.Session.Started = func(s *session.Session) { sessions <- s }
 

@@ -2,10 +2,12 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -106,4 +108,46 @@ func wasMovedTo(gone Revised, path string) bool {
 func (r Repo) IsShallow(ctx context.Context) bool {
 	answer, _ := r.run(ctx, "rev-parse", "--is-shallow-repository")
 	return answer == "true\n"
+}
+
+// HasMoved reports whether the file had another path before.
+func (f Revised) HasMoved() bool { return f.Path != f.OldPath }
+
+// ErrInProgress says that git is changing the work tree, or has stopped in a merge or the like.
+var ErrInProgress = errors.New("git is in the middle of something")
+
+// staleLock is the age from which a lock was more likely left by a git that was killed.
+const staleLock = time.Minute
+
+// IsBusy reports whether a git command is changing the checkout at top just now.
+func IsBusy(top string) bool {
+	own, _ := gitDirs(top)
+	info, err := os.Stat(filepath.Join(own, "index.lock"))
+	return err == nil && time.Since(info.ModTime()) < staleLock
+}
+
+// OwnChange returns the files of the checkout at top that its user has changed since HEAD. Before a first commit there
+// are none, and in a merge or a conflict they cannot be told from git's.
+func OwnChange(ctx context.Context, top string) ([]Revised, error) {
+	r := Repo{Top: top}
+	r.Dir, _ = gitDirs(top)
+	// Unlike the commands below, this one refuses a repository that belongs to another user.
+	head, err := output(commandIn(ctx, top, "rev-parse", "--verify", "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.RevisedInWorkTree(ctx)
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	unmerged, err := r.Unmerged(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A checkout writes the files first and moves HEAD last.
+	headAfter, _ := output(commandIn(ctx, top, "rev-parse", "--verify", "HEAD"))
+	if len(unmerged) > 0 || r.Operation() != "" || headAfter != head {
+		return nil, ErrInProgress
+	}
+	return files, nil
 }

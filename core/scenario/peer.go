@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/replay"
 )
@@ -44,14 +43,16 @@ func (s *Scenario) PlayWith(ctx context.Context, stage Stage, start func(root st
 			return err
 		}
 	}
-	peer, err := start(p.root)
-	if err != nil {
-		return err
+	if s.committed {
+		if err := p.commitAll(ctx); err != nil {
+			return err
+		}
 	}
-	p.Editor = editor.Attach(peer.To, peer.From, p.root)
-	defer peer.Wait()
-	defer p.Quit()
-	if err := p.Initialize(ctx, s.capabilities, editor.Offline); err != nil {
+	p.start = start
+	p.capabilities = s.capabilities
+	p.disconnect = func() {}
+	defer func() { p.disconnect() }()
+	if err := p.connect(ctx); err != nil {
 		return err
 	}
 	for _, step := range s.steps {

@@ -25,7 +25,9 @@ type Scenario struct {
 	// NeedsServer and Serverless say that it holds only with a server, or only without.
 	NeedsServer, Serverless bool
 	// onlyPauses leaves it to the invoker whether an edit is finished.
-	onlyPauses   bool
+	onlyPauses bool
+	// committed makes the project a git repository whose first commit has its files.
+	committed    bool
 	capabilities string
 	flags        []string
 	files        []txtar.File
@@ -59,6 +61,8 @@ func Load(path string) (*Scenario, error) {
 			s.NeedsServer = true
 		case line == "only pauses":
 			s.onlyPauses = true
+		case line == "committed":
+			s.committed = true
 		case line == "no server":
 			s.Serverless = true
 		case len(words) == 2 && words[0] == "without":
@@ -115,6 +119,11 @@ func (s *Scenario) Play(ctx context.Context, stage Stage) error {
 type play struct {
 	Stage
 	*editor.Editor
+	// start, capabilities and disconnect are what it takes to restart.
+	start        func(root string) (Peer, error)
+	capabilities string
+	disconnect   func()
+
 	root       string
 	prepared   bool
 	onlyPauses bool

@@ -42,6 +42,8 @@ func (s *Session) prepare(path string) {
 func (s *Session) Close(path string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	content, _ := s.workspace.Text(path)
+	s.endTyping(path, content)
 	s.workspace.CloseBuffer(path)
 	if claims := s.claims.Load(); claims != nil {
 		claims.Release(path)
@@ -75,6 +77,7 @@ func (s *Session) Change(path, content string) {
 	if isOnDisk(path, content) {
 		origin = history.Disk
 	}
+	s.noteBufferChange(&r, origin)
 	if atNewPlace := s.history.Change(path, before, content, origin); atNewPlace {
 		s.feedback.dismiss(s.history.TakeUndone(), func(other string) (string, bool) {
 			if other == path {
@@ -154,6 +157,7 @@ func (s *Session) diskChanged() {
 	defer s.mu.Unlock()
 	s.syncWithWorkspace()
 	s.runSoon()
+	s.lookSoon()
 }
 
 // syncWithWorkspace brings all that refers to a text in line with changes that were not the user's.
@@ -171,7 +175,30 @@ func (s *Session) syncWithWorkspace() {
 	}
 }
 
-// syncFile does the same for one file. Apply all may open thousands, so opening one must not look at the others.
+// syncedSnapshot returns the project with the texts that the history's edits lie in. The workspace reads a file that
+// has changed on disk a moment before it tells the session.
+func (s *Session) syncedSnapshot() *workspace.Snapshot {
+	// A tool that never stops writing must not hold the session up.
+	const maxRounds = 3
+	snapshot := s.workspace.Snapshot()
+	isCurrent := func(path string) bool {
+		f := snapshot.File(path)
+		return f == nil || s.history.HasText(path, f.Text)
+	}
+	for range maxRounds {
+		outdated := slices.DeleteFunc(s.history.Paths(), isCurrent)
+		if len(outdated) == 0 {
+			break
+		}
+		for _, path := range outdated {
+			s.syncFile(path)
+		}
+		snapshot = s.workspace.Snapshot()
+	}
+	return snapshot
+}
+
+// syncFile brings one file in line. Apply all may open thousands, so opening one must not look at the others.
 func (s *Session) syncFile(path string) {
 	s.refreshGhostIndex()
 	after, exists := s.workspace.Text(path)

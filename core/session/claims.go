@@ -21,15 +21,19 @@ func (s *Session) Share(editor string) {
 func (s *Session) inEditor() bool { return s.claims.Load() != nil }
 
 func (s *Session) claim(path string) {
-	rank := rankNoServer
-	if s.parser.DescribeServer(s.options.Server, path).Command != "" {
-		rank = rankKnownServer
-	} else if s.options.Server != nil {
-		rank = rankOtherServer
-	}
 	if claims := s.claims.Load(); claims != nil {
-		claims.Take(path, rank)
+		claims.Take(path, s.claimRank(path))
 	}
+}
+
+func (s *Session) claimRank(path string) int {
+	switch {
+	case s.parser.DescribeServer(s.options.Server, path).Command != "":
+		return rankKnownServer
+	case s.options.Server != nil:
+		return rankOtherServer
+	}
+	return rankNoServer
 }
 
 // yields reports whether another ensue makes the suggestions for a buffer.

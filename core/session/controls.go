@@ -11,11 +11,15 @@ import (
 // AddRoot adds a folder to the project, and applies its settings.
 func (s *Session) AddRoot(dir string) {
 	s.workspace.AddRoot(dir, s.applyProjectSettings(dir)...)
+	s.carryOnIn(dir)
 }
 
 // RemoveRoot takes a folder out of the project.
 func (s *Session) RemoveRoot(dir string) {
 	s.workspace.RemoveRoot(dir)
+	s.mu.Lock()
+	delete(s.carry.roots, dir)
+	s.mu.Unlock()
 	s.diskChanged()
 }
 

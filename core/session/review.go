@@ -18,7 +18,7 @@ const (
 	reviewDiagnosticsWait = 3 * time.Second
 	// The generator reads the places that may reach this confidence, and a review keeps candidates down to the other.
 	reviewGenerated = 0.15
-	reviewLeast     = 0.04
+	reviewLeast     = 0.025
 	indexPoll       = 2 * time.Millisecond
 )
 
@@ -44,15 +44,24 @@ func (s *Session) Review(
 	if err != nil {
 		return suggest.Review{}, err
 	}
-	diagnostics := s.diagnosticsOf(ctx, change)
-	in := s.Input(Request{})
-	in.Snapshot = snapshot
-	in.Diagnostics = func(context.Context, []string) []suggest.FileDiagnostic { return diagnostics }
-
+	in := s.wholeInput(snapshot, s.diagnosticsOf(ctx, change))
 	budget := pipeline.Budget{Policy: *s.options.Policy, ServerWait: reviewWait, MinConfidence: new(reviewGenerated)}
 	// The invoker only saves time, and has never seen a whole change.
 	budget.Policy.InvokeAll = true
 	return s.pipeline.Review(ctx, in, change, budget, reviewLeast)
+}
+
+// wholeInput returns the input for a whole change, still without its edits. It has nothing of the user's typing.
+func (s *Session) wholeInput(snapshot *workspace.Snapshot, diagnostics []suggest.FileDiagnostic) *suggest.Input {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &suggest.Input{
+		Snapshot:    snapshot,
+		Shown:       &suggest.Set{},
+		Disabled:    s.settings.Disable,
+		Server:      s.options.Server,
+		Diagnostics: func(context.Context, []string) []suggest.FileDiagnostic { return diagnostics },
+	}
 }
 
 // diagnosticsOf returns the server's diagnostics that name a word which a change has added or removed. It first gives

@@ -67,6 +67,7 @@ func (s *Session) Input(request Request) *suggest.Input {
 }
 
 func (s *Session) newInput(request Request) *suggest.Input {
+	snapshot := s.syncedSnapshot()
 	s.history.Settle()
 	s.moveCursor(request.Cursor)
 	if request.Finish {
@@ -74,7 +75,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 	}
 	s.feedback.dismiss(s.history.TakeUndone(), s.workspace.Text)
 	in := &suggest.Input{
-		Snapshot:    s.workspace.Snapshot(),
+		Snapshot:    snapshot,
 		Cursor:      request.Cursor,
 		Intent:      feature.CleanIntent(cmp.Or(request.Intent, s.intent)),
 		Files:       request.Files,
@@ -179,8 +180,10 @@ func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set 
 	for _, suggestion := range s.shown.All {
 		known[suggestion.Change] = suggestion
 	}
-	answer := s.adopt(result.Answer, known)
-	display := s.adopt(result.Display, known)
+	s.carry.asked = s.carry.asked || r.request.Finish
+	wantsAll := s.carry.asked || r.request.MinConfidence != nil
+	answer := s.adopt(s.withoutUnasked(result.Answer, trace.Input, wantsAll), known)
+	display := s.adopt(s.withoutUnasked(result.Display, trace.Input, s.carry.asked), known)
 	if result.Partial {
 		// The suggestions of the slow sources stay until those have answered.
 		display = withEarlier(display, s.shown)

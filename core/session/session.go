@@ -77,6 +77,7 @@ type Session struct {
 	endpoint    endpointState
 	ghost       *ghostState // nil unless the editor shows ghost text
 	drafts      draftState
+	carry       carryState
 	shown       *suggest.Set
 	// cursor is where the editor last had it. It has no path after a change, until the editor tells again.
 	cursor suggest.Place

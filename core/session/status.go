@@ -30,7 +30,7 @@ func (s *Session) Status() Status {
 		Goroutines: runtime.NumGoroutine(),
 	}
 	status.Ready, status.Files = s.workspace.Ready()
-	status.Ready = status.Ready && s.isGhostIndexCurrent()
+	status.Ready = status.Ready && s.isGhostIndexCurrent() && s.hasLooked()
 	if s.starting > 0 { // asking for the plugins or the models would wait for them
 		status.Ready = false
 		return status
