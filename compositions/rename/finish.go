@@ -56,12 +56,47 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s *symbol, alone 
 		return append([]sdk.Suggestion{notice}, p.vetoAll(quoting)...), nil
 	}
 	p.addReferences(alone)
+	if lead, ok := p.declarationFirst(); ok {
+		return append([]sdk.Suggestion{lead}, p.vetoAllBut(lead, quoting)...), nil
+	}
 	p.addProse(quoting)
 	if len(p.deductions) > 0 {
 		p.doubts = nil
 	}
 	// The host takes only so many, so those that matter most come first.
 	return slices.Concat(p.leftOut(), p.deductions, p.pointers, p.doubts, p.guesses, p.vetoes), nil
+}
+
+// maxPlacesFromUse is how many places are offered at once on the word of one changed use.
+const maxPlacesFromUse = 3
+
+// declarationFirst returns the change of the declaration, if one use alone has the new name and many places would
+// follow. In commits, such a name is more often something that is yet to be written or imported. The declaration asks
+// the user which it is, and once they have taken it, all else is certain.
+func (p *plan) declarationFirst() (sdk.Suggestion, bool) {
+	s := p.symbol
+	if s.belief != atUse || len(p.swaps) > 1 || len(p.deductions) <= maxPlacesFromUse {
+		return sdk.Suggestion{}, false
+	}
+	i := slices.IndexFunc(p.deductions, func(next sdk.Suggestion) bool {
+		return slices.ContainsFunc(s.declarations, func(d declaration) bool {
+			return d.file.Path == next.Path && d.NameSpan == next.Span && d.Kind != sdk.Constructor
+		})
+	})
+	if i < 0 {
+		return sdk.Suggestion{}, false
+	}
+	lead := expected(p.deductions[i])
+	lead.Guess = true
+	lead.Reason += fmt.Sprintf("; take this, and %d more places follow", len(p.deductions)-1)
+	return lead, true
+}
+
+// vetoAllBut is [plan.vetoAll] for all places but that of one suggestion.
+func (p *plan) vetoAllBut(allowed sdk.Suggestion, others []*sdk.File) []sdk.Suggestion {
+	return slices.DeleteFunc(p.vetoAll(others), func(veto sdk.Suggestion) bool {
+		return veto.Path == allowed.Path && veto.Span == allowed.Span
+	})
 }
 
 // The reason names the declaration where it can, since that is what was renamed.
