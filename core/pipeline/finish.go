@@ -43,7 +43,7 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 	if typing.ID == 0 || r.in.TypesSuggestion || typing.Form == sdk.CommentedOut {
 		return suggest.Progress{}, nil
 	}
-	if r.stopsAtUnderscore(typing) || r.typesBeforeParameter(ctx, typing) {
+	if r.stopsAtUnderscore(typing) || r.typesBeforeName(ctx, typing) {
 		return suggest.Progress{}, nil
 	}
 	var failure error
@@ -68,20 +68,29 @@ func (r *run) stopsAtUnderscore(typing *history.Typing) bool {
 	return typing.LastInserted == "_" && !text.IsWord(rest)
 }
 
-// typesBeforeParameter reports whether the cursor joins a word to the front of a parameter. That is the start of a
-// new first parameter: ctx before it is no rename to ctxit, though max before Size may be one.
-func (r *run) typesBeforeParameter(ctx context.Context, typing *history.Typing) bool {
+// typesBeforeName reports whether the cursor joins a word to the front of a name, where something new begins: a
+// keyword, a first parameter, or the same name once more. Typing if before ready is no rename to ifready, though sub
+// before total and max before Size may be one.
+func (r *run) typesBeforeName(ctx context.Context, typing *history.Typing) bool {
 	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
-	return slices.ContainsFunc(f.Facts.Decls, func(decl sdk.Decl) bool {
-		name := decl.NameSpan
-		if decl.Kind != sdk.Parameter || typing.Cursor <= name.Start || typing.Cursor >= name.End {
-			return false
-		}
-		typed := f.Text[name.Start:typing.Cursor]
-		old := f.Text[typing.Cursor:name.End]
-		isJoined := len(text.LowerParts(typed+old)) < len(text.LowerParts(typed))+len(text.LowerParts(old))
-		return isJoined && len(text.Find(typing.Before, old)) > 0
-	})
+	name := text.Span{Start: min(typing.Cursor, len(f.Text)), End: min(typing.Cursor, len(f.Text))}
+	for name.Start > 0 && text.IsWordByte(f.Text[name.Start-1]) {
+		name.Start--
+	}
+	for name.End < len(f.Text) && text.IsWordByte(f.Text[name.End]) {
+		name.End++
+	}
+	if typing.Cursor <= name.Start || typing.Cursor >= name.End {
+		return false
+	}
+	typed := f.Text[name.Start:typing.Cursor]
+	old := f.Text[typing.Cursor:name.End]
+	isJoined := len(text.LowerParts(typed+old)) < len(text.LowerParts(typed))+len(text.LowerParts(old))
+	if !isJoined || len(text.Find(typing.Before, old)) == 0 {
+		return false
+	}
+	decl := f.Facts.DeclAt(name.Start)
+	return decl != nil && decl.Kind == sdk.Parameter || f.Language.IsKeyword(typed) || typed == old
 }
 
 // looksUnfinished stands in for the invoker. It knows only the plain cases.

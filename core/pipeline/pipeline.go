@@ -106,6 +106,10 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 	var candidates []suggest.Scored
 	if len(r.in.Edits) > 0 {
 		r.models = p.Models(r.in)
+		if r.holdsGuessesBack() { // and all that they write is guesses
+			r.models.Generator = nil
+			r.budget.Endpoint = nil
+		}
 		proposed := r.propose(ctx)
 		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
 	}

@@ -15,10 +15,17 @@ func (p Policy) Threshold(c suggest.Scored) float64 {
 		threshold = p.GuessThreshold()
 	}
 	if c.FromModel && !c.HasText() {
-		// The locator's places need the same share more, whatever the user has set.
-		threshold += (1 - threshold) * (p.LocatorPlace - p.Guess) / (1 - p.Guess)
+		threshold = p.raised(threshold, p.LocatorPlace)
+	}
+	if c.Midway && c.Ranked && !c.Evident && !c.Confirmed {
+		threshold = p.raised(threshold, p.MidwayGuess)
 	}
 	return threshold
+}
+
+// raised lifts a threshold by the share by which stricter lies above Guess, so that it follows the user's setting.
+func (p Policy) raised(threshold, stricter float64) float64 {
+	return threshold + (1-threshold)*(stricter-p.Guess)/(1-p.Guess)
 }
 
 // GuessThreshold returns what the ranker must give a guess.

@@ -19,6 +19,7 @@ func rankerSays(confidence float64) suggest.Score {
 }
 
 func TestEachKindHasItsThreshold(t *testing.T) {
+	midway := func(c *suggest.Scored) { c.Midway = true }
 	for _, c := range []struct {
 		name      string
 		candidate suggest.Scored
@@ -29,6 +30,7 @@ func TestEachKindHasItsThreshold(t *testing.T) {
 		{"a ranked deduction", deduction(1, "x", 0, ranked), 0, 0.3},
 		{"a guess without the ranker", guess(1, "x", 0), 0, 0.3},
 		{"a ranked guess", guess(1, "x", 0, ranked), 0, 0.37},
+		{"a guess while the edit may go on", guess(1, "x", 0, ranked, midway), 0, 0.55},
 		{"a model's text", guess(1, "x", 0, ranked, byModel), 0, 0.37},
 		{"a composition's place", guess(1, "", 0, ranked, jump), 0, 0.37},
 		{"the locator's place", guess(1, "", 0, ranked, jump, byModel), 0, 0.51},

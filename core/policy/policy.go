@@ -15,6 +15,9 @@ type Policy struct {
 	Plausible float64
 	// Guess is what the ranker must give a guess.
 	Guess float64
+	// MidwayGuess is what it must give one while the edit in progress may well go on. A wrong guess then interrupts
+	// the typing, and a right one is still there at the next pause.
+	MidwayGuess float64
 	// LocatorPlace is what it must give a place that only the locator found. Such a place has no text and only a
 	// vague reason, so a wrong one costs the user more reading.
 	LocatorPlace float64
@@ -43,8 +46,8 @@ type Policy struct {
 	// Whole is the probability that nothing is left to change around the cursor from which guesses follow too, and
 	// not only deductions. A guess repeats all of an edit, so it is wrong until the edit is whole.
 	Whole float64
-	// EvidentWhole is that probability for a guess that is shown as evident, against the ranker's word.
-	EvidentWhole float64
+	// LikelyWhole is that probability below which a guess needs MidwayGuess, and cannot count as evident.
+	LikelyWhole float64
 	// SurelyWhole is that probability for a place at which the user has typed on past a guess.
 	SurelyWhole float64
 	// Invoke is the invoker's probability from which the compositions of a trigger run. On the tuning repositories,
@@ -78,6 +81,7 @@ func Default() Policy {
 	return Policy{
 		Plausible:     0.3,
 		Guess:         0.37,
+		MidwayGuess:   0.55,
 		LocatorPlace:  0.51,
 		EvidentGuess:  0.15,
 		BlockingPlace: 0.5,
@@ -90,10 +94,10 @@ func Default() Policy {
 		MaxBias:     2,
 		Distrust:    1.5,
 
-		Finished:     0.1,
-		Whole:        0.2,
-		EvidentWhole: 0.4,
-		SurelyWhole:  0.8,
+		Finished:    0.1,
+		Whole:       0.2,
+		LikelyWhole: 0.4,
+		SurelyWhole: 0.8,
 		Invoke: map[sdk.Trigger]float64{
 			sdk.VariableRename: 0.03,
 			sdk.FunctionRename: 0.03,

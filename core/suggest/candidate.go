@@ -43,8 +43,10 @@ type Candidate struct {
 	// Prior is the confidence that its source states, less what a guess loses by being passed over.
 	Prior  float64
 	Passes int
-	// Tentative says that it cannot count as evident: the edit in progress may well go on, or no adapter knows the
-	// file, and then nothing can tell a whole edit or check the guess's syntax.
+	// Midway says that it is a guess, and that the edit in progress may well go on.
+	Midway bool
+	// Tentative says that it cannot count as evident: it comes midway, or no adapter knows the file, and then
+	// nothing can tell a whole edit or check the guess's syntax.
 	Tentative bool
 
 	Reason    string
