@@ -66,10 +66,12 @@ var layers = []rule{
 	// The engine.
 	{"core/session", `core/pipeline core/complete core/host core/policy core/config core/claim core/endpoint
 		core/suggest core/history core/workspace core/registry core/git models/...` + basics},
-	{"core/pipeline", "core/git core/host core/policy core/label core/suggest core/history core/workspace" + basics},
+	{"core/pipeline", `core/git core/host core/policy core/label core/instruction core/suggest core/history
+		core/workspace` + basics},
 	{"core/complete", "models/ghost core/endpoint core/suggest core/history core/workspace" + basics},
 	{"core/host", "core/suggest core/resolve core/workspace" + basics},
 	{"core/policy", "core/suggest" + sdkOnly},
+	{"core/instruction", sdkOnly},
 	{"core/label", "core/endpoint core/workspace core/git github.com/fatih/color" + basics},
 	{"core/config", "core/endpoint core/workspace github.com/pelletier/go-toml/v2/..." + basics},
 	{"core/claim", "github.com/gofrs/flock"},

@@ -29,10 +29,12 @@ func rewriteCommand(s *settings) *cobra.Command {
 	var anyway bool
 	cmd := &cobra.Command{
 		Use:   "rewrite [flags] FILE:START-END",
-		Short: "Print the generator's edit for some lines as a patch",
+		Short: "Print an edit of some lines as a patch",
 		Long: `Rewrite prints an edit of the lines from START to END, counted from 1. It changes no file.
 
-Without --instruction, a comment directly above the lines is the instruction.`,
+Without --instruction, a comment directly above the lines is the instruction. One that spells the edit out is
+carried out exactly: rename A to B, replace A with B, set A to B, swap A and B, pass A to F, remove A from F.
+Most others need an endpoint.`,
 		Example:               "  ensue rewrite cart.go:40-42 --instruction 'rename total to sum' | git apply",
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -52,7 +54,7 @@ Without --instruction, a comment directly above the lines is the instruction.`,
 			if err != nil {
 				return err
 			}
-			request := session.RewriteRequest{Intent: instruction, Comment: instruction == "", Endpoint: true}
+			request := session.RewriteRequest{Instruction: instruction, Comment: true, Endpoint: true}
 			return failed(rewrite(cmd.Context(), options, parts[1], first, last, request, anyway))
 		},
 	}
@@ -89,10 +91,14 @@ func rewrite(
 		return err
 	}
 	if answer.Trouble != "" {
-		fmt.Fprintln(os.Stderr, "ensue:", answer.Trouble)
+		fmt.Fprintln(os.Stderr, "ensue:", phrase.Lines(answer.Trouble))
 	}
-	if len(answer.Candidates) == 0 || answer.Candidates[0].Confidence < policy.Default().GoodRewrite && !anyway {
-		fmt.Fprintln(os.Stderr, "ensue: there is no good rewrite for these lines; --instruction may help, and --any prints the best guess")
+	if len(answer.Candidates) == 0 {
+		fmt.Fprintln(os.Stderr, "ensue: there is no good rewrite for these lines")
+		return nil
+	}
+	if answer.Candidates[0].Confidence < policy.Default().GoodRewrite && !anyway {
+		fmt.Fprintln(os.Stderr, "ensue: there is no good rewrite for these lines; --any prints the best guess")
 		return nil
 	}
 	now := string(stored[:len(stored)-len(content)]) + text.Apply(content, answer.Candidates[0].Change(content, span))

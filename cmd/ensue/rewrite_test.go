@@ -85,7 +85,7 @@ func TestRewritePrintsAPatchThatApplies(t *testing.T) {
 		"café a.py": saved("def f(items):\n    return total(items)\n"), ".env": "KEY=1\n", "long.py": strings.Repeat("a = 1\n", 300),
 		"own.toml": endpointOf(t, http.StatusOK, "```\n    return sum(items)\n```"),
 	})
-	for _, flags := range [][]string{{"--any"}, {"--config", "own.toml"}} {
+	for _, flags := range [][]string{nil, {"--config", "own.toml"}} {
 		testbed.Git(t, dir, "checkout", ".")
 		patch, stderr, _ := run(t, dir, append([]string{"rewrite", "café a.py:2", "--instruction", "rename total to sum"}, flags...)...)
 		contains(t, patch+stderr, "-    return total(items)\r\n")
@@ -102,6 +102,27 @@ func TestRewritePrintsAPatchThatApplies(t *testing.T) {
 		_, stderr, status := run(t, dir, "rewrite", lines)
 		if contains(t, stderr, message); status == 0 {
 			t.Errorf("%s: status 0", lines)
+		}
+	}
+}
+
+func TestRewritePrintsNoPatchThatIgnoresItsInstruction(t *testing.T) {
+	testbed.NeedLibrary(t)
+	t.Parallel()
+	dir := t.TempDir()
+	testbed.Write(t, dir, map[string]string{
+		"a.py": "def f(items):\n    # use len instead of count\n    n = count(items)\n    return n\n",
+	})
+	patch, _, _ := run(t, dir, "rewrite", "a.py:3-4")
+	contains(t, patch, "+    n = len(items)\n")
+	for instruction, message := range map[string]string{
+		"make this thread-safe": "name a larger one as endpoint.url",
+		"rename total to sum":   "these lines have no `total`",
+		"replace n with `1 +`":  "would no longer parse",
+	} {
+		patch, stderr, _ := run(t, dir, "rewrite", "a.py:3-4", "--any", "--instruction", instruction)
+		if contains(t, stderr, message); patch != "" {
+			t.Errorf("%s gave\n%s", instruction, patch)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,8 +17,9 @@ import (
 // A RewriteRequest asks for the new text of some lines.
 type RewriteRequest struct {
 	suggest.Place        // whole lines, or empty for an insertion
-	Intent        string // the user's standing one if empty
-	Comment       bool   // a comment directly above the lines is the intent
+	Intent        string // a hint; the user's standing one if empty
+	Instruction   string // what must be done with these lines, if it is not empty
+	Comment       bool   // a comment directly above the lines is the instruction
 	Endpoint      bool   // also wait for the user's endpoint, if they have one
 	// GeneratorOnly leaves the compositions out.
 	GeneratorOnly bool
@@ -50,8 +50,13 @@ func (s *Session) Rewrite(request RewriteRequest) func(context.Context) (suggest
 				in.Disabled = append(in.Disabled, composition.Name)
 			}
 		}
-		if request.Comment {
-			in.Intent = cmp.Or(commentAbove(s.parser.Parse(ctx, f), request.Span.Start), in.Intent)
+		instruction := request.Instruction
+		if instruction == "" && request.Comment {
+			instruction = commentAbove(s.parser.Parse(ctx, f), request.Span.Start)
+		}
+		if instruction != "" {
+			in.Intent = instruction
+			return s.pipeline.Instruct(ctx, in, budget, request.Place)
 		}
 		return s.pipeline.Rewrite(ctx, in, budget, request.Place)
 	}

@@ -9,6 +9,9 @@ import (
 // MaxRewrites is how many texts a rewrite gives at most.
 const MaxRewrites = 10
 
+// SourceInstruction is the source of a rewrite that its instruction spells out.
+const SourceInstruction = "instruction"
+
 // A Rewrite is a new text for lines that the user has chosen.
 type Rewrite struct {
 	Text       string  `json:"newText"`
@@ -36,6 +39,6 @@ func (r Rewrite) Change(content string, lines text.Span) text.Change {
 // Rewrites are the texts for some lines, best first.
 type Rewrites struct {
 	Candidates []Rewrite `json:"candidates"`
-	// Trouble says why the generator or the endpoint gave nothing.
+	// Trouble says why the instruction, the generator or the endpoint gave nothing.
 	Trouble string `json:"trouble,omitempty"`
 }
