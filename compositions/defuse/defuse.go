@@ -95,22 +95,6 @@ func sameText(a text.Span, inA *sdk.File, b text.Span, inB *sdk.File) bool {
 	return slices.Equal(text.Texts(text.Lex(inA.Text, a)), text.Texts(text.Lex(inB.Text, b)))
 }
 
-// tokensIn returns the tokens of code within a span, without comments and line ends.
-func tokensIn(f *sdk.File, span text.Span) []sdk.Token {
-	all := f.Facts.Tokens
-	first, _ := slices.BinarySearchFunc(all, span.Start, func(t sdk.Token, at int) int { return t.Start - at })
-	var code []sdk.Token
-	for _, t := range all[first:] {
-		if t.End > span.End {
-			break
-		}
-		if t.Kind != sdk.Comment && !text.IsBlank(t.In(f.Text)) {
-			code = append(code, t)
-		}
-	}
-	return code
-}
-
 // The adapters' names, for the rules that hold in one language only.
 const (
 	golang     = "go"

@@ -27,7 +27,7 @@ var (
 
 // mayAct reports whether evaluating the expression at span may change something, wait, or be needed for its own sake.
 func mayAct(f *sdk.File, span text.Span) bool {
-	tokens := withoutFunctions(f, span, tokensIn(f, span))
+	tokens := withoutFunctions(f, span, f.CodeIn(span))
 	for i, t := range tokens {
 		word := t.In(f.Text)
 		switch {

@@ -188,28 +188,10 @@ func (q *inquiry) shieldNamesakes(
 	return err
 }
 
-// usagesOf returns the references that neither declare nor import, and the uses of each alias that an import gives.
 func usagesOf(refs []sdk.Reference, files map[string]*sdk.File) []usage {
 	var all []usage
-	for _, ref := range refs {
-		f := files[ref.Path]
-		if f == nil || f.Facts.DeclAt(ref.Span.Start) != nil || f.Facts.InProse(ref.Span.Start) {
-			continue
-		}
-		k := slices.IndexFunc(f.Facts.Imports, func(i sdk.Import) bool { return i.Item.Contains(ref.Span) })
-		if k < 0 {
-			all = append(all, usage{f, ref.Span, ref.Certainty})
-			continue
-		}
-		i, name := f.Facts.Imports[k], ref.Span.In(f.Text)
-		if i.Symbol != name || i.Name == name {
-			continue
-		}
-		for _, u := range f.Facts.Uses {
-			if u.Decl >= 0 && i.Item.Contains(f.Facts.Decls[u.Decl].NameSpan) {
-				all = append(all, usage{f, u.Span, ref.Certainty})
-			}
-		}
+	for _, u := range sdk.Usages(refs, files) {
+		all = append(all, usage{u.File, u.Name, u.Certainty})
 	}
 	return all
 }

@@ -39,7 +39,7 @@ func (q *inquiry) pointAtReturns(s *signature) {
 		return
 	}
 	f := s.Now
-	for _, t := range tokensIn(f, s.now.Span) {
+	for _, t := range f.CodeIn(s.now.Span) {
 		if t.Kind != sdk.Keyword || t.In(f.Text) != "return" || q.edited(f.Path, t.Span) {
 			continue
 		}
@@ -55,7 +55,7 @@ func (q *inquiry) pointAtReturns(s *signature) {
 // mayReturnAnyNumber reports whether a return gives the results of a call, or the function's named ones.
 func (s *signature) mayReturnAnyNumber(keyword sdk.Token) bool {
 	f := s.Now
-	values := tokensIn(f, text.Span{Start: keyword.End, End: text.LineEnd(f.Text, keyword.End)})
+	values := f.CodeIn(text.Span{Start: keyword.End, End: text.LineEnd(f.Text, keyword.End)})
 	if len(values) == 0 {
 		return slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool { return s.now.Type.Contains(d.NameSpan) })
 	}
