@@ -68,7 +68,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 	}
 	running.Wait()
 	r.timedOut = cutShort() || answerer.TimedOut()
-	return slices.Concat(answers...)
+	return withoutExplained(slices.Concat(answers...))
 }
 
 func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {

@@ -3,3 +3,7 @@ package sdk
 // NewNames is a clue for a guess that brings in a name on purpose, such as the field _depth for a parameter depth.
 // Without it the host drops a guess with a name that the project does not have.
 const NewNames = "new-names"
+
+// Explains is a clue for a [Veto] by which a composition says that it knows all that follows from the edit that is the
+// veto's Cause. Other compositions' guesses from that edit are dropped, wherever they are.
+const Explains = "explains"
