@@ -10,11 +10,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ensue-lsp/ensue/compositions/cases"
 	"github.com/ensue-lsp/ensue/compositions/clone"
 	"github.com/ensue-lsp/ensue/compositions/defuse"
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
 	"github.com/ensue-lsp/ensue/compositions/migration"
 	"github.com/ensue-lsp/ensue/compositions/rename"
+	"github.com/ensue-lsp/ensue/compositions/results"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/core/scenario"
 	"github.com/ensue-lsp/ensue/core/testbed"
@@ -48,11 +50,13 @@ var servers = map[string][]string{
 // builtIn is ensue within the test's process, with the plugins that ship with it.
 var builtIn = fixture.Setup{
 	Compositions: []sdk.Composition{
+		cases.Composition,
 		clone.Composition,
 		defuse.Composition,
 		diagnostics.Composition,
 		migration.Composition,
 		rename.Composition,
+		results.Composition,
 	},
 	Adapters: []sdk.Adapter{
 		c.Adapter,

@@ -62,7 +62,7 @@ func signaturesOf(r sdk.Revision) []*signature {
 		}
 		old := counterpart(r, d)
 		if old != nil && (!sameText(old.ParamList, r.Before, d.ParamList, r.Now) ||
-			!sameText(old.Type, r.Before, d.Type, r.Now)) {
+			!sameText(old.Type, r.Before, d.Type, r.Now) && !isLeftToResults(r, old, d)) {
 			s := &signature{Revision: r, old: old, now: d, was: passed(old), is: passed(d)}
 			s.pair()
 			where := r.Now.Where(d.NameSpan.Start)
@@ -192,7 +192,15 @@ func (s *signature) resultChanged() bool {
 			return f.Facts.DeclAt(t.Start) != nil
 		}))
 	}
-	return !slices.Equal(types(s.Before, s.old.Type), types(s.Now, s.now.Type))
+	same := slices.Equal(types(s.Before, s.old.Type), types(s.Now, s.now.Type))
+	return !same && !isLeftToResults(s.Revision, s.old, s.now)
+}
+
+// isLeftToResults reports whether a result has gained an error or become a future. The results composition has
+// texts for all that follows from those.
+func isLeftToResults(r sdk.Revision, old, now *sdk.Decl) bool {
+	was, is, language := old.Type.In(r.Before.Text), now.Type.In(r.Now.Text), r.Now.Language
+	return language.Failure.Gained(was, is) || language.Async.IsFuture(is) && !language.Async.IsFuture(was)
 }
 
 func (s *signature) describe() string {

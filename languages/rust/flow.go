@@ -37,6 +37,9 @@ func visitFlow(b *syntax.Builder, n *syntax.Node) {
 		b.Return(n, n.Items()...)
 	case "call_expression":
 		context, around := contextOf(n)
+		if context != sdk.CallAwaited && isPolled(b, n) {
+			context, around = sdk.CallDetached, nil
+		}
 		b.PlaceCall(n, context, around)
 	case "function_signature_item":
 		if ownerOf(n).Is("trait_item") {
@@ -142,6 +145,15 @@ func contextOf(call *syntax.Node) (sdk.CallContext, *syntax.Node) {
 		return sdk.CallReturned, value
 	}
 	return sdk.CallOperand, nil
+}
+
+// polling are the macros that take futures.
+var polling = syntax.Set("join try_join select select_biased pin pin_mut poll")
+
+// isPolled reports whether a call is a whole argument of a macro that takes futures.
+func isPolled(b *syntax.Builder, call *syntax.Node) bool {
+	tree := call.Up().Up()
+	return call.Parent.Is(reparsed) && tree.Up().Is("macro_invocation") && polling[macroName(b, tree.Parent)]
 }
 
 func matchArms(b *syntax.Builder, block *syntax.Node) {

@@ -15,7 +15,7 @@ var async = sdk.Async{
 	Await:   "await %s",
 	Future:  "Promise<%s>",
 	Futures: strings.Fields("Promise PromiseLike Thenable MaybePromise Awaitable"),
-	Members: strings.Fields("then catch finally resolves rejects"),
+	Members: strings.Fields("then catch finally"),
 	Takers: strings.Fields(`Promise.all Promise.allSettled Promise.any Promise.race Promise.resolve waitUntil
 		respondWith rejects doesNotReject throwsAsync notThrowsAsync`),
 }
@@ -86,6 +86,8 @@ func contextOf(b *syntax.Builder, call *syntax.Node) (sdk.CallContext, *syntax.N
 		return sdk.CallDiscarded, parent
 	case parent.Is("unary_expression") && parent.Find("void") != nil:
 		return sdk.CallDetached, parent
+	case parent.Is("arguments") && isAssertedAsPromise(b, parent.Parent):
+		return sdk.CallDetached, nil
 	case parent.Is("variable_declarator", "assignment_expression"):
 		return sdk.CallAssigned, parent
 	case parent.Is("arrow_function"), parent.Is("return_statement") && !isGuarded(b, parent):
@@ -98,6 +100,12 @@ func contextOf(b *syntax.Builder, call *syntax.Node) (sdk.CallContext, *syntax.N
 		return sdk.CallUnknown, nil
 	}
 	return sdk.CallChained, nil
+}
+
+// isAssertedAsPromise reports whether a call is the start of expect(value).resolves or its like.
+func isAssertedAsPromise(b *syntax.Builder, call *syntax.Node) bool {
+	matcher := b.Text(call.Up().Get("property"))
+	return b.Text(call.Get("function")) == "expect" && (matcher == "resolves" || matcher == "rejects")
 }
 
 // isGuarded reports whether a statement stands in a try of its own function.

@@ -49,15 +49,18 @@ type Failure struct {
 	Assert    string // the pattern that gives a call's value, and fails a test on its error: "%s.unwrap()"
 }
 
+// Wraps reports whether a written type is the one that wraps a result or an error.
+func (f *Failure) Wraps(written string) bool { return f.Success != "" && outerType(written) == f.Type }
+
 // Gained reports whether the written result now is the result old with an error added.
 func (f *Failure) Gained(old, now string) bool {
 	if f.Type == "" {
 		return false
 	}
 	if f.Success != "" {
-		return outerType(now) == f.Type && outerType(old) != f.Type && wraps(old, now)
+		return f.Wraps(now) && !f.Wraps(old) && hasFirstArgument(now, old)
 	}
-	was, is := resultTypes(old), resultTypes(now)
+	was, is := ResultTypes(old), ResultTypes(now)
 	return !slices.Contains(was, f.Type) && slices.Equal(append(was, f.Type), is)
 }
 
@@ -79,8 +82,8 @@ func outerType(written string) string {
 	return strings.TrimSpace(written[strings.LastIndexAny(written, ".:")+1:])
 }
 
-// wraps reports whether the first argument of a generic type is inner. An empty inner is the unit type.
-func wraps(inner, generic string) bool {
+// hasFirstArgument reports whether the first argument of a generic type is inner. An empty inner is the unit type.
+func hasFirstArgument(generic, inner string) bool {
 	_, arguments, isGeneric := strings.Cut(generic, "<")
 	if !isGeneric {
 		return inner == ""
@@ -94,8 +97,8 @@ func wraps(inner, generic string) bool {
 
 func withoutSpaces(s string) string { return strings.Join(strings.Fields(s), "") }
 
-// resultTypes returns the type of each result in a list such as (x, y int, err error).
-func resultTypes(written string) []string {
+// ResultTypes returns the type, without spaces, of each result in a list such as (x, y int, err error).
+func ResultTypes(written string) []string {
 	if written == "" {
 		return nil
 	}
