@@ -8,7 +8,6 @@ import (
 
 	"github.com/ensue-lsp/ensue/plugins/imports"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file offers an import for each name that the edits have brought in and that nothing declares.
@@ -68,7 +67,16 @@ func joined(borrowed []*borrowedImport) []sdk.Suggestion {
 func isFree(f *sdk.File, u sdk.Use) bool {
 	name := u.In(f.Text)
 	return (u.Form == sdk.Plain || u.Form == sdk.Shorthand) && u.Decl < 0 &&
-		!f.Language.IsKeyword(name) && f.Facts.ImportOf(name) == nil
+		!f.Language.IsKeyword(name) && !isImportedAt(f, name, u.Start)
+}
+
+// isImportedAt reports whether an import gives a name at an offset. Where a file can hold several modules, each has
+// its own imports.
+func isImportedAt(f *sdk.File, name string, offset int) bool {
+	if f.Language.Has(sdk.ModuleTree) {
+		return f.Facts.InImport(offset) // any other use that an import serves has that as its declaration
+	}
+	return f.Facts.ImportOf(name) != nil
 }
 
 // newNames returns the first use of each free name that the edits have brought into a file.
@@ -83,7 +91,8 @@ func newNames(r sdk.Revision) []sdk.Use {
 	for _, u := range r.Now.Facts.Uses {
 		name := u.In(r.Now.Text)
 		_, written := r.EditAt(u.Span)
-		if written && !seen[name] && isFree(r.Now, u) && r.Before.Facts.ImportOf(name) == nil {
+		importRemoved := r.Before.Facts.ImportOf(name) != nil && r.Now.Facts.ImportOf(name) == nil
+		if written && !seen[name] && isFree(r.Now, u) && !importRemoved {
 			seen[name] = true
 			uses = append(uses, u)
 		}
@@ -103,6 +112,9 @@ func (q *inquiry) addMissing(ctx context.Context, r sdk.Revision, unused map[*sd
 			continue
 		}
 		need := needOf(f, u.In(f.Text))
+		if f.Language.Has(sdk.ModuleTree) {
+			need.first = u.Span // an earlier use may lie in a module that has the name
+		}
 		from, err := q.chooseSource(ctx, f, need)
 		if err != nil {
 			return false, err
@@ -137,11 +149,11 @@ func (q *inquiry) borrow(f *sdk.File, need need, from choice, e sdk.Edit, unused
 	change, ok := imports.Add(f, from.Source, need.first.Start)
 	// It takes the place of a name from the same module that is no longer needed.
 	spare := imports.Where(f, func(i *sdk.Import) bool {
-		return unused[i].ID != 0 && imports.CanShareList(f, i, from.Import) &&
-			!imports.HasOtherPurpose(f, i) && !q.handled[nameIn{f.Path, i.Name}]
+		return unused[i].ID != 0 && imports.CanReplace(f, i, from.Import, need.first.Start) &&
+			!imports.HasOtherPurpose(f, i) && !q.mayServeUnnamed(f, i) && !q.handled[nameIn{f.Path, i.Name}]
 	})
 	if len(spare) > 0 && !from.guess {
-		change, ok = text.Change{Span: spare[0].Item, Text: from.ItemText()}, true
+		change, ok = imports.Replace(f, spare[0], from.Source), true
 		before := len(q.found)
 		q.removeUnused(f, map[*sdk.Import]sdk.Edit{spare[0]: unused[spare[0]]})
 		b.fallback, q.found = slices.Clone(q.found[before:]), q.found[:before]
@@ -155,7 +167,7 @@ func (q *inquiry) borrow(f *sdk.File, need need, from choice, e sdk.Edit, unused
 
 // declared reports whether another file of the package, or a wildcard, gives a name.
 func (q *inquiry) declared(ctx context.Context, f *sdk.File, u sdk.Use) (bool, error) {
-	if !f.Language.Has(sdk.PackageScope) {
+	if !f.Language.Has(sdk.PackageScope) && !f.Language.Has(sdk.ModuleTree) {
 		return false, nil
 	}
 	symbol, err := q.Definition(ctx, sdk.SymbolQuestion{Path: f.Path, Offset: u.Start})

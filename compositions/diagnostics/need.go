@@ -16,10 +16,15 @@ type need struct {
 	called  bool
 	bare    bool // somewhere it is neither called nor followed by a member
 	value   bool // somewhere it cannot be a mere type
+	sorts   uint // the [sdk.Use.Sorts] of all its uses
 }
 
 func needOf(f *sdk.File, name string) need {
 	n := need{name: name}
+	selector := "."
+	if f.Language.Has(sdk.ModuleTree) {
+		selector = "::"
+	}
 	for _, u := range f.Facts.Uses {
 		declaredHere := u.Decl >= 0 && f.Facts.Decls[u.Decl].Kind != sdk.Imported
 		if u.Form != sdk.Plain && u.Form != sdk.Shorthand || u.In(f.Text) != name || declaredHere {
@@ -28,8 +33,9 @@ func needOf(f *sdk.File, name string) need {
 		if n.first.Empty() {
 			n.first = u.Span
 		}
+		n.sorts |= u.Sorts
 		after := strings.TrimLeft(f.Text[u.End:], " \t\r\n")
-		member, dotted := strings.CutPrefix(after, ".")
+		member, dotted := strings.CutPrefix(after, selector)
 		member = firstWord(member)
 		switch {
 		case dotted && member != "":

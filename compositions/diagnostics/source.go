@@ -112,6 +112,7 @@ func (q *inquiry) chooseAmong(
 	wildcard := f.Language.Name == python && slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
 		return i.Name == "" && i.Symbol == ""
 	})
+	wildcard = wildcard || imports.TakesAllOfLibrary(f)
 	guarded := !imports.IsTop(best.File, best.Import)
 	chosen.guess = chosen.rivalled || wildcard || guarded || !chosen.proven && !isOwnName(best.Import, n)
 	return chosen, nil
@@ -180,6 +181,8 @@ func suits(f *sdk.File, from imports.Source, n need) bool {
 // and not of a variable that is yet to be declared.
 func usedAlike(i *sdk.Import, ours, theirs need) bool {
 	switch {
+	case !sdk.ShareSort(ours.sorts, theirs.sorts): // a variable called path is not the module
+		return false
 	case ours.isCapitalised():
 		return true
 	case len(ours.members) > 0: // time.sleep is not the time of `from time import time`

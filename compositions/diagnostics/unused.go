@@ -37,6 +37,10 @@ func (q *inquiry) removeUnused(f *sdk.File, unused map[*sdk.Import]sdk.Edit) {
 			Reason: fmt.Sprintf("the last use of %s went in %s", i.Name, f.Where(unused[i].Span.Start)),
 		}
 		change, ok := imports.Remove(f, i, all)
+		// One change may remove the other unused imports of the statement too.
+		s.Guess = slices.ContainsFunc(all, func(o *sdk.Import) bool {
+			return change.Contains(o.Item) && q.mayServeUnnamed(f, o)
+		})
 		switch {
 		case imports.HasOtherPurpose(f, i):
 		case ok && !imports.EmptiesBlock(f, change):
@@ -47,6 +51,14 @@ func (q *inquiry) removeUnused(f *sdk.File, unused map[*sdk.Import]sdk.Edit) {
 			q.found = append(q.found, s)
 		}
 	}
+}
+
+// mayServeUnnamed reports whether f may need an import that it no longer names. The uses that it had tell.
+func (q *inquiry) mayServeUnnamed(f *sdk.File, i *sdk.Import) bool {
+	return slices.ContainsFunc(q.revisions, func(r sdk.Revision) bool {
+		old := r.Before.Facts.ImportOf(i.Name)
+		return r.Now.Path == f.Path && old != nil && imports.MayServeUnnamed(r.Before, old)
+	})
 }
 
 // followUnusedVariables sees to the local variables of Go that an edit has left unread, which stops the build.

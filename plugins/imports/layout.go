@@ -23,6 +23,9 @@ func Where(f *sdk.File, keep func(*sdk.Import) bool) []*sdk.Import {
 
 // IsTop reports whether an import begins its line, and so lies in no function, try or if.
 func IsTop(f *sdk.File, i *sdk.Import) bool {
+	if f.Language.Has(sdk.ModuleTree) && hasAttributes(f, i.Statement) {
+		return false
+	}
 	lead := f.Text[text.LineStart(f.Text, i.Statement.Start):i.Statement.Start]
 	return (lead == "" || lead == byteOrderMark) &&
 		!slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(i.Statement) })
@@ -35,6 +38,28 @@ func IsTypeOnly(i *sdk.Import) bool { return strings.HasPrefix(i.Alone, "import 
 func CanShareList(f *sdk.File, o, model *sdk.Import) bool {
 	return IsTop(f, o) && o.Target == model.Target && o.Symbol != "" && model.Symbol != "" &&
 		!o.List.Empty() && !model.List.Empty() && IsTypeOnly(o) == IsTypeOnly(model)
+}
+
+// CanReplace reports whether the name of model, which is first used at an offset, can take the place of o's.
+func CanReplace(f *sdk.File, o, model *sdk.Import, firstUse int) bool {
+	if !f.Language.Has(sdk.ModuleTree) {
+		return CanShareList(f, o, model)
+	}
+	return o.Target == model.Target && o.Symbol == o.Name && model.Symbol == model.Name &&
+		slices.ContainsFunc(statementsOf(f, moduleAt(f, firstUse)), func(s treeStatement) bool {
+			return s.Span == o.Statement && !hasAttributes(f, s.Span)
+		})
+}
+
+// Replace puts the name of a source in the place of o's, where [CanReplace] allows it.
+func Replace(f *sdk.File, o *sdk.Import, from Source) text.Change {
+	if !f.Language.Has(sdk.ModuleTree) {
+		return text.Change{Span: o.Item, Text: from.ItemText()}
+	}
+	if change, ok := treeOf(f, o.Statement).replace(f, o.Item, from.Name); ok {
+		return change
+	}
+	return text.Change{Span: text.Span{Start: o.Item.End - len(o.Name), End: o.Item.End}, Text: from.Name}
 }
 
 // isAnchor reports whether a new import can stand next to o. Python's __future__ must be first, and Go's "C" must
@@ -76,6 +101,9 @@ func DeleteLines(f *sdk.File, span text.Span) text.Change {
 
 // Remove removes one of the unused imports, and those that share its line. It fails where a comment would be lost.
 func Remove(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Change, bool) {
+	if f.Language.Has(sdk.ModuleTree) {
+		return removeFromTree(f, i, unused)
+	}
 	used := func(o *sdk.Import) bool { return !slices.Contains(unused, o) }
 	fellows := Where(f, func(o *sdk.Import) bool { return o.Statement == i.Statement })
 	listed := Where(f, func(o *sdk.Import) bool { return !i.List.Empty() && o.List == i.List })
@@ -100,6 +128,9 @@ func Remove(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Change, bool
 
 // Add adds to f the import of a source. The name is first used at an offset, and a script runs from the top.
 func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
+	if f.Language.Has(sdk.ModuleTree) {
+		return addToTree(f, from, firstUse)
+	}
 	above := Where(f, func(o *sdk.Import) bool { return o.Statement.End <= firstUse })
 	if change, ok := intoList(f, from, above); ok {
 		return change, true

@@ -18,6 +18,8 @@ func ModuleFrom(ctx context.Context, host sdk.Host, f *sdk.File, from Source) (s
 		return goModuleFrom(ctx, host, f, from)
 	case f.Language.Name == python:
 		return pythonModuleFrom(ctx, host, f, from)
+	case f.Language.Has(sdk.ModuleTree):
+		return rustModuleFrom(ctx, host, f, from)
 	case relative:
 		return RelativePath(from.Import, f.Path), nil
 	}

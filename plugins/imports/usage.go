@@ -34,7 +34,7 @@ func HasOtherPurpose(f *sdk.File, i *sdk.Import) bool {
 	hasMarkup := strings.Contains(f.Text, "</") || strings.Contains(f.Text, "/>")
 	return filepath.Base(f.Path) == "__init__.py" && i.Symbol != "" && isProjectImport(f, i) ||
 		strings.Contains(line, "# noqa") && (!strings.Contains(line, "# noqa:") || strings.Contains(line, "F401")) ||
-		i.Name == "React" && hasMarkup
+		i.Name == "React" && hasMarkup || isPassedOn(f, i)
 }
 
 // isProjectImport reports whether an import of Python is from the package that f lies in.
