@@ -53,6 +53,9 @@ func hasExplicitReceiver(f *sdk.File, call *sdk.Call, method *sdk.Decl, owners [
 	if use == nil || use.Form != sdk.Member || method.Owner == "" {
 		return false
 	}
+	if f.Language.Has(sdk.ModuleTree) { // a path leads to a method only through a type or a trait
+		return len(passed(method)) < len(method.Params) && strings.HasSuffix(f.Text[:use.Start], "::")
+	}
 	receiver := use.Receiver.In(f.Text)
 	switch f.Language.Name {
 	case golang:

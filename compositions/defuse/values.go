@@ -122,6 +122,9 @@ func (o precedent) valueAt(c caller, p sdk.Param, unanimous bool) value {
 // pass yet. The argument with the index except does not count as passed.
 func (s *signature) valueInScope(p sdk.Param, c caller, except int) value {
 	if d := variableNamed(c, p.Name); d != nil {
+		if c.file.Language.Name == rust {
+			return s.moveOrBorrow(p, c, d)
+		}
 		// A static method cannot reach a field, and a variable of another type is another thing.
 		otherType := !d.Type.Empty() && !p.Type.Empty() && !sameText(d.Type, c.file, p.Type, s.Now)
 		return value{text: p.Name, belief: fromScope.guessIf(otherType || d.Kind == sdk.Field)}
@@ -142,6 +145,9 @@ func (s *signature) valueInScope(p sdk.Param, c caller, except int) value {
 	})
 	if len(fitting) != 1 {
 		return value{}
+	}
+	if c.file.Language.Name == rust {
+		return value{text: s.moveOrBorrow(p, c, fitting[0]).text, belief: fromType}
 	}
 	return value{text: fitting[0].Name, belief: fromType}
 }

@@ -120,6 +120,10 @@ func (c *checker) conflict(own, rival declaration) bool {
 	switch {
 	case (own.Kind == sdk.JumpLabel) != (rival.Kind == sdk.JumpLabel):
 		return false
+	case !sdk.ShareSort(own.Sorts, rival.Sorts):
+		return false
+	case (own.rebinds() || rival.rebinds()) && own.Span != rival.Span:
+		return false // the later one hides the other, which matters only to a use that it captures
 	case language.Has(sdk.SeparateNamespaces) && !sameNamespace(own.Decl, rival.Decl):
 		return false
 	case own.Abstract != rival.Abstract && c.written.contain(rival.file.Path, rival.NameSpan):

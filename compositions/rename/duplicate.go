@@ -32,6 +32,9 @@ func (r *renaming) hasDuplicate(s *symbol) bool {
 		if d == nil || d.Kind != own.Kind || d.Owner != own.Owner || d.Scope != own.Scope {
 			return false
 		}
+		if r.mayRepeatName(own, declaration{d, f}) {
+			return false
+		}
 		if d.Kind == sdk.Field && (f.Path != s.file.Path || ownerAt(f, d) != ownerAt(f, own.Decl)) {
 			return false
 		}
@@ -41,6 +44,42 @@ func (r *renaming) hasDuplicate(s *symbol) bool {
 		other := declaration{d, f}
 		return own.brackets() == other.brackets() && inOneBlock(f.Text, own.Span, d.Span) && isCopy(own, other, ref.Declares)
 	})
+}
+
+// mayRepeatName reports whether the language lets two declarations of one scope have one name, and neither is a copy.
+func (r *renaming) mayRepeatName(own, other declaration) bool {
+	if !sdk.ShareSort(own.Sorts, other.Sorts) || own.isConfigured() && other.isConfigured() {
+		return true
+	}
+	if !own.rebinds() || !other.rebinds() {
+		return false
+	}
+	written := r.writing(r.edits, r.old)
+	isFresh := written.contain(own.file.Path, own.NameSpan) || written.contain(other.file.Path, other.NameSpan)
+	gap := text.Span{Start: min(own.Span.End, other.Span.End), End: max(own.Span.Start, other.Span.Start)}
+	isRepeated := own.rest() == other.rest() && gap.Start <= gap.End && text.IsBlank(gap.In(own.file.Text))
+	return !isFresh && !isRepeated
+}
+
+// rebinds reports whether d is a variable whose name a later one of its scope may take over.
+func (d declaration) rebinds() bool {
+	return d.file.Language.Has(sdk.Rebinding) && d.Kind == sdk.Variable && isLocal(d.Decl)
+}
+
+// isConfigured reports whether d is compiled only under a condition, as with Rust's #[cfg(unix)].
+func (d declaration) isConfigured() bool {
+	source := d.file.Text
+	for line := text.LineAt(source, d.Span.Start); line.Start > 0; {
+		line = text.LineAt(source, line.Start-1)
+		above := strings.TrimLeft(line.In(source), " \t\ufeff")
+		if !strings.HasPrefix(above, "#[") && !strings.HasPrefix(above, "///") {
+			return false
+		}
+		if strings.HasPrefix(above, "#[cfg(") {
+			return true
+		}
+	}
+	return false
 }
 
 // ownerAt returns where the type of a field begins. The owner's name does not tell apart the types that have none,

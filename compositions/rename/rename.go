@@ -58,7 +58,11 @@ func (r *renaming) suggest(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestio
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, places...)
+		notices, err := r.moduleFileNotice(ctx, pass, s)
+		if err != nil {
+			return nil, err
+		}
+		found = slices.Concat(found, notices, places)
 	}
 	return found, nil
 }

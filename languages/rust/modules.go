@@ -177,8 +177,13 @@ func (t useTree) origins(count int) syntax.Origins {
 
 func (t useTree) usePrefix() {
 	for i, segment := range t.prefix {
-		if i > 0 && segment.Is("identifier") {
-			t.UseOf(segment, sdk.Member, t.prefix[i-1], t.origins(i))
+		if i == 0 || !segment.Is("identifier") {
+			continue
+		}
+		t.UseOf(segment, sdk.Member, t.prefix[i-1], t.origins(i))
+		// In `a::{self, b::*}` the receiver of b is a declaration, to which only a link leads.
+		if t.Declared(t.Scope, t.Text(t.prefix[i-1])) != nil {
+			t.Link(segment, sdk.ReceiverRole, t.origins(i))
 		}
 	}
 }

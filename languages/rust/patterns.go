@@ -139,6 +139,11 @@ func (b binder) bindFields(pattern *syntax.Node) {
 			b.UseOf(name, sdk.Key, path, owner)
 			b.bind(part.Get("pattern"), syntax.Named(name))
 		} else if name.Is("shorthand_field_identifier") {
+			if name.Start > part.Start { // `ref mut size` is `size: ref mut size`
+				modifiers := b.Text(part)[:name.Start-part.Start]
+				b.Facts.Longhands = append(b.Facts.Longhands,
+					sdk.Longhand{Span: part.Span, At: name.Start, Pattern: "{key}: " + modifiers + "{value}"})
+			}
 			shorthand := b.decl
 			shorthand.Shorthand = true
 			b.DeclareFrom(b.from, name, shorthand)
