@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -34,6 +36,7 @@ type watcher struct {
 	changed func()
 	events  *fsnotify.Watcher // nil if the system gave none
 	add     func(folder string) error
+	budget  atomic.Pointer[descriptorBudget] // nil where watches hold no descriptors
 	ctx     context.Context
 	cancel  context.CancelFunc
 
@@ -42,8 +45,8 @@ type watcher struct {
 	// indexed holds the roots whose files are read. Of the others only the rules count.
 	indexed sync.Map
 
-	scan               sync.Mutex // one scan at a time, so that an older read never replaces a newer
-	unwatched, tooMany sync.Once
+	scan                       sync.Mutex // one scan at a time, so that an older read never replaces a newer
+	unwatched, unread, tooMany sync.Once
 }
 
 func newWatcher(w *Workspace, changed func()) *watcher {
@@ -56,8 +59,18 @@ func newWatcher(w *Workspace, changed func()) *watcher {
 		return t
 	}
 	t.events, t.add = events, events.Add
+	if limit, counts := descriptorLimit(); counts {
+		t.limitDescriptors(limit)
+	}
 	go t.listen()
 	return t
+}
+
+// limitDescriptors must be called before the first folder is watched.
+func (t *watcher) limitDescriptors(limit uint64) {
+	budget := newDescriptorBudget(limit, t.events.Add, t.events.Remove)
+	t.add = budget.watch
+	t.budget.Store(budget)
 }
 
 func (t *watcher) stop() {
@@ -70,6 +83,23 @@ func (t *watcher) stop() {
 func (t *watcher) cannotWatch(err error) {
 	t.unwatched.Do(func() {
 		t.w.warn(err, "cannot watch the project: changes made outside the editor are seen only when the editor reports them")
+	})
+}
+
+// cannotRead tells the user of the first file or folder that the system fails to read. One that they have no right to
+// read is usual in a project, so that is only named where it may hold a word that is searched for.
+func (t *watcher) cannotRead(err error) {
+	var failure *fs.PathError
+	if !errors.As(err, &failure) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return
+	}
+	t.w.log.Debug().Err(err).Msg("left out, since it cannot be read")
+	if errors.Is(err, fs.ErrPermission) {
+		return
+	}
+	t.unread.Do(func() {
+		t.w.warn(err, fmt.Sprintf("cannot read %q (%v): it gets no suggestions until it changes or you open it",
+			failure.Path, failure.Err))
 	})
 }
 
@@ -100,6 +130,7 @@ func (t *watcher) listen() {
 				dirty[g.root] = true
 			}
 		case <-due:
+			t.budget.Load().recount(withParents(dirty))
 			if t.update(slices.Collect(maps.Keys(dirty))...) {
 				t.changed()
 			}
@@ -111,6 +142,15 @@ func (t *watcher) listen() {
 			due = time.After(burstDelay)
 		}
 	}
+}
+
+// withParents returns some paths and the folders that hold them.
+func withParents(paths map[string]bool) map[string]bool {
+	all := maps.Clone(paths)
+	for path := range paths {
+		all[filepath.Dir(path)] = true
+	}
+	return all
 }
 
 // update brings the index up to date with some files or trees.
@@ -144,7 +184,7 @@ func (t *watcher) poll() {
 		for _, rules := range t.w.allRules() {
 			t.refresh(rules)
 		}
-		var paths []string
+		paths := t.budget.Load().changed()
 		for path := range t.outdated.Range {
 			t.outdated.Delete(path)
 			paths = append(paths, path.(string))
@@ -202,6 +242,7 @@ func (t *watcher) walk(rules *Rules, dir string) (changed bool) {
 		seen[path] = true
 		switch {
 		case err != nil:
+			t.cannotRead(err)
 			changed = t.w.store(path, nil, omissionFor(err, true)) || changed
 		case !entry.IsDir():
 			changed = t.w.reread(path) || changed

@@ -194,6 +194,7 @@ func (w *Workspace) reread(path string) bool {
 		err = vet(content)
 	}
 	if err != nil {
+		w.watcher.cannotRead(err)
 		return w.store(path, nil, omissionFor(err, false))
 	}
 	f := NewFile(path, content)

@@ -62,11 +62,19 @@ func libraryPath() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := "libonnxruntime.so"
-	if runtime.GOOS == "darwin" {
-		name = "libonnxruntime.dylib"
+	// The path is whole, since Windows has an older library of the same name among its own.
+	return filepath.Join(filepath.Dir(program), libraryName(runtime.GOOS)), nil
+}
+
+// libraryName returns what Microsoft calls the library on a system.
+func libraryName(system string) string {
+	switch system {
+	case "darwin":
+		return "libonnxruntime.dylib"
+	case "windows":
+		return "onnxruntime.dll"
 	}
-	return filepath.Join(filepath.Dir(program), name), nil
+	return "libonnxruntime.so"
 }
 
 // A Shape describes a network's file.
