@@ -31,7 +31,7 @@ ort      := $(call stamp,ort,$(ORT_SUM))
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
-	go build -trimpath -o bin/ ./cmd/...
+	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
 	@install .tools/ort/libonnxruntime.* bin/ || echo "The models will be off: they need ONNX Runtime, which comes through npm."
 
 # ensue looks for its plugins beside the file that the link points to.

@@ -24,6 +24,10 @@ const (
 	lastBackoff  = time.Minute
 )
 
+// idleLimit is how long a process stays without a call. A start costs about 10 ms and the files that the plugin held,
+// which is little against the memory of a dozen processes in each of several editors.
+var idleLimit = 5 * time.Minute
+
 var errClosed = errors.New("ensue is shutting down")
 
 // A State says what a plugin's process is doing.
@@ -36,7 +40,8 @@ const (
 	Failed  State = "failed"
 )
 
-// A Plugin is one executable. Its process starts with the first call, and again after a failure.
+// A Plugin is one executable. Its process starts with the first call, and again after a failure or a long
+// time without calls.
 type Plugin struct {
 	Path string
 	transport.Description
@@ -51,6 +56,8 @@ type Plugin struct {
 	retryAt  time.Time // no start before this
 	reported string    // the last cause that was logged
 	closed   bool
+	calls    int         // in flight
+	idle     *time.Timer // counts from the end of the last call
 }
 
 // describe learns what the plugin is from the cache, or else from its process, which it stops again.
@@ -85,7 +92,36 @@ func (p *Plugin) askDescription(ctx context.Context, c *transport.Client) (trans
 }
 
 // Start starts the process ahead of its first call.
-func (p *Plugin) Start() { _, _ = p.running() }
+func (p *Plugin) Start() {
+	defer p.hold()()
+	_, _ = p.running()
+}
+
+// hold keeps the process from being ended as idle, until the function that it returns is called.
+func (p *Plugin) hold() (release func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.calls++
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.calls--
+		if p.idle == nil {
+			p.idle = time.AfterFunc(idleLimit, p.stopIfIdle)
+		} else {
+			p.idle.Reset(idleLimit)
+		}
+	}
+}
+
+func (p *Plugin) stopIfIdle() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.calls == 0 && p.process != nil {
+		p.process.kill()
+		p.process = nil
+	}
+}
 
 // State returns what the process is doing.
 func (p *Plugin) State() State {
@@ -119,6 +155,7 @@ func (p *Plugin) Suggest(ctx context.Context, pass *sdk.Pass) (found []sdk.Sugge
 }
 
 func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.Client) error) error {
+	defer p.hold()()
 	running, err := p.running()
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -100,6 +101,21 @@ func TestAKnownPluginStartsOnlyWhenItIsNeeded(t *testing.T) {
 	p.wantStarts(t, 2)
 	Probe(t.Context(), []string{filepath.Dir(string(p))}).Close()
 	p.wantStarts(t, 3)
+}
+
+func TestAnIdlePluginLeavesAndComesBack(t *testing.T) {
+	p := installToy(t)
+	plugin := p.discover(t)
+	before := idleLimit
+	idleLimit = time.Nanosecond // so it would also end a call in flight, if it could
+	t.Cleanup(func() { idleLimit = before })
+	for starts := 2; starts <= 3; starts++ {
+		wantParse(t, plugin)
+		for plugin.State() != Idle {
+			time.Sleep(time.Millisecond)
+		}
+		p.wantStarts(t, starts)
+	}
 }
 
 func TestAChangedBinaryIsAskedAgain(t *testing.T) {

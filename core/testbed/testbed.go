@@ -65,7 +65,8 @@ var buildRace = sync.OnceValues(func() (string, error) {
 })
 
 func build(dir string, args ...string) error {
-	cmd := exec.Command("go", slices.Concat([]string{"build", "-o", dir + "/"}, args)...)
+	// Without debugging information, the many programs link in half the time.
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-s -w", "-o", dir + "/"}, args)...)
 	cmd.Dir = Root()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build: %w\n%s", err, out)
