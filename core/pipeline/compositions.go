@@ -77,6 +77,7 @@ func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {
 		Edits:     edits,
 		Accepted:  r.in.Accepted,
 		Pastes:    r.in.Pastes,
+		Moves:     r.in.Moves,
 		Dismissed: r.in.Feedback.Dismissals(),
 		Intent:    r.in.Intent,
 		Wanted:    r.in.Files,

@@ -112,6 +112,8 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 		}
 		proposed := r.propose(ctx)
 		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
+	} else {
+		candidates = r.followMoves(ctx)
 	}
 	result := r.withAdaptations(ctx, in.Edits, r.selectVisible(ctx, candidates))
 	return result, r.trace

@@ -31,6 +31,7 @@ var commands = map[string]struct {
 	"reload":     {1, (*play).reload},
 	"git":        {1, (*play).git},
 	"restart":    {1, (*play).restart},
+	"move":       {2, (*play).move},
 	"rename":     {3, (*play).renameByServer},
 	"pull":       {2, (*play).pull},
 	"action":     {3, (*play).act},

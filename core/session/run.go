@@ -87,6 +87,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Edits:       s.history.Edits(),
 		Accepted:    s.history.Accepted(),
 		Pastes:      s.history.Pastes(),
+		Moves:       s.moves(),
 		AfterUndo:   s.history.Quiet(),
 	}
 	// Whoever sets a threshold or names files wants all there is, and not what an editor would show.

@@ -16,6 +16,7 @@ var Adapter = sdk.Adapter{
 		Extensions: []string{".java"},
 		Traits: []sdk.Trait{
 			sdk.PackageScope, sdk.ImplicitSelf, sdk.Overloads, sdk.TypeFirst, sdk.LocalsCannotShadow, sdk.SeparateNamespaces,
+			sdk.PackageFollowsFolder,
 		},
 		Self:         []string{"this", "super"},
 		TypeKeywords: []string{"class", "interface", "@interface", "enum", "record"},
