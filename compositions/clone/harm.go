@@ -137,7 +137,7 @@ var oddSpace = regexp.MustCompile(`[(\[] +\S|\S +[)\],;]|\S  +\S`)
 func withoutStraySpace(s site) text.Change {
 	source, change := s.page.Text, s.change
 	lines := text.Span{Start: text.LineStart(source, change.Start), End: text.LineEnd(source, change.End)}
-	if s.lines.Empty() || oddSpace.MatchString(s.example.now) || oddSpace.MatchString(lines.In(source)) {
+	if s.lines.Empty() {
 		return change
 	}
 	before, after := source[lines.Start:change.Start], source[change.End:lines.End]
@@ -152,6 +152,10 @@ func withoutStraySpace(s site) text.Change {
 		if change.Text == "" && after[0] != ' ' {
 			change.Start -= len(before) - len(strings.TrimRight(before, " "))
 		}
+	}
+	// The style is looked at last: that is slow, and most of the many sites have no space to lose.
+	if change != s.change && (oddSpace.MatchString(s.example.now) || oddSpace.MatchString(lines.In(source))) {
+		return s.change
 	}
 	return change
 }
