@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/host"
 	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file lets the compositions of [sdk.Pasting] help while pasted lines are adapted. The invoker takes a block for
@@ -41,7 +43,9 @@ func (r *run) withAdaptations(ctx context.Context, edits []sdk.Edit, result Resu
 	in.Edits = edits
 	in.Typing = nil // what is suggested here is meant to lie in the edit in progress
 	adapting := r.newRun(&in, r.budget)
-	candidates, sources := adapting.proposeAdaptations(ctx, &r.in.Typing.PartialEdit)
+	typing := r.in.Typing.PartialEdit
+	typing.Finished = r.finishesLine(ctx, edits)
+	candidates, sources := adapting.proposeAdaptations(ctx, &typing)
 	r.trace.Stages = append(r.trace.Stages, adapting.trace.Stages...)
 
 	display := result.Display
@@ -57,6 +61,51 @@ func (r *run) withAdaptations(ctx context.Context, edits []sdk.Edit, result Resu
 	result.Answer = result.Display
 	result.Unchanged = false
 	return result
+}
+
+// finishesLine reports whether the change on the cursor's line would count as finished if that line had not been
+// pasted. Asked so, the invoker tells a whole name from a half-typed one.
+func (r *run) finishesLine(ctx context.Context, edits []sdk.Edit) bool {
+	typing := *r.in.Typing
+	content := r.in.Text(typing.Path)
+	line := text.LineAt(content, min(typing.Cursor, len(content)))
+	i := slices.IndexFunc(r.in.Pastes, func(p sdk.Paste) bool { return p.Contains(typing.Path, line) })
+	if i < 0 {
+		return false
+	}
+	original, changed := originalLine(r.in.Pastes[i], content, line)
+	if !changed {
+		return false
+	}
+	typing.Form = sdk.InPlace
+	typing.Pasted = ""
+	typing.Amends = false
+	typing.Span = line
+	typing.Before = original
+	typing.After = line.In(content)
+	typing.Blocks = history.Align(typing.Before, typing.After)
+	in := *r.in
+	in.Edits = edits
+	in.Typing = &typing
+	progress, _ := r.newRun(&in, r.budget).progress(ctx, &typing) // the first stage has reported a failing invoker
+	return progress.Finished >= r.policy.Finished
+}
+
+// originalLine returns what a line of a paste was when it was pasted, if the user has changed it in place.
+func originalLine(paste sdk.Paste, content string, line text.Span) (string, bool) {
+	line = line.Shift(-paste.Span.Start)
+	present := paste.Span.In(content)
+	for _, undo := range text.DiffLines(present, paste.Original) {
+		if !undo.Contains(line) {
+			continue
+		}
+		for _, block := range history.Align(undo.Text, undo.In(present)) {
+			if block.New.Shift(undo.Start) == line && !block.Old.Empty() {
+				return block.Old.In(undo.Text), true
+			}
+		}
+	}
+	return "", false
 }
 
 // proposeAdaptations runs the compositions of [sdk.Pasting], and returns their candidates and their names.

@@ -5,8 +5,8 @@ import "github.com/ensue-lsp/ensue/plugins/text"
 // Pasting is the trigger of a composition that helps to adapt pasted lines. It holds while [Pass.Pastes] has any.
 //
 // To adapt a block is one long edit, so such a composition also runs while that edit is unfinished, and [Pass.Edits]
-// then includes it. It must follow nothing that is half typed at the cursor of [Pass.Typing]. Of what it suggests
-// then, only the deductions and the [Expected] guesses within a paste are shown.
+// then includes it. [PartialEdit.Finished] then says whether the change on the cursor's line seems finished; nothing
+// must follow from a name that is half typed. Only deductions and [Expected] guesses within a paste are shown then.
 const Pasting Trigger = "paste"
 
 // A Paste is a run of whole lines that the user has pasted or duplicated. It is known for as long as one of the
