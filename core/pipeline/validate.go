@@ -174,10 +174,23 @@ func (r *run) reverses(change sdk.Change, edits []sdk.Edit) bool {
 		if edit.Path != change.Path || !edit.Span.Touches(change.Span) || !edit.Span.Fits(content) {
 			continue
 		}
+		if bringsOtherWord(change.Text, change.In(content), edit.Before) {
+			continue // which spares a diff of the whole edit for each change in a large paste
+		}
 		region := edit.Span.Join(change.Span)
 		before := applyWithin(content, region, edit.Undo().Change)
 		proposed := applyWithin(content, region, change.Change)
 		if history.SameCode(before, proposed) || liesBetween(region.In(content), proposed, before) {
+			return true
+		}
+	}
+	return false
+}
+
+// bringsOtherWord reports whether a text has a word that neither of two others has.
+func bringsOtherWord(now, replaced, earlier string) bool {
+	for word := range text.Words(now) {
+		if !strings.Contains(replaced, word) && !strings.Contains(earlier, word) {
 			return true
 		}
 	}
