@@ -78,6 +78,11 @@ func (x *example) namesAccessor() bool {
 	return x.decl != nil && x.decl.IsCallable() && isLonger && !sdk.IsTestWord(old[0])
 }
 
+// namesVariant reports whether an example only adds words to the end of a function's name, as totalOfDraft does.
+func (x *example) namesVariant() bool {
+	return x.decl != nil && x.decl.IsCallable() && strings.HasPrefix(x.now, x.old)
+}
+
 func (b *block) judge(s site) verdict {
 	x := s.rule.example
 	if x.role == keyword && s.role != keyword && s.role != prose && !b.exists(s.Text) {
@@ -125,6 +130,8 @@ func (b *block) judgeDeclaration(s site, d *sdk.Decl) verdict {
 		return free
 	case b.originalWords[s.Text] && b.names().own[s.Text] && !s.rule.paired && !s.exact:
 		return namesake // it would clash with the block's other name
+	case s.rule.example.namesVariant() && isLocal(b.file.Facts, d) && !b.names().members[s.Text]:
+		return namesake
 	}
 	return free
 }
