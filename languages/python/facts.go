@@ -112,8 +112,9 @@ func definition(b *syntax.Builder, n *syntax.Node, kind sdk.DeclKind) sdk.Decl {
 	if n.Parent.Is("decorated_definition") {
 		d.Span = n.Parent.Span
 	}
-	if doc := n.Get("body").First().First(); doc.Is("string") {
-		d.Doc = doc.Span
+	// The string of `return "text"` is no docstring.
+	if first := n.Get("body").First(); first.Is("expression_statement") && first.First().Is("string") {
+		d.Doc = first.First().Span
 	}
 	return d
 }
