@@ -1,0 +1,129 @@
+package twin
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file says how far each kind of site is believed. docs/compositions.md gives how often the authors of real
+// commits made the change.
+
+// The confidences. Only an expected site is shown without the ranker's consent.
+const (
+	expected = 0.7
+	likely   = 0.5
+	possible = 0.25
+)
+
+const (
+	// With more sites that are as good, the function is boilerplate and has no twin in particular.
+	maxRivals = 3
+	// The bodies are alike from this likeness on, and nearly the same from the next.
+	alike      = 0.5
+	nearlySame = 0.7
+)
+
+// confidence returns 0 for a site that is not worth the ranker's time. The site is one of several, and some more
+// twins have the edit already.
+func (s *site) confidence(sites []site, followed int) (float64, map[string]float64) {
+	rivals := 0
+	for _, other := range sites {
+		if other.kinship >= s.kinship && other.likeness() >= s.likeness()-0.15 {
+			rivals++
+		}
+	}
+	confidence := s.chanceOfChange(rivals == 1 || followed > 0)
+	if s.replaced.Empty() {
+		confidence = s.chanceOfInsertion()
+	}
+	switch {
+	case s.inProse && (s.kinship != syncAndAsync || s.likeness() < alike):
+		confidence = 0
+	case s.kinship == syncAndAsync:
+	case s.obstacle != "" && !s.isPrecondition():
+		confidence = 0
+	case rivals > maxRivals && followed == 0, s.isInTest():
+		confidence = min(confidence, possible)
+	}
+	clues := map[string]float64{
+		"kinship": float64(s.kinship), "likeness": s.likeness(), "above": s.above, "below": s.below,
+	}
+	if confidence >= expected {
+		clues[sdk.Expected] = 1
+	}
+	return confidence, clues
+}
+
+// isInTest reports whether the edit is in a test. Tests look alike, and each is about something else.
+func (s *site) isInTest() bool {
+	parts := text.LowerParts(s.decl.Name)
+	return s.file.Language.IsTest(filepath.Base(s.Path)) || len(parts) > 0 && sdk.IsTestWord(parts[0])
+}
+
+// chanceOfChange is for an edit that replaces or deletes lines. standsOut says that no other twin is as good, or
+// that the user has begun to repeat the edit.
+func (s *site) chanceOfChange(standsOut bool) float64 {
+	likeness := s.likeness()
+	fits := s.above+s.below >= 1
+	switch {
+	case s.kinship == syncAndAsync && (fits || likeness >= alike):
+		return expected
+	case s.kinship == namesake && likeness >= nearlySame && s.isSibling():
+		return possible
+	case s.kinship == namesake || !fits:
+		return 0
+	case likeness >= nearlySame && standsOut:
+		return expected
+	}
+	return likely
+}
+
+func (s *site) chanceOfInsertion() float64 {
+	likeness := s.likeness()
+	fitsBothSides := s.above+s.below >= 1.5 && likeness >= alike
+	switch {
+	case s.kinship == syncAndAsync:
+		fitsOneSide := max(s.above, s.below) == 1 && likeness >= alike/2
+		if fitsBothSides || fitsOneSide || s.isPrecondition() {
+			return expected
+		}
+		return possible
+	case s.twinWasEdited, s.kinship == namesake && !s.isSibling():
+		return 0
+	case s.isPrecondition() && s.sharesPrecondition():
+		return expected
+	case !fitsBothSides:
+		return 0
+	case s.kinship == variant, s.kinship == opposite && s.setsMember(), s.kinship == namesake && !s.isCloseSibling():
+		return possible
+	}
+	return expected
+}
+
+// isSibling reports whether a namesake belongs to a type that is kept in step with the example's: the two share a
+// supertype, a file or a folder. Constructors share their name by force, and tests by habit.
+func (s *site) isSibling() bool {
+	if s.decl.Kind == sdk.Constructor || s.isInTest() {
+		return false
+	}
+	sameFolder := filepath.Dir(s.Path) == filepath.Dir(s.twin.file.Path)
+	return s.isCloseSibling() || sameFolder && s.likeness() >= alike/2
+}
+
+// isCloseSibling reports whether the types of two namesakes stand in for each other. Where no type names its
+// interfaces, as in Go, a whole signature in common shows that.
+func (s *site) isCloseSibling() bool {
+	if !isType(s.decl.Owner) || s.decl.Owner == s.twin.decl.Owner {
+		return false
+	}
+	if s.Path == s.twin.file.Path || shareSupertype(s.function, s.twin) {
+		return true
+	}
+	own, other := text.LowerParts(s.decl.Owner), text.LowerParts(s.twin.decl.Owner)
+	// FileStore and MemoryStore
+	namedAlike := len(own) > 0 && len(other) > 0 && own[len(own)-1] == other[len(other)-1]
+	return (namedAlike || s.class() == nil && len(s.decl.Params) > 0) && slices.Equal(s.signature(), s.twin.signature())
+}
