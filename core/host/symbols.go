@@ -58,7 +58,7 @@ func (h *Host) symbol(ctx context.Context, q sdk.SymbolQuestion, lookup suggest.
 	if lookup == suggest.FindReferences && p.searched && isDeclared(symbol) {
 		// Most changed names are a library's or were never declared, and only the others are worth a parse of all.
 		if p.truncated {
-			p.limit = MaxHolders
+			p.limit, p.truncated = MaxHolders, false
 			symbol = resolve.References(p, parsed, offset)
 			symbol.Incomplete = p.truncated
 		}
@@ -129,7 +129,7 @@ func (p *project) Holding(word string) []*sdk.File {
 	}
 	paths := slices.Concat(wanted, others)
 	p.searched = true
-	p.truncated = len(paths) > p.limit
+	p.truncated = p.truncated || len(paths) > p.limit // a name may be looked for in several spellings
 	paths = paths[:min(len(paths), p.limit)]
 
 	size := 0

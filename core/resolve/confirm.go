@@ -29,7 +29,7 @@ type ServerAnswer struct {
 func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer ServerAnswer) {
 	symbol.Answered = true
 	symbol.External = symbol.External || answer.Definition && answer.Outside
-	named := narrow(p, answer.Places, NameAt(f, offset))
+	named := narrow(p, answer.Places, f.Language.Forms(NameAt(f, offset)))
 	if len(named) == 0 {
 		return
 	}
@@ -140,15 +140,18 @@ func (o overlay) mayBeOutside(ref sdk.Reference) bool {
 }
 
 // narrow cuts each place down to the name in it. It drops a place that has none, as where an alias is used.
-func narrow(p Project, places []Place, name string) []Place {
+func narrow(p Project, places []Place, spellings []string) []Place {
 	var named []Place
 	for _, place := range places {
 		content, _ := p.Text(place.Path)
 		if !place.Span.Fits(content) {
 			continue
 		}
-		if spans := text.Find(place.Span.In(content), name); len(spans) > 0 {
-			named = append(named, Place{place.Path, spans[0].Shift(place.Span.Start)})
+		for _, name := range spellings {
+			if spans := text.Find(place.Span.In(content), name); len(spans) > 0 {
+				named = append(named, Place{place.Path, spans[0].Shift(place.Span.Start)})
+				break
+			}
 		}
 	}
 	return slices.Compact(named)

@@ -62,11 +62,14 @@ func (r *resolver) follows(a, b site) bool {
 	switch {
 	case !knownA || !knownB:
 		return a.Owner != "" && a.Owner == b.Owner && a.file == b.file && knownA == knownB
+	case r.language.Has(sdk.UsingDirectives):
+		return r.takesPlaceOf(a, b, ownerA, ownerB) || r.takesPlaceOf(b, a, ownerB, ownerA)
 	case r.sameType(ownerA, ownerB):
 		return true
 	case r.language.Has(sdk.StructuralTypes):
 		return r.satisfies(a, b, ownerA, ownerB)
-	case r.language.Has(sdk.Overloads) && (a.Kind != sdk.Method || a.Private || b.Private):
+	case r.language.Has(sdk.Overloads) && (a.Kind != sdk.Method || a.Private || b.Private),
+		r.language.Has(sdk.GlobalFallback) && (a.Private || b.Private || !sdk.ShareSort(a.Sorts, b.Sorts)):
 		return false // such a member hides the inherited one, and does not override it
 	}
 	return r.inherits(ownerA, ownerB) || r.inherits(ownerB, ownerA)
@@ -101,6 +104,8 @@ func (r *resolver) sameBinding(a, b site) bool {
 	switch {
 	case r.language.Has(sdk.ModuleTree):
 		return a.file == b.file && a.Scope == b.Scope && a.Owner == b.Owner
+	case r.arePartsOfOne(a, b):
+		return true
 	case a.file == b.file:
 		// The signatures of an overloaded function, the parts of an interface, the branches of a conditional.
 		redeclarable := !r.language.Has(sdk.PackageScope) || r.language.Has(sdk.NestedPackages) && a.Kind != sdk.Type

@@ -84,11 +84,15 @@ func (x *index) load(path string) *file {
 // declarations returns a list that must not be changed.
 func (f *file) declarations(name string) []site { return slices.Clip(f.byName[name]) }
 
-// occurrences returns where a name stands as a word, or as a use that is only part of one, as in `{:0width$}`.
+// occurrences returns where a name stands as a word, in any of its spellings. A use may also be only part of a word,
+// as in `{:0width$}`, or be written in a way that only the adapter knows, as the tag <my-card> is for MyCard.
 func (f *file) occurrences(name string) []text.Span {
-	spans := text.Find(f.Text, name)
+	var spans []text.Span
+	for _, word := range f.Language.Forms(name) {
+		spans = append(spans, text.Find(f.Text, word)...)
+	}
 	for _, use := range f.Facts.Uses {
-		if use.In(f.Text) == name {
+		if use.In(f.Text) == name || use.Decl >= 0 && f.Facts.Decls[use.Decl].Name == name {
 			spans = append(spans, use.Span)
 		}
 	}
@@ -109,7 +113,7 @@ func (p position) name() string {
 		return d.Name
 	}
 	if use := p.use(); use != nil {
-		return use.In(p.file.Text)
+		return p.file.NameOf(use)
 	}
 	return ""
 }

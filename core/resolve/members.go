@@ -260,8 +260,8 @@ func (r *resolver) membersOf(t position, name string) []site {
 }
 
 func (r *resolver) ownMembers(t position, name string) []site {
-	owned := func(s site) bool { return s.isMember() && r.owns(t, s) }
-	sites := filter(t.file.declarations(name), owned)
+	owned := func(s site) bool { return s.isMember() && r.owns(t, s) && !r.isExplicit(s) }
+	sites := filter(r.inAllParts(t, name), owned)
 	if len(sites) == 0 && t.decl() != nil && r.language.Has(sdk.PackageIsFolder) { // a method may be in any file
 		return r.find(t.file, t.file.folder(), name, owned)
 	}
@@ -270,9 +270,13 @@ func (r *resolver) ownMembers(t position, name string) []site {
 
 func (r *resolver) constructorsOf(t position) []site {
 	var constructors []site
-	for i := range t.file.Facts.Decls {
-		if s := (site{t.file, &t.file.Facts.Decls[i]}); s.Kind == sdk.Constructor && r.owns(t, s) {
-			constructors = append(constructors, s)
+	for _, part := range append([]position{t}, r.otherParts(t)...) {
+		for i := range part.file.Facts.Decls {
+			s := site{part.file, &part.file.Facts.Decls[i]}
+			isPrimary := s.position() == part && s.IsCallable() && r.language.Has(sdk.UsingDirectives)
+			if (isPrimary || s.Kind == sdk.Constructor && r.owns(t, s)) && !slices.Contains(constructors, s) {
+				constructors = append(constructors, s)
+			}
 		}
 	}
 	return constructors

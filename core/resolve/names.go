@@ -33,6 +33,9 @@ func (r *resolver) resolve(p position) meaning {
 	if use == nil {
 		return meaning{}
 	}
+	if r.hasNamespaces() {
+		return r.resolveInNamespaces(p)
+	}
 	var m meaning
 	switch name := p.name(); use.Form {
 	case sdk.Member:
@@ -316,7 +319,8 @@ func (r *resolver) keyword(p position, name string) meaning {
 
 func parameters(function site, name string) []site {
 	return filter(function.file.declarations(name), func(s site) bool {
-		return s.Kind == sdk.Parameter && function.ParamList.Contains(s.NameSpan) &&
+		// The parameter of a record is declared as its field.
+		return (s.Kind == sdk.Parameter || s.Kind == sdk.Field) && function.ParamList.Contains(s.NameSpan) &&
 			slices.ContainsFunc(function.Params, func(p sdk.Param) bool {
 				return p.Name == name && p.Span.Contains(s.NameSpan) && p.Kind != sdk.Variadic && p.Kind != sdk.KeywordRest
 			})

@@ -53,14 +53,16 @@ type resolver struct {
 	complete bool
 
 	// What has been worked out so far.
-	meanings  map[position]meaning
-	values    map[position][]value
-	returned  map[result][]value
-	lineages  map[position]lineage
-	homes     map[site]value
-	embedded  map[site]bool
-	parents   map[*file]scope
-	extending map[memberOfType][]*file
+	meanings   map[position]meaning
+	values     map[position][]value
+	returned   map[result][]value
+	lineages   map[position]lineage
+	homes      map[site]value
+	embedded   map[site]bool
+	parents    map[*file]scope
+	extending  map[memberOfType][]*file
+	parts      map[position][]position
+	directives *projectDirectives
 	// What is being worked out, so that a cycle in the program ends.
 	following map[position]bool
 	offering  map[offer]bool
@@ -68,10 +70,10 @@ type resolver struct {
 	depth, evaluations int
 }
 
-// NameAt returns the name that begins at offset, or "".
+// NameAt returns the name that begins at offset, as its declaration spells it, or "".
 func NameAt(f *sdk.File, offset int) string {
 	if f.Facts != nil && f.Facts.UseAt(offset) != nil {
-		return f.Facts.UseAt(offset).In(f.Text)
+		return f.NameOf(f.Facts.UseAt(offset))
 	}
 	for t := range text.Tokens(f.Text[offset:]) {
 		if t.Start == 0 && text.IsName(t.Text) {
@@ -113,14 +115,17 @@ func newResolver(p Project, f *sdk.File, offset int) *resolver {
 		homes:     map[site]value{},
 		parents:   map[*file]scope{},
 		extending: map[memberOfType][]*file{},
+		parts:     map[position][]position{},
 		following: map[position]bool{},
 		offering:  map[offer]bool{},
 	}
 	r.holders = []*file{r.add(f)}
 	if r.complete {
-		for _, other := range p.Holding(r.name) {
-			if other.Path != f.Path {
-				r.holders = append(r.holders, r.add(other))
+		for _, word := range f.Language.Forms(r.name) {
+			for _, other := range p.Holding(word) {
+				if r.files[other.Path] == nil {
+					r.holders = append(r.holders, r.add(other))
+				}
 			}
 		}
 	}

@@ -47,7 +47,11 @@ func (r *resolver) lineageOf(t position) lineage {
 
 func (r *resolver) supersOf(t position) []value {
 	if len(t.file.Facts.Links) > 0 || t.decl() == nil {
-		return r.follow(t.file, t.links(sdk.SuperRole, sdk.EmbeddedRole))
+		supers := r.follow(t.file, t.links(sdk.SuperRole, sdk.EmbeddedRole))
+		for _, part := range r.otherParts(t) {
+			supers = append(supers, r.follow(part.file, part.links(sdk.SuperRole))...)
+		}
+		return supers
 	}
 	var supers []value
 	for _, name := range t.decl().Supers {

@@ -108,6 +108,11 @@ func (f *Facts) LonghandAt(offset int) *Longhand {
 	return nil
 }
 
+// InMarkup reports whether offset lies in one of the [Facts.Markup].
+func (f *Facts) InMarkup(offset int) bool {
+	return slices.ContainsFunc(f.Markup, func(part text.Span) bool { return part.Has(offset) })
+}
+
 // With returns the change that writes the abbreviation out.
 func (l *Longhand) With(key, value string) text.Change {
 	return text.Change{Span: l.Span, Text: strings.NewReplacer("{key}", key, "{value}", value).Replace(l.Pattern)}

@@ -33,6 +33,7 @@ type Builder struct {
 type lookup struct {
 	scope  int
 	spaces uint
+	name   string
 }
 
 type binding struct {
@@ -150,7 +151,16 @@ func (b *Builder) DeclareFrom(offset int, name *Node, d sdk.Decl) {
 
 // Use records the way in which name is used.
 func (b *Builder) Use(name *Node, form sdk.Form, receiver *Node) {
-	if name == nil || name.taken || !text.IsName(b.Text(name)) {
+	if text.IsName(b.Text(name)) {
+		b.use(name, form, receiver, b.Text(name))
+	}
+}
+
+// UseAs records a use that is spelled otherwise than the name which it is looked up by.
+func (b *Builder) UseAs(name *Node, form sdk.Form, declared string) { b.use(name, form, nil, declared) }
+
+func (b *Builder) use(name *Node, form sdk.Form, receiver *Node, declared string) {
+	if name == nil || name.taken {
 		return
 	}
 	name.taken = true
@@ -159,7 +169,7 @@ func (b *Builder) Use(name *Node, form sdk.Form, receiver *Node) {
 		use.Sorts = spaces
 	}
 	b.Facts.Uses = append(b.Facts.Uses, use)
-	b.lookups = append(b.lookups, lookup{b.Scope, spaces})
+	b.lookups = append(b.lookups, lookup{b.Scope, spaces, declared})
 }
 
 // UseMember records that name is a member of the value of an expression.

@@ -112,6 +112,14 @@ func (b *Builder) UseOf(name *Node, form sdk.Form, receiver *Node, origins Origi
 	b.Link(name, sdk.ReceiverRole, origins)
 }
 
+// UseIn records a name whose package is known, which is written as [sdk.Import.Target] is.
+func (b *Builder) UseIn(name *Node, target string) {
+	if name != nil && !name.taken {
+		b.Use(name, sdk.Foreign, nil)
+		b.Link(name, sdk.PackageRole, Unknown().Select(target))
+	}
+}
+
 // finishLinks must run after the uses are resolved and sorted.
 func (b *Builder) finishLinks() {
 	for _, link := range b.assigned {

@@ -17,7 +17,7 @@ func (b *Builder) OpenScope(n *Node, kind sdk.ScopeKind) {
 }
 
 // MoveTo records that the names in n belong to another scope than the one that n stands in,
-// as those in the default of a Python parameter do.
+// as those in the default of a Python parameter do. With the scope -1 they refer to no declaration of the file.
 func (b *Builder) MoveTo(scope int, n *Node) {
 	if n != nil {
 		n.moved, n.scope = true, scope
@@ -49,7 +49,7 @@ func (b *Builder) namespaces(name *Node) uint {
 
 // resolve finds the declaration that a plain name refers to.
 func (b *Builder) resolve(use text.Span, l lookup) int {
-	name := use.In(b.source)
+	name := l.name
 	inFunction := false
 	for scope := l.scope; scope >= 0; scope = b.Facts.Scopes[scope].Parent {
 		if b.global[binding{scope, name}] {
@@ -75,7 +75,8 @@ func (b *Builder) latest(in binding, use text.Span, spaces uint) int {
 	for _, i := range b.names[in] {
 		kind := b.Facts.Decls[i].Kind
 		// Where methods and variables share scopes, they do not share names.
-		apart := b.grammar.SeesMembers && kind != sdk.Type && kind != sdk.Imported && called != (kind == sdk.Method)
+		apart := b.grammar.SeesMembers && !b.grammar.CallsValues &&
+			kind != sdk.Type && kind != sdk.Imported && called != (kind == sdk.Method)
 		if b.from[i] <= use.Start && b.spaces[i]&spaces != 0 && !apart && (found < 0 || b.from[i] > b.from[found]) {
 			found = i
 		}

@@ -123,6 +123,8 @@ type Grammar struct {
 	Visit func(*Builder, *Node)
 	// SeesMembers says that the code in a method sees the names in the scope of its type.
 	SeesMembers bool
+	// CallsValues says that all the same a variable can be called, and a method be named without a call.
+	CallsValues bool
 	// Closures are the node types among Scopes whose code, like a function's, does not see the scope of a type.
 	Closures []string
 	// Namespaces gives the kinds of thing that a name declares or can refer to, as bits of the adapter's choosing.
@@ -134,7 +136,13 @@ type Grammar struct {
 
 // Parse returns the facts of source.
 func (g *Grammar) Parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
-	tree, err := parseTree(fileKey{g.Language, path}, source)
+	return g.ParseMasked(path, source, source, errorsOnly)
+}
+
+// ParseMasked returns the facts of source from the tree of another text of the same length. In that, an adapter has
+// blanked or replaced what the grammar does not know, such as newer syntax or the markup around a script.
+func (g *Grammar) ParseMasked(path, source, masked string, errorsOnly bool) (*sdk.Facts, error) {
+	tree, err := parseTree(fileKey{g.Language, path}, masked)
 	if err != nil {
 		return nil, fmt.Errorf("parse %s: %w", path, err)
 	}
