@@ -58,7 +58,7 @@ func (l *argumentList) keep(s *signature, c caller, i int, p sdk.Param) {
 	case !l.gap && p.Kind != sdk.KeywordOnly:
 		l.positional = append(l.positional, item)
 	case s.takesKeyword(p):
-		item.Text = p.Name + "=" + item.Text
+		item.Text = s.Now.Language.NamedArgument(p.Name, item.Text)
 		l.named = append(l.named, item)
 	default:
 		l.positional = append(l.positional, item)
@@ -76,7 +76,7 @@ func (l *argumentList) add(s *signature, p sdk.Param, v value) {
 	case v.text == "" || keyword && !s.takesKeyword(p):
 		l.incomplete = true
 	case keyword:
-		l.added = append(l.added, text.Item{Text: p.Name + "=" + v.text, Was: -1})
+		l.added = append(l.added, text.Item{Text: s.Now.Language.NamedArgument(p.Name, v.text), Was: -1})
 		l.gap = true
 	default:
 		l.positional = append(l.positional, text.Item{Text: v.text, Was: -1})

@@ -222,7 +222,7 @@ func nameFor(caller *sdk.File, arg sdk.Arg) string {
 	if arg.Keyword != "" || use == nil {
 		return arg.Keyword
 	}
-	name := strings.TrimLeft(use.In(caller.Text), "_")
+	name := strings.TrimLeft(caller.NameOf(use), "_")
 	if parts := slices.Collect(text.Parts(name)); len(parts) > 0 && use.Form == sdk.Member { // Version gives version
 		return strings.ToLower(name[:parts[0].End]) + name[parts[0].End:]
 	}
@@ -236,7 +236,7 @@ func paramFor(caller *sdk.File, arg sdk.Arg, f *sdk.File, d *sdk.Decl) string {
 		i := use.Decl
 		if i < 0 {
 			i = slices.IndexFunc(caller.Facts.Decls, func(o sdk.Decl) bool {
-				return o.Name == use.In(caller.Text) && o.Kind == sdk.Field
+				return o.Name == caller.NameOf(use) && o.Kind == sdk.Field
 			})
 		}
 		if i >= 0 {
@@ -307,7 +307,7 @@ func (q *inquiry) passAlong(ctx context.Context, c changedCall, f *sdk.File, cal
 		if p, ok := parameterOf(c.now, i, callee); ok {
 			param = declare(name, p.Type.In(f.Text), c.Now, function)
 			if p.Name == name && !p.Default.Empty() && param != "" {
-				param += f.Text[max(p.Type.End, p.Span.Start+len(p.Name)):p.Default.End]
+				param += f.Text[assignmentStart(f, p):p.Default.End]
 			}
 			if p.Name == name && q.edited(f.Path, p.Span) {
 				b = passedByCall
@@ -317,6 +317,12 @@ func (q *inquiry) passAlong(ctx context.Context, c changedCall, f *sdk.File, cal
 		q.addParam(motive{reason, c.Now.Where(function.NameSpan.Start), c.cause}, c.Now, function, param, b)
 	}
 	return nil
+}
+
+// assignmentStart returns where the sign before the default of a parameter begins, with any space before it.
+func assignmentStart(f *sdk.File, p sdk.Param) int {
+	lead := strings.TrimRight(f.Text[:p.Default.Start], " \t\r\n")
+	return len(strings.TrimRight(strings.TrimSuffix(lead, "="), " \t"))
 }
 
 // parameterOf returns the parameter that takes the ith argument of a call, if the callee is known and takes the call.

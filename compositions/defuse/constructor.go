@@ -32,6 +32,7 @@ func (q *inquiry) withIndirectConstructions(ctx context.Context, s *signature, u
 	asked := 0
 	for i := 0; i < len(usages); i++ {
 		found = append(found, explicitInit(usages[i])...)
+		found = append(found, inferredConstructions(usages[i])...)
 		heir, ok := subclassAt(usages[i])
 		if !ok {
 			continue
@@ -87,7 +88,7 @@ func (c class) inheritsConstructor() bool {
 // selfCalls returns the calls by which a class reaches its own constructor.
 func (c class) selfCalls() []usage {
 	return c.callsWhere(func(name, callee string) bool {
-		return callee == "this" || callee == "new this" || callee == "cls" || callee == "self.__class__"
+		return slices.Contains([]string{"this", "new this", "new self", "new static", "cls", "self.__class__"}, callee)
 	})
 }
 
@@ -97,7 +98,8 @@ func (c class) superCalls() []usage {
 		if c.file.Language.Name == python {
 			return name == "__init__" && strings.HasPrefix(callee, "super(")
 		}
-		return name == "super"
+		return name == "super" || callee == "parent::__construct" ||
+			name == "base" && c.file.Language.Has(sdk.UsingDirectives)
 	})
 }
 

@@ -75,6 +75,9 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := q.followNamespaces(ctx, r); err != nil {
+			return nil, err
+		}
 		q.removeUnused(r.Now, unused)
 		q.followUnusedVariables(r)
 		if unsure && i == 0 {

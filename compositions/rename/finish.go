@@ -110,7 +110,8 @@ func (r *renaming) reason(s *symbol) string {
 
 // remains reports whether a reference still has the old name.
 func (r *renaming) remains(s *symbol, ref sdk.Reference) bool {
-	return ref.Span.In(s.files[ref.Path].Text) == r.old
+	_, isOld := r.respelled(s.files[ref.Path], ref.Span)
+	return isOld
 }
 
 func (p *plan) addReferences(alone bool) {
@@ -125,10 +126,13 @@ func (p *plan) addReferences(alone bool) {
 		}
 		at := place{ref.Path, ref.Span}
 		next := p.suggestion(at, trust[ref.Certainty])
-		if ref.Form == sdk.Shorthand {
+		bare := next.Text
+		if change, isAbbreviated := p.writeOut(ref); isAbbreviated {
+			next.Change.Change = change
+		} else if ref.Form == sdk.Shorthand {
 			next.Text = p.shorthand(ref)
 		}
-		if next.Text != p.now && ref.Certainty >= sdk.Likely {
+		if next.Text != bare && ref.Certainty >= sdk.Likely {
 			p.veto(at) // the bare new name would rename both
 		}
 		switch {
@@ -190,8 +194,9 @@ func inExports(f *sdk.File, offset int) bool {
 
 // suggestion returns the deduction that puts the new name at a place.
 func (p *plan) suggestion(at place, chance float64) sdk.Suggestion {
+	now, _ := p.respelled(p.symbol.files[at.path], at.span)
 	return sdk.Suggestion{
-		Change:     sdk.Change{Path: at.path, Change: text.Change{Span: at.span, Text: p.now}},
+		Change:     sdk.Change{Path: at.path, Change: text.Change{Span: at.span, Text: now}},
 		Confidence: p.symbol.belief * chance,
 		Reason:     p.reason,
 		Group:      p.old + " " + p.now,

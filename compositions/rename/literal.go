@@ -36,6 +36,9 @@ var lookupFunctions = text.Words(`
 	getMethod getDeclaredMethod getField getDeclaredField forName findVirtual findStatic findVarHandle newUpdater
 	setField MethodSource
 	MethodByName FieldByName
+	GetMethod GetProperty GetField GetEvent MemberData
+	method_exists property_exists function_exists is_callable call_user_func call_user_func_array array_map usort
+	method shouldReceive ReflectionMethod ReflectionProperty getProperty DataProvider
 	dlsym GetProcAddress`)
 
 // A literal is one word of a string.

@@ -22,12 +22,12 @@ const (
 
 // filesQuoting returns the files that have no reference, but may have the old name in a string.
 func (r *renaming) filesQuoting(ctx context.Context, pass *sdk.Pass, s *symbol) ([]*sdk.File, error) {
-	query := sdk.Query{Words: []string{r.old}, Near: s.begun.Path, Limit: maxQuoting}
+	query := sdk.Query{Words: []string{shortestForm(s.file.Language, r.old)}, Near: s.begun.Path, Limit: maxQuoting}
 	if s.rebound || !s.is(isMember) && !s.is(isTopLevel) {
 		query.Limit = maxQuotingLocals
 	}
 	return filesWhere(ctx, pass, query, func(f *sdk.File) bool {
-		return s.files[f.Path] == nil && slices.ContainsFunc(text.Find(f.Text, r.old), func(word text.Span) bool {
+		return s.files[f.Path] == nil && slices.ContainsFunc(r.spellingsIn(f), func(word text.Span) bool {
 			before := f.Text[text.LineStart(f.Text, word.Start):word.Start]
 			return strings.ContainsAny(before, "\"'`#") || f.Language.Name == "c"
 		})
@@ -54,11 +54,12 @@ func (p *plan) addProse(others []*sdk.File) {
 		}
 	}
 	p.addDocumentation(settled)
+	p.addUnread()
 	followsComments := unique && s.belief >= amidChanges && isDistinctive(p.old)
 	files := append(sortedFiles(s.files), others...)
 	shieldsData := !p.changesData(files, usages)
 	for _, f := range files {
-		for _, word := range text.Find(f.Text, p.old) {
+		for _, word := range p.spellingsIn(f) {
 			at := place{f.Path, word}
 			if !f.Facts.InProse(word.Start) || settled[at] || p.rewritten.contain(f.Path, word) {
 				continue

@@ -113,12 +113,29 @@ func hasCodeAbove(f *sdk.File, i int) bool {
 
 // firstImport puts a statement right below the prologue of a file.
 func firstImport(f *sdk.File, statement string) text.Change {
+	if f.Facts.Head > 0 {
+		return importAtHead(f, statement)
+	}
 	at := prologueEnd(f)
 	change := text.Change{Span: text.Span{Start: at, End: at}, Text: "\n" + statement + "\n"}
 	if at == textStart(f) {
 		change.Text = statement + "\n"
 	}
 	if !text.IsBlank(f.Text[at:text.LineEnd(f.Text, at)]) {
+		change.Text += "\n"
+	}
+	return change
+}
+
+// importAtHead puts a statement at [sdk.Facts.Head], indented as the code there is.
+func importAtHead(f *sdk.File, statement string) text.Change {
+	at := f.Facts.Head
+	code := len(f.Text) - len(strings.TrimLeft(f.Text[at:], " \t\r\n"))
+	change := text.Change{Span: text.Span{Start: at, End: at}, Text: text.IndentAt(f.Text, code) + statement + "\n"}
+	if !strings.HasSuffix(strings.TrimSpace(f.Text[:at]), ">") { // it is not the first line within a tag
+		change.Text = "\n" + change.Text
+	}
+	if text.LineStart(f.Text, code) == at {
 		change.Text += "\n"
 	}
 	return change
