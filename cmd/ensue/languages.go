@@ -9,7 +9,7 @@ import (
 )
 
 // shippedAdapters are the names of those that `make install` brings. All else about them is learned by asking them.
-var shippedAdapters = []string{"c", "go", "java", "python", "rust", "typescript"}
+var shippedAdapters = []string{"c", "csharp", "go", "java", "php", "python", "rust", "typescript"}
 
 // languagesOf returns the language of each adapter, but for one whose every extension an earlier adapter has taken.
 func languagesOf(plugins *registry.Registry) []*sdk.Language {

@@ -21,8 +21,10 @@ import (
 	"github.com/ensue-lsp/ensue/core/scenario"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/languages/c"
+	"github.com/ensue-lsp/ensue/languages/csharp"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
+	"github.com/ensue-lsp/ensue/languages/php"
 	"github.com/ensue-lsp/ensue/languages/python"
 	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
@@ -35,7 +37,7 @@ func TestMain(m *testing.M) {
 	testbed.Main(m)
 }
 
-// servers has the command for each folder of scenarios.
+// servers has the command for each folder of scenarios. A folder without one is played only from syntax.
 var servers = map[string][]string{
 	"demo":       golang.Adapter.PreferredServer().CommandLine,
 	"go":         golang.Adapter.PreferredServer().CommandLine,
@@ -60,8 +62,10 @@ var builtIn = fixture.Setup{
 	},
 	Adapters: []sdk.Adapter{
 		c.Adapter,
+		csharp.Adapter,
 		golang.Adapter,
 		java.Adapter,
+		php.Adapter,
 		python.Adapter,
 		rust.Adapter,
 		typescript.Adapter,
@@ -87,7 +91,7 @@ func TestScenarios(t *testing.T) {
 		}
 		folder := filepath.Base(filepath.Dir(path))
 		name := folder + "-" + strings.TrimSuffix(filepath.Base(path), ".txtar")
-		if !s.Serverless {
+		if !s.Serverless && servers[folder] != nil {
 			t.Run(name+"/server", func(t *testing.T) {
 				testbed.Need(t, servers[folder][0])
 				t.Parallel()
