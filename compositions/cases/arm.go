@@ -23,28 +23,28 @@ func (q *inquiry) suggestArms(g *grownEnum, c coverage, missing []int, b belief)
 		q.add(sdk.Jump, m, f, text.Change{Span: f.CodeAfter(c.Start).Span}, b)
 		return
 	}
-	lines, inLines := "", b
+	var arms draft
 	if b != possible {
-		lines, inLines = c.armsFor(g, missing)
+		arms = c.armsFor(g, missing)
 	}
-	q.offer(m, f, gap, b, lines, inLines)
+	q.offer(m, f, gap, b, arms)
 }
 
-// armsFor returns the arms for some cases, or "" if only the user can write them.
-func (c coverage) armsFor(g *grownEnum, missing []int) (string, belief) {
+// armsFor returns the arms for some cases, or no lines if only the user can write them.
+func (c coverage) armsFor(g *grownEnum, missing []int) draft {
 	model, hasModel := c.model(g)
 	write, b := c.stubArm, stubbed
 	switch {
 	case hasModel && c.followsPattern(g, model):
 		write, b = c.patternedArm, patterned
 	case !hasModel || !c.Exhaustive || c.fallback != nil || c.file.Language.Stubs.Arm == "":
-		return "", b
+		return draft{}
 	}
 	var arms strings.Builder
 	for _, i := range missing {
 		arms.WriteString(c.separator() + text.IndentAt(c.file.Text, model.Start) + write(g, model, i) + "\n")
 	}
-	return arms.String(), b
+	return draft{arms.String(), b}
 }
 
 // armBefore returns the arm below which that of a case belongs: its neighbour's in the enum, or else the last.

@@ -135,8 +135,10 @@ var (
 	patterned = belief{chance: 0.7, guess: true}
 	// The code covers all other entries, but something else may take this one.
 	probable = belief{chance: 0.4, guess: true}
-	// A stub lets the code compile and fail later, and is seldom what stays.
-	stubbed = belief{chance: 0.35, guess: true}
+	// The head of a method is known, and the user writes its code.
+	begun = belief{chance: 0.35, guess: true}
+	// A stub lets the code compile and fail later. It is seldom what stays, so it waits to be asked for.
+	stubbed = belief{chance: 0.14, guess: true}
 	// The ranker may find more in it.
 	possible = belief{chance: 0.15, guess: true}
 )
@@ -162,21 +164,31 @@ func (q *inquiry) add(kind sdk.SuggestionKind, m motive, f *sdk.File, change tex
 	q.found = append(q.found, s)
 }
 
-// offer suggests some lines at a gap, if there are any, and marks the gap. A text takes the place of the mark for as
-// long as it is shown.
-func (q *inquiry) offer(m motive, f *sdk.File, gap text.Span, need belief, lines string, inLines belief) {
-	if lines == "" {
-		q.add(sdk.Jump, m, f, text.Change{Span: gap}, need)
-		return
+// A draft is some lines that may fill a gap.
+type draft struct {
+	lines string
+	belief
+}
+
+// offer marks a gap, and suggests for it the drafts that have lines. A text takes the place of the mark for as long as
+// it is shown.
+func (q *inquiry) offer(m motive, f *sdk.File, gap text.Span, need belief, drafts ...draft) {
+	mark, hasText := gap, false
+	for _, d := range drafts {
+		if d.lines == "" {
+			continue
+		}
+		// The host moves new lines past a blank one if that reads better, and the mark must lie where they do.
+		change := text.Change{Span: gap, Text: d.lines}
+		below := f.Text[gap.Start:text.LineEnd(f.Text, gap.Start)]
+		if hunks := text.DiffLines(below, text.WithLineEndsOf(f.Text, d.lines)+below); len(hunks) == 1 {
+			change = text.Change{Span: hunks[0].Shift(gap.Start), Text: hunks[0].Text}
+		}
+		q.add(sdk.Replace, m, f, change, d.belief)
+		mark, hasText = change.Span, hasText || d.belief != stubbed
 	}
-	// The host moves new lines past a blank one if that reads better, and the mark must lie where they do.
-	below := f.Text[gap.Start:text.LineEnd(f.Text, gap.Start)]
-	if hunks := text.DiffLines(below, text.WithLineEndsOf(f.Text, lines)+below); len(hunks) == 1 {
-		gap, lines = hunks[0].Shift(gap.Start), hunks[0].Text
-	}
-	q.add(sdk.Replace, m, f, text.Change{Span: gap, Text: lines}, inLines)
-	if !need.guess {
-		q.add(sdk.Jump, m, f, text.Change{Span: gap}, need)
+	if !need.guess || !hasText {
+		q.add(sdk.Jump, m, f, text.Change{Span: mark}, need)
 	}
 }
 

@@ -118,8 +118,9 @@ func (q *inquiry) followInterface(ctx context.Context, g *grownInterface) error 
 		path, name string
 		scope      int // or the place of its name, for a class
 	}
+	all = append(all, others...)
 	done := map[identity]bool{}
-	for _, impl := range append(all, others...) {
+	for _, impl := range all {
 		id := identity{path: impl.file.Path, name: impl.name}
 		if impl.class == nil {
 			id.scope = blockOf(impl.file, impl.method)
@@ -128,7 +129,7 @@ func (q *inquiry) followInterface(ctx context.Context, g *grownInterface) error 
 		}
 		if !done[id] {
 			done[id] = true
-			if err := q.complete(ctx, g, impl); err != nil {
+			if err := q.complete(ctx, g, impl, all); err != nil {
 				return err
 			}
 		}
@@ -252,11 +253,16 @@ func namesInterface(g *grownInterface, f *sdk.File, name string) bool {
 	})
 }
 
-// complete suggests the new members that an implementation lacks.
-func (q *inquiry) complete(ctx context.Context, g *grownInterface, impl implementation) error {
-	inv := inventory{has: map[string]bool{}}
+// complete suggests the new members that one of all implementations lacks.
+func (q *inquiry) complete(ctx context.Context, g *grownInterface, impl implementation, all []implementation) error {
+	inv := inventory{has: map[string]bool{}, supers: map[string]bool{}}
 	if err := q.take(ctx, &inv, impl, maxDepth); err != nil {
 		return err
+	}
+	// It will inherit the members from that one.
+	isSuper := func(other implementation) bool { return other.name != g.Name && inv.supers[other.name] }
+	if slices.ContainsFunc(all, isSuper) {
+		return nil
 	}
 	has := func(m member) bool { return inv.has[key(g.file, m.Decl)] }
 	missing := slices.DeleteFunc(slices.Clone(g.added), has)

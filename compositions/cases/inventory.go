@@ -12,7 +12,8 @@ import (
 
 // An inventory is the members that a type has, by their keys.
 type inventory struct {
-	has map[string]bool
+	has    map[string]bool
+	supers map[string]bool // the names of its supertypes
 	// open says that it has a supertype which is not in the project, and so may have any member.
 	open bool
 }
@@ -64,6 +65,7 @@ func (impl implementation) owns(f *sdk.File, d *sdk.Decl) bool {
 }
 
 func (q *inquiry) takeSuper(ctx context.Context, inv *inventory, from *sdk.File, name string, depth int) error {
+	inv.supers[name] = true
 	files := []*sdk.File{from}
 	isType := func(d sdk.Decl) bool { return d.Kind == sdk.Type && d.Name == name }
 	if !slices.ContainsFunc(from.Facts.Decls, isType) {

@@ -3,6 +3,7 @@ package cases
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,9 +20,9 @@ func (q *inquiry) suggestMembers(g *grownInterface, impl implementation, missing
 		names = append(names, m.Name)
 	}
 	where := g.file.Where(missing[0].NameSpan.Start)
-	subject := impl.name
-	if subject == "" || subject == g.Name { // an anonymous class goes by the name of its interface
-		subject = "this object"
+	subject := cmp.Or(impl.name, "this object")
+	if subject == g.Name { // an anonymous class goes by the name of its interface
+		subject = "this class"
 	}
 	m := motive{
 		reason: subject + " lacks " + strings.Join(names, ", ") + ", which " + g.Name + " has gained in " + where,
@@ -37,16 +38,29 @@ func (q *inquiry) suggestMembers(g *grownInterface, impl implementation, missing
 		q.add(sdk.Jump, m, f, text.Change{Span: cmp.Or(impl.class, impl.method).NameSpan}, b)
 		return
 	}
-	// The methods of an object literal are written in many ways.
-	isLiteral := impl.class == nil && f.Language.Has(sdk.DynamicMembers)
-	var stubs strings.Builder
-	for _, wanted := range missing {
-		if stub := g.stubOf(wanted, f, neighbour); stub != "" && !isLiteral {
-			stubs.WriteString("\n" + stub)
-		}
+	if impl.class == nil && f.Language.Has(sdk.DynamicMembers) { // an object literal writes its methods in many ways
+		q.offer(m, f, gap, b)
+		return
 	}
-	q.offer(m, f, gap, b, stubs.String(), stubbed)
+	written := func(pattern string) string {
+		var all strings.Builder
+		for _, wanted := range missing {
+			if stub := g.stubOf(pattern, wanted, f, neighbour); stub != "" {
+				all.WriteString("\n" + stub)
+			}
+		}
+		return all.String()
+	}
+	pattern := f.Language.Stubs.Method
+	drafts := []draft{{written(pattern), stubbed}}
+	if strings.HasSuffix(pattern, "}") { // where a body may be empty, the user need not delete one first
+		drafts = append(drafts, draft{written(stubCode.ReplaceAllString(pattern, "")), begun})
+	}
+	q.offer(m, f, gap, b, drafts...)
 }
+
+// stubCode matches the indented lines of a stub.
+var stubCode = regexp.MustCompile(`\n\t.*`)
 
 // neighbour returns the member below which a new one belongs: the one above it in the interface, or else the last
 // of its kind.
@@ -78,8 +92,7 @@ func (impl implementation) around() *sdk.Decl {
 }
 
 // stubOf returns the lines that implement a member beside another method, or "" if that takes more than a copy.
-func (g *grownInterface) stubOf(m member, f *sdk.File, neighbour *sdk.Decl) string {
-	pattern := f.Language.Stubs.Method
+func (g *grownInterface) stubOf(pattern string, m member, f *sdk.File, neighbour *sdk.Decl) string {
 	if pattern == "" || m.signature.Empty() || g.usesTypeParameter(m) {
 		return ""
 	}
@@ -87,12 +100,15 @@ func (g *grownInterface) stubOf(m member, f *sdk.File, neighbour *sdk.Decl) stri
 	if strings.Count(f.Text, `"`) > strings.Count(f.Text, "'") {
 		pattern = strings.ReplaceAll(pattern, "'", `"`)
 	}
+	head := f.Text[neighbour.Span.Start:neighbour.NameSpan.Start]
+	if head == "public " && strings.HasPrefix(pattern, "{signature}") { // the word is optional, and this class writes it
+		pattern = head + pattern
+	}
 	var lines strings.Builder
 	for line := range strings.SplitSeq(pattern, "\n") {
 		code := strings.TrimLeft(line, "\t")
 		lines.WriteString(indent + strings.Repeat(unit, len(line)-len(code)) + code + "\n")
 	}
-	head := f.Text[neighbour.Span.Start:neighbour.NameSpan.Start]
 	override := "override "
 	if g.Abstract {
 		override = ""

@@ -16,8 +16,16 @@ func (q *inquiry) followAsync(c *change, r reach) {
 		return
 	}
 	for _, other := range r.relatives {
-		q.makeRelativeAsync(c, other)
+		if r.rootChanged || other.overrides(c.now) || other.isRoot() && other.result() != "" {
+			q.makeRelativeAsync(c, other)
+		} else if !other.isRoot() {
+			// A sibling need not agree until their common supertype does, and its calls of itself stay as they are.
+			r.sites = slices.DeleteFunc(r.sites, other.holds)
+		}
 	}
+	// A plain value cannot be awaited in every language, and a call may reach a relative that still gives one.
+	c.mayReachSync = !c.now.file.Language.Has(sdk.ReturnAwaits) && !r.rootChanged &&
+		slices.ContainsFunc(r.relatives, func(other relative) bool { return !other.givesFuture() })
 	if c.now.body != nil && c.now.body.Generator {
 		q.pointAtIterations(c, r.sites)
 		return
@@ -26,6 +34,12 @@ func (q *inquiry) followAsync(c *change, r reach) {
 	for _, u := range r.values {
 		q.pointAtCallback(c, u)
 	}
+}
+
+// holds reports whether a call lies in the class of a relative.
+func (r relative) holds(s site) bool {
+	class := r.class()
+	return class != nil && r.file.Path == s.File.Path && class.Span.Contains(s.Name)
 }
 
 // completeAsync adds the half of a declaration that the user has not written: the result's type, or the keyword.
@@ -41,6 +55,7 @@ func (q *inquiry) completeAsync(c *change) {
 			}
 			q.suggest(c.motive, f, change, b)
 		}
+	case !f.Language.Async.IsFuture(c.now.result()): // a union, which allows a plain value too
 	case !body.Async && !body.Fixed && !q.Complete && !c.now.returnsFuture() && c.returnsAsBefore():
 		q.suggest(c.motive, f, asyncHead(f, body), usual)
 	}
@@ -53,6 +68,9 @@ func futureResult(f *sdk.File, result text.Span) (change text.Change, needed boo
 	async, written := &f.Language.Async, result.In(f.Text)
 	if written == "" || async.Future == "" || async.IsFuture(written) {
 		return text.Change{}, false
+	}
+	if future := futureIn(f.Language, written); future != "" {
+		return text.Change{Span: result, Text: future}, true // of T | Promise<T> only the promise is left
 	}
 	if written == "void" && async.VoidFuture != "" {
 		return text.Change{Span: result, Text: async.VoidFuture}, true
@@ -146,7 +164,8 @@ func (q *inquiry) gaveFuture(c *change, sites []site) bool {
 
 func (q *inquiry) pointAtIterations(c *change, sites []site) {
 	for _, s := range sites {
-		if s.call.Context != sdk.CallDetached && !q.Complete {
+		isIterated := !slices.Contains([]sdk.CallContext{sdk.CallDetached, sdk.CallAwaited, sdk.CallReturned}, s.call.Context)
+		if isIterated && !q.Complete {
 			if _, edited := q.editAt(s.File, s.call.Span); !edited {
 				q.point(c.because("so its values must be iterated asynchronously"), s.Usage, needsEdit)
 			}

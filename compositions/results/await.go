@@ -48,6 +48,9 @@ func (c *change) beliefInAwait(s site) belief {
 	if s.call.Context == sdk.CallDiscarded && s.File.Language.Has(sdk.ReturnAwaits) && c.old.mayReturnFuture() {
 		return plausible.at(s.Certainty)
 	}
+	if c.mayReachSync {
+		return usual.at(s.Certainty)
+	}
 	return deduced.at(s.Certainty)
 }
 
@@ -118,7 +121,7 @@ func (q *inquiry) followToCaller(c *change, s site) {
 	passesOn := s.call.Context == sdk.CallReturned && body.Result.Empty()
 	switch {
 	case passesOn && (q.Complete || q.writtenFor(c, f, s.call.Span.Start)):
-	case passesOn && body.Name.Empty() && !body.Fixed:
+	case passesOn && body.Name.Empty() && (!body.Fixed || !isPlainCallback(f, body)):
 	case !body.Code.Contains(s.call.Span):
 		q.point(c.because("but a parameter cannot wait for it"), s.Usage, needsUser)
 	case body.Fixed || body.Generator:
@@ -128,6 +131,18 @@ func (q *inquiry) followToCaller(c *change, s site) {
 		q.makeAsync(m, f, body, usual.at(s.Certainty))
 		q.pointBelowHead(m, s)
 	}
+}
+
+// isPlainCallback reports whether a function is handed to something that wants a plain value, as filter does. What
+// is awaited, and a function of the project's own, often takes a callback of either kind.
+func isPlainCallback(f *sdk.File, body *sdk.Body) bool {
+	around := callsAround(f, body.Span)
+	if len(around) == 0 {
+		return true
+	}
+	use := f.Facts.UseAt(around[0].Name.Start)
+	isOwn := use != nil && use.Form != sdk.Member && use.Decl >= 0
+	return around[0].Context != sdk.CallAwaited && !isOwn
 }
 
 // followSync takes the awaits from the calls of a function that is no longer async.

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -24,7 +25,46 @@ func (f function) isAsync() bool { return f.body != nil && f.body.Async }
 
 // givesFuture reports whether the declaration says that a call must be awaited.
 func (f function) givesFuture() bool {
-	return f.isAsync() || f.file.Language.Async.IsFuture(f.result())
+	return f.isAsync() || futureIn(f.file.Language, f.result()) != ""
+}
+
+// futureIn returns a written type if that is a future, or the future among the alternatives of a union, or "".
+func futureIn(l *sdk.Language, written string) string {
+	depth, start := 0, 0
+	for i, r := range written + "|" {
+		switch {
+		case strings.ContainsRune("<[({", r):
+			depth++
+		case strings.ContainsRune(">])}", r):
+			depth--
+		case r == '|' && depth == 0:
+			if part := strings.TrimSpace(written[start:i]); l.Async.IsFuture(part) {
+				return part
+			}
+			start = i + 1
+		}
+	}
+	return ""
+}
+
+// class returns the declaration of the type that f is written in, or nil.
+func (f function) class() *sdk.Decl {
+	if class := f.file.Facts.Enclosing(f.NameSpan.Start, sdk.Type); class != nil && class.Name == f.Owner {
+		return class
+	}
+	return nil
+}
+
+// isRoot reports whether f is a method that others override or implement, and that itself does neither.
+func (f function) isRoot() bool {
+	class := f.class()
+	return f.Abstract || f.body == nil || class != nil && len(class.Supers) == 0
+}
+
+// overrides reports whether the class of f extends that of another method.
+func (f function) overrides(other function) bool {
+	class := f.class()
+	return class != nil && slices.Contains(class.Supers, other.Owner)
 }
 
 // returned returns the text of each value that f returns.
@@ -59,6 +99,8 @@ type change struct {
 	covered bool
 	// accepted says that the user made it by accepting a guess.
 	accepted bool
+	// mayReachSync says that some of its calls may be those of a relative that is not async.
+	mayReachSync bool
 }
 
 func isFunction(d *sdk.Decl) bool { return d.Kind == sdk.Function || d.Kind == sdk.Method }

@@ -31,6 +31,8 @@ type reach struct {
 	sites     []site
 	values    []sdk.Usage // the uses that are no calls
 	relatives []relative
+	// rootChanged says that the declaration which all the others override or implement has changed.
+	rootChanged bool
 }
 
 func (q *inquiry) follow(ctx context.Context, c *change) error {
@@ -68,7 +70,8 @@ func (q *inquiry) reachOf(ctx context.Context, c *change) (reach, error) {
 	if err != nil {
 		return reach{}, err
 	}
-	r := reach{relatives: q.relativesOf(c, refs, files)}
+	r := reach{rootChanged: c.now.isRoot()}
+	q.findRelatives(c, &r, refs, files)
 	for _, u := range sdk.Usages(refs, files) {
 		call := u.File.Facts.CallAt(u.Name.Start)
 		switch {
@@ -102,9 +105,8 @@ func (q *inquiry) oldResults(name string) []sdk.Change {
 	return undo
 }
 
-// relativesOf returns the related declarations that have not changed as c has. Those that have are marked as covered.
-func (q *inquiry) relativesOf(c *change, refs []sdk.Reference, files map[string]*sdk.File) []relative {
-	var relatives []relative
+// findRelatives adds the related declarations that have not changed as c has. Those that have are marked as covered.
+func (q *inquiry) findRelatives(c *change, r *reach, refs []sdk.Reference, files map[string]*sdk.File) {
 	for _, ref := range refs {
 		f := files[ref.Path]
 		if f == nil || ref.Certainty < sdk.Likely || !ref.Related && ref.Certainty < sdk.Confirmed {
@@ -119,11 +121,11 @@ func (q *inquiry) relativesOf(c *change, refs []sdk.Reference, files map[string]
 		})
 		if i >= 0 {
 			q.changes[i].covered = true
+			r.rootChanged = r.rootChanged || q.changes[i].now.isRoot()
 		} else if q.first(f, d.NameSpan.Start) {
-			relatives = append(relatives, relative{functionOf(f, d), ref.Certainty})
+			r.relatives = append(r.relatives, relative{functionOf(f, d), ref.Certainty})
 		}
 	}
-	return relatives
 }
 
 // nameWhatIsLeftOut tells the user of the files that may have calls which get no suggestion.
