@@ -25,14 +25,21 @@ npm      := $(call stamp,npm,$(NPM))
 conda    := $(call stamp,conda,$(CONDA))
 editors  := $(call stamp,editors,$(EDITORS))
 python   := $(call stamp,python,$(PYTHON))
-ort      := $(call stamp,ort,$(ORT_SUM))
+
+# With GOOS or GOARCH set, ensue is built for another system, whose ONNX Runtime gets a folder of its own.
+system   := $(or $(GOOS),$(shell go env GOOS))
+arch     := $(or $(GOARCH),$(shell go env GOARCH))
+target   := $(system)-$(arch)
+foreign  := $(filter-out $(shell go env GOHOSTOS)-$(shell go env GOHOSTARCH),$(target))
+ort_home := ort$(if $(foreign),-$(target))
+ort      := $(call stamp,$(ort_home),$(ORT_SUM))
 
 .PHONY: accuracy build install dist picture try-endpoint demo test test-install test-training differential bench soak fuzz lint tools proto
 
 # Without npm there is no ONNX Runtime, and ensue works by rules.
 build: $(if $(shell command -v npm),$(ort))
 	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
-	@install .tools/ort/libonnxruntime.* bin/ || echo "The models will be off: they need ONNX Runtime, which comes through npm."
+	@install .tools/$(ort_home)/*onnxruntime.* bin/ || echo "The models will be off: they need ONNX Runtime, which comes through npm."
 
 # ensue looks for its plugins beside the file that the link points to.
 install: build
@@ -40,10 +47,13 @@ install: build
 	install bin/* "$(PREFIX)/libexec/ensue"
 	ln -sf ../libexec/ensue/ensue "$(PREFIX)/bin/ensue"
 
-name = ensue-$(shell bin/ensue --version | cut -d' ' -f3)-$(shell go env GOOS)-$(shell go env GOARCH)
-dist: build
+# For Windows, with MinGW-w64: make dist GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc
+name = ensue-$(shell sed -n 's/^const Version = "\(.*\)"/\1/p' plugins/sdk/version.go)-$(target)
+dist: $(if $(shell command -v npm),$(ort))
 	rm -rf dist/$(name) && mkdir -p dist/$(name)
-	cp -R bin/* README.md LICENSE docs dist/$(name)
+	CGO_ENABLED=1 go build -trimpath -o dist/$(name)/ ./cmd/...
+	@install .tools/$(ort_home)/*onnxruntime.* dist/$(name) || echo "The models will be off: they need ONNX Runtime, which comes through npm."
+	cp -R README.md LICENSE docs dist/$(name)
 	tar -czf dist/$(name).tar.gz -C dist $(name)
 	rm -rf dist/$(name)
 
@@ -158,15 +168,15 @@ $(python):
 	micromamba create --yes --quiet --prefix "$(TOOLS)/python" --channel conda-forge $(PYTHON)
 	touch $@
 
-# Microsoft's package for Node holds the plain library, for Linux and for Macs with Apple's chips.
+# Microsoft's package for Node holds the plain library, for Linux, Windows and Macs with Apple's chips.
 ort_linux   := libonnxruntime.so.1 libonnxruntime.so
 ort_darwin  := libonnxruntime.1.dylib libonnxruntime.dylib
-ort_system   = $(shell go env GOOS)
-ort_library  = package/bin/napi-v6/$(ort_system)/$(subst amd64,x64,$(shell go env GOARCH))/$(firstword $(ort_$(ort_system)))
+ort_windows := onnxruntime.dll onnxruntime.dll
+ort_library  = package/bin/napi-v6/$(system)/$(subst amd64,x64,$(arch))/$(firstword $(ort_$(system)))
 $(ort):
-	rm -rf .tools/ort && mkdir -p .tools/ort
-	cd .tools/ort && npm pack --silent onnxruntime-node@$(ORT)
-	cd .tools/ort && echo "$(ORT_SUM)  onnxruntime-node-$(ORT).tgz" | $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) -c -
-	-cd .tools/ort && tar -xzf *.tgz $(ort_library) && mv $(ort_library) $(lastword $(ort_$(ort_system)))
-	rm -rf .tools/ort/package .tools/ort/*.tgz
+	rm -rf .tools/$(ort_home) && mkdir -p .tools/$(ort_home)
+	cd .tools/$(ort_home) && npm pack --silent onnxruntime-node@$(ORT)
+	cd .tools/$(ort_home) && echo "$(ORT_SUM)  onnxruntime-node-$(ORT).tgz" | $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) -c -
+	-cd .tools/$(ort_home) && tar -xzf *.tgz $(ort_library) && mv $(ort_library) $(lastword $(ort_$(system)))
+	rm -rf .tools/$(ort_home)/package .tools/$(ort_home)/*.tgz
 	touch $@
