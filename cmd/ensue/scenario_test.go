@@ -15,6 +15,7 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/defuse"
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
 	"github.com/ensue-lsp/ensue/compositions/migration"
+	"github.com/ensue-lsp/ensue/compositions/move"
 	"github.com/ensue-lsp/ensue/compositions/rename"
 	"github.com/ensue-lsp/ensue/compositions/results"
 	"github.com/ensue-lsp/ensue/core/fixture"
@@ -57,6 +58,7 @@ var builtIn = fixture.Setup{
 		defuse.Composition,
 		diagnostics.Composition,
 		migration.Composition,
+		move.Composition,
 		rename.Composition,
 		results.Composition,
 	},
