@@ -1,6 +1,7 @@
 package field
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (l *list) fillCall(m *member, entries []entry, anchor entry) ([]text.Change
 	switch {
 	case callee != nil:
 		return l.passTo(callee, m, entries)
-	case name == "hash" && len(l.items) == 1 && l.f.Language.Has(sdk.KeywordArguments): // it takes one tuple
+	case name == "hash" && len(l.items) == 1 && isLikePython(l.f.Language): // it takes one tuple
 		newEntry, ok := l.entryFor(m, entries)
 		return []text.Change{{Span: anchor.span(), Text: "(" + anchor.span().In(l.f.Text) + ", " + newEntry + ")"}}, ok
 	case takesFields || takesAny || l.purpose == hashing && name == "hash":
@@ -124,15 +125,15 @@ func (l *list) passTo(callee *sdk.Decl, m *member, entries []entry) ([]text.Chan
 		return []text.Change{l.insert(newEntry, entry{code: l.items[at], item: at}, index == 0)}, ok
 	case len(named) > 0:
 		newEntry, ok := l.entryFor(m, named)
-		if keyword, value, cut := strings.Cut(newEntry, "="); cut && text.IsName(keyword) {
-			newEntry = params[index].Name + "=" + value
+		if keyword, value, cut := strings.Cut(newEntry, cmp.Or(l.f.Language.KeywordMark, "=")); cut && text.IsName(keyword) {
+			newEntry = l.f.Language.NamedArgument(params[index].Name, value)
 		}
 		anchor, isBefore := l.anchorFor(m, named)
 		return []text.Change{l.insert(newEntry, anchor, isBefore)}, ok && hasKeyword(anchor)
 	case l.f.Language.Has(sdk.KeywordArguments) && positional == len(args):
 		newEntry, ok := l.entryFor(m, unnamed)
 		last := entry{code: l.items[len(args)-1], item: len(args) - 1}
-		return []text.Change{l.insert(params[index].Name+"="+newEntry, last, false)}, ok
+		return []text.Change{l.insert(l.f.Language.NamedArgument(params[index].Name, newEntry), last, false)}, ok
 	}
 	return nil, false
 }

@@ -26,6 +26,11 @@ func typed(language *sdk.Language, name, typ string) string {
 	return typ + " " + name
 }
 
+// isLikePython reports whether the values in the body of a class are defaults, and hash takes a tuple.
+func isLikePython(language *sdk.Language) bool {
+	return language.Has(sdk.KeywordArguments) && !language.Has(sdk.TypeFirst)
+}
+
 // declare returns the declaration of a member's field, if the others are declared in the type's body and it is not.
 func (r *roster) declare(m *member) []step {
 	f := r.fileOfType(r.owner)
@@ -41,7 +46,7 @@ func (r *roster) declare(m *member) []step {
 			return nil
 		}
 		// An attribute of a Python class that has a value and no type is a default, and declares nothing.
-		if !standsAlone(f, d) || d.Type.Empty() && f.Language.Has(sdk.KeywordArguments) {
+		if !standsAlone(f, d) || d.Type.Empty() && isLikePython(f.Language) {
 			continue
 		}
 		listed = append(listed, o)
@@ -83,6 +88,9 @@ func fieldLike(f *sdk.File, model *sdk.Decl, m *member) string {
 	if last := strings.TrimRight(f.Text[model.Span.End-1:][:2], " \r\n"); strings.ContainsAny(last, ";,") {
 		end = last[len(last)-1:]
 	}
+	if accessors := accessorList.FindString(f.Text[model.NameSpan.End:]); accessors != "" {
+		end = accessors
+	}
 	line := modifiers + typed(f.Language, name, m.typ) + end + "\n"
 	above := text.LineStart(f.Text, min(model.Span.Start, cmp.Or(model.Doc.Start, model.Span.Start)))
 	if above > 0 && !model.Doc.Empty() && text.IsBlank(text.LineAt(f.Text, above-1).In(f.Text)) {
@@ -95,7 +103,7 @@ func fieldLike(f *sdk.File, model *sdk.Decl, m *member) string {
 func (r *roster) stepsInSignature(f *sdk.File, constructor *sdk.Decl) []step {
 	var steps []step
 	for _, m := range r.newMembers() {
-		isSet := m.isState || m.initial != "" && r.file.Facts.FunctionAt(m.at) == nil && !f.Language.Has(sdk.KeywordArguments)
+		isSet := m.isState || m.initial != "" && r.file.Facts.FunctionAt(m.at) == nil && !isLikePython(f.Language)
 		listed, model, lacks := r.parametersOf(constructor, m)
 		s := step{file: f, member: m, place: constructor.Name, purpose: signature, listed: len(listed)}
 		s.share = r.shareInConstructor(listed, m)

@@ -6,8 +6,10 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/field"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/languages/c"
+	"github.com/ensue-lsp/ensue/languages/csharp"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
+	"github.com/ensue-lsp/ensue/languages/php"
 	"github.com/ensue-lsp/ensue/languages/python"
 	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
@@ -19,7 +21,8 @@ func TestScenarios(t *testing.T) {
 	fixture.Setup{
 		Compositions: []sdk.Composition{field.Composition},
 		Adapters: []sdk.Adapter{
-			c.Adapter, golang.Adapter, java.Adapter, python.Adapter, rust.Adapter, typescript.Adapter,
+			c.Adapter, csharp.Adapter, golang.Adapter, java.Adapter,
+			php.Adapter, python.Adapter, rust.Adapter, typescript.Adapter,
 		},
 		Windows: true,
 	}.Play(t, "testdata/*.txtar")

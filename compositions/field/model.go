@@ -93,14 +93,17 @@ func (l *list) hasField(holder string, o mention, m *member) bool {
 		return holder != "" || l.f.Facts.UseAt(o.Start).Form == sdk.Key
 	case holder == l.owner || holder == "":
 		// It may be a property that reads a private field, and the new field has none.
-		return o.Text == o.member.field || holder == "" && l.f.Facts.UseAt(o.Start).Form == sdk.Key ||
+		isField := slices.Contains(l.f.Language.Forms(o.member.field), o.Text)
+		return isField || holder == "" && l.f.Facts.UseAt(o.Start).Form == sdk.Key ||
 			len(text.Find(l.file.Text, "."+o.spelt(l.f, m))) > 0 || l.declares(l.file, l.owner, o.spelt(l.f, m))
 	}
 	return l.declares(l.f, holder, o.spelt(l.f, m)) || l.declares(l.fileOfType(holder), holder, o.spelt(l.f, m))
 }
 
 func (*list) declares(f *sdk.File, owner, name string) bool {
-	return slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool { return d.Owner == owner && d.Name == name })
+	return slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool {
+		return d.Owner == owner && slices.Contains(f.Language.Forms(d.Name), name)
+	})
 }
 
 // holderOf returns the type whose member a use names, or "" if that is not written anywhere near.

@@ -3,6 +3,7 @@ package field
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -173,10 +174,11 @@ func (q *inquiry) wasInUse(f *sdk.File, d *sdk.Decl) bool {
 	if class == nil {
 		return false
 	}
-	return slices.ContainsFunc(text.Find(class.Span.In(f.Text), d.Name), func(span text.Span) bool {
+	forms := f.Language.Forms(d.Name)
+	return slices.ContainsFunc(text.Find(class.Span.In(f.Text), forms[len(forms)-1]), func(span text.Span) bool {
 		span = span.Shift(class.Span.Start)
 		onSelf := slices.ContainsFunc(f.Language.Self, func(self string) bool {
-			return strings.HasSuffix(f.Text[:span.Start], self+".")
+			return strings.HasSuffix(f.Text[:span.Start], self+".") || strings.HasSuffix(f.Text[:span.Start], self+"->")
 		})
 		return onSelf && !q.touches(f, span)
 	})
@@ -228,11 +230,13 @@ func fieldsOf(f *sdk.File, owner string) []*sdk.Decl {
 	return fields
 }
 
-// isShared reports whether a field is a constant, a case of an enum, or belongs to the type itself.
+// isShared reports whether a field is a constant, a case of an enum, is computed, or belongs to the type itself.
 func isShared(f *sdk.File, d *sdk.Decl) bool {
 	modifiers := text.Words(f.Text[min(d.Span.Start, text.LineStart(f.Text, d.NameSpan.Start)):d.NameSpan.Start])
 	isConstant := modifiers["const"] && f.Language.Name != "c" // in C each value has its own const member
-	if modifiers["static"] || isConstant || strings.Contains(d.Type.In(f.Text), "ClassVar") || strings.HasSuffix(d.Name, "__") {
+	isComputed := strings.HasPrefix(f.Text[d.NameSpan.End:], " =>")
+	if modifiers["static"] || isConstant || isComputed ||
+		strings.Contains(d.Type.In(f.Text), "ClassVar") || strings.HasSuffix(d.Name, "__") {
 		return true
 	}
 	if class := f.Facts.Enclosing(d.NameSpan.Start, sdk.Type); class != nil && d.Type.Empty() {
@@ -243,15 +247,21 @@ func isShared(f *sdk.File, d *sdk.Decl) bool {
 	return false
 }
 
+// accessorList matches what follows the name of a property of C# that only holds a value.
+var accessorList = regexp.MustCompile(`^ *\{(?: *(?:\w+ )*(?:get|set|init);)+ *\}`)
+
 func fieldMember(f *sdk.File, d *sdk.Decl) *member {
 	m := &member{key: keyOf(d.Name), field: d.Name, typ: typeOf(f, d.Type, d.NameSpan)}
 	rest := f.Text[max(d.NameSpan.End, d.Type.End):text.LineEnd(f.Text, max(d.NameSpan.End, d.Type.End))]
+	accessors := accessorList.FindString(rest)
+	rest = rest[len(accessors):]
 	if value, assigned := strings.CutPrefix(strings.TrimSpace(rest), "="); assigned {
 		m.initial = strings.TrimSpace(strings.TrimSuffix(value, ";"))
 	}
 	m.isOptional = strings.HasPrefix(f.Text[d.NameSpan.End:], "?")
 	modifiers := text.Words(f.Text[text.LineStart(f.Text, d.NameSpan.Start):d.NameSpan.Start])
-	m.isRequired = (modifiers["final"] || modifiers["readonly"]) && d.Kind == sdk.Field && m.initial == "" && !m.isOptional
+	isFinal := modifiers["final"] || modifiers["readonly"] || text.Squeeze(accessors) == "{ get; }"
+	m.isRequired = isFinal && d.Kind == sdk.Field && m.initial == "" && !m.isOptional
 	givenValue := slices.ContainsFunc(text.LexAll(m.initial), func(t text.Token) bool { return keyOf(t.Text) == m.key })
 	m.isState = d.Kind == sdk.Field && f.Facts.FunctionAt(d.NameSpan.Start) != nil && !givenValue ||
 		slices.Contains(text.LowerParts(d.Name), "cached")

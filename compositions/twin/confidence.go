@@ -42,7 +42,7 @@ func (s *site) confidence(sites []site, followed int) (float64, map[string]float
 	switch {
 	case s.inProse && (s.kinship != syncAndAsync || s.likeness() < alike):
 		confidence = 0
-	case s.kinship == syncAndAsync:
+	case s.kinship == syncAndAsync && !s.isInTest():
 	case s.obstacle != "" && !s.isPrecondition():
 		confidence = 0
 	case rivals > maxRivals && followed == 0, s.isInTest():
@@ -95,7 +95,7 @@ func (s *site) chanceOfInsertion() float64 {
 		return 0
 	case s.isPrecondition() && s.sharesPrecondition():
 		return expected
-	case !fitsBothSides:
+	case !fitsBothSides, s.kinship == opposite && s.isGuard() && s.holdsOneWay():
 		return 0
 	case s.kinship == variant, s.kinship == opposite && s.setsMember(), s.kinship == namesake && !s.isCloseSibling():
 		return possible

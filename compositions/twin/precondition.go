@@ -24,9 +24,9 @@ var (
 	assignment = regexp.MustCompile(`^\s*([\w$.>\-\[\]]+?)(?:\s*[-+|]?=[^=]|\+\+|--)`)
 	// forWriters finds the words of a check that only a function which changes something has to make.
 	forWriters = regexp.MustCompile(`(?i)frozen|sealed|read.?only|writ(?:e?able)|mutable|modifiable`)
-	// computedReturn finds a return that gives the result of a call, which is no refusal unless it makes an error.
+	// computedReturn finds a return that gives the result of a call, which is no refusal unless that is an error or nothing.
 	computedReturn = regexp.MustCompile(`\breturn\b.*\w\(`)
-	makesError     = regexp.MustCompile(`(?i)err|reject`)
+	makesError     = regexp.MustCompile(`(?i)err|reject|Ok\(\(\)\)`)
 )
 
 // accessors are the verbs of opposites that reach one thing, and so ask the same of their arguments.
@@ -91,7 +91,7 @@ func (s *site) sharesPrecondition() bool {
 		return false // only its position says that the twin's parameter is the same thing
 	case s.kinship == namesake:
 		return s.isCloseSibling()
-	case s.kinship != opposite || s.adds(forWriters) || s.testsWhatEitherSets():
+	case s.kinship != opposite || s.holdsOneWay():
 		return false
 	}
 	return s.areAccessors() || s.isGuard() && s.testsOneFlag()
@@ -123,12 +123,21 @@ func (s *site) testedNames() []string {
 	})
 }
 
-// testsOneFlag reports whether the guard asks only if the object can be used, as `if self.closed` does. A check of an
-// argument or a size holds for one direction: push refuses a full stack, and pop an empty one.
+// holdsOneWay reports whether the opposite would need another guard, or none. push refuses a full stack, and pop an
+// empty one.
+func (s *site) holdsOneWay() bool {
+	isAboutSize := func(name string) bool {
+		parts := text.LowerParts(name)
+		return slices.Contains(parts, "full") || slices.Contains(parts, "empty")
+	}
+	return s.adds(forWriters) || s.testsWhatEitherSets() ||
+		!s.areAccessors() && slices.ContainsFunc(s.testedNames(), isAboutSize)
+}
+
+// testsOneFlag reports whether the guard asks only if the object can be used, as `if self.closed` does.
 func (s *site) testsOneFlag() bool {
 	names := s.testedNames()
-	isAboutSize := func(part string) bool { return part == "full" || part == "empty" }
-	return len(names) == 1 && !s.isParameter(names[0]) && !slices.ContainsFunc(text.LowerParts(names[0]), isAboutSize) &&
+	return len(names) == 1 && !s.isParameter(names[0]) &&
 		!slices.ContainsFunc(s.added[0].tokens, func(token string) bool { return strings.Contains("<= >= [", token) })
 }
 

@@ -44,10 +44,10 @@ func (s *site) twinHas(use *sdk.Use, name string) bool {
 	if use.Form == sdk.Member {
 		receiver := use.Receiver.In(content)
 		onSelf := receiver == s.receiver() || slices.Contains(s.file.Language.Self, receiver)
-		return !onSelf || s.twinHasMember(use.In(content), name)
+		return !onSelf || s.twinHasMember(s.file.NameOf(use), name)
 	}
-	if use.Decl < 0 {
-		return true
+	if use.Decl < 0 { // in C++ it may be a field
+		return use.Form != sdk.Plain || !s.file.Language.Has(sdk.TypeFirst) || s.twinHasMember(use.In(content), name)
 	}
 	d := &s.file.Facts.Decls[use.Decl]
 	switch {
@@ -96,8 +96,9 @@ func (s *site) twinHasMember(member, name string) bool {
 	declared := slices.ContainsFunc(s.file.Facts.Decls, func(d sdk.Decl) bool {
 		return d.Owner == owner && d.Name == member && !s.Span.Contains(d.NameSpan)
 	})
+	isNamed := func(d sdk.Decl) bool { return slices.Contains(s.file.Language.Forms(d.Name), name) }
 	return !declared || slices.ContainsFunc(s.twin.file.Facts.Decls, func(d sdk.Decl) bool {
-		return d.Owner == twinOwner && (d.Name == name || len(text.Find(d.Span.In(s.twin.file.Text), name)) > 0)
+		return d.Owner == twinOwner && (isNamed(d) || len(text.Find(d.Span.In(s.twin.file.Text), name)) > 0)
 	})
 }
 

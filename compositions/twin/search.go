@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -38,6 +39,9 @@ func filesWithTwins(ctx context.Context, pass *sdk.Pass, examples []*example) (m
 			share[f] = x.bestShareIn(f.Text)
 			if x.mayHaveSiblingIn(f) {
 				share[f] += leastSharedWords / 2
+			}
+			if strings.Contains(f.Text, x.header()) {
+				share[f] += leastSharedWords
 			}
 		}
 		files := slices.DeleteFunc(found[x], func(f *sdk.File) bool { return share[f] < leastSharedWords })
@@ -96,6 +100,11 @@ func appendNew(all []string, more ...string) []string {
 
 // twinNames returns the names that a twin in another file may have.
 func (x *example) twinNames() []string { return append(syncAndAsyncNames(x.decl.Name), x.decl.Name) }
+
+// header returns the name of a function with what follows it up to its body.
+func (fn *function) header() string {
+	return fn.file.Text[fn.decl.NameSpan.Start:max(fn.decl.NameSpan.End, fn.decl.ParamList.End, fn.decl.Type.End)]
+}
 
 // words returns the words of a function's code.
 func (fn *function) words() map[string]bool {
