@@ -90,7 +90,7 @@ func parse(name, source string, errorsOnly bool) (*sdk.Facts, error) {
 	if isC(name) {
 		grammar = grammarC
 	}
-	facts, err := grammar.Parse(name, source, errorsOnly)
+	facts, err := grammar.ParseWith(backports, name, source, errorsOnly)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 // Adapter describes Go.
 var Adapter = sdk.Adapter{
 	Version: sdk.Version,
-	Parse:   grammar.Parse,
+	Parse:   parse,
 	Language: sdk.Language{
 		Name:         "go",
 		Extensions:   []string{".go"},

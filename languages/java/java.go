@@ -10,7 +10,7 @@ import (
 // Adapter describes Java.
 var Adapter = sdk.Adapter{
 	Version: sdk.Version,
-	Parse:   grammar.Parse,
+	Parse:   parse,
 	Language: sdk.Language{
 		Name:       "java",
 		Extensions: []string{".java"},

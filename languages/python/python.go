@@ -10,7 +10,7 @@ import (
 // Adapter describes Python.
 var Adapter = sdk.Adapter{
 	Version: sdk.Version,
-	Parse:   grammar.Parse,
+	Parse:   parse,
 	Language: sdk.Language{
 		Name:         "python",
 		Extensions:   []string{".py", ".pyi"},
@@ -54,6 +54,8 @@ var Adapter = sdk.Adapter{
 				{Problem: sdk.WrongArguments, Code: "^reportCallIssue$"},
 				{Problem: sdk.UnusedImport, Code: "^reportUnusedImport$"},
 				{Problem: sdk.UnusedVariable, Code: "^reportUnusedVariable$"},
+				// The text is whole, though the function around it is yet to be made async.
+				{Code: "^$", Message: `"(await|async)".* (async|asynchronous) function`},
 				{Problem: sdk.SyntaxError, Code: "^$"},
 			},
 		}},

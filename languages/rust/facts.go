@@ -35,7 +35,7 @@ var grammar = syntax.Grammar{
 }
 
 func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
-	facts, err := grammar.Parse(path, source, errorsOnly)
+	facts, err := grammar.ParseWith(backports, path, source, errorsOnly)
 	if err != nil || errorsOnly {
 		return facts, err
 	}

@@ -122,9 +122,9 @@ func isTyped(path string) bool { return strings.Contains(filepath.Ext(path), "ts
 func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
 	switch filepath.Ext(path) {
 	case ".ts", ".mts", ".cts":
-		return typescriptGrammar.Parse(path, source, errorsOnly)
+		return typescriptGrammar.ParseWith(backports, path, source, errorsOnly)
 	case ".tsx":
-		return tsxGrammar.Parse(path, source, errorsOnly)
+		return tsxGrammar.ParseWith(backports, path, source, errorsOnly)
 	}
-	return javascriptGrammar.Parse(path, source, errorsOnly)
+	return javascriptGrammar.ParseWith(backports, path, source, errorsOnly)
 }

@@ -1,0 +1,132 @@
+package syntax
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file lets a grammar read valid syntax that it does not know. Where a line has an error, the new syntax is
+// overwritten with older syntax of the same length, and the text is parsed again. All offsets stay as they are, and
+// the adapter still reads its names from the real text.
+
+// maxBackportRounds bounds the parses of one text. One error can hide another.
+const maxBackportRounds = 3
+
+// A Backport says how to write some syntax so that a grammar knows it.
+type Backport struct {
+	pattern *regexp.Regexp
+	rewrite func(part string) string
+	lossy   bool
+}
+
+// ReadAs overwrites each group of a pattern with an older text and then spaces. A shorter group is left alone.
+func ReadAs(pattern, older string) Backport {
+	return Backport{pattern: regexp.MustCompile(pattern), rewrite: func(part string) string {
+		if len(older) > len(part) {
+			return part
+		}
+		return older + strings.Repeat(" ", len(part)-len(older))
+	}}
+}
+
+// ReadWith puts one ASCII character for another throughout each group of a pattern.
+func ReadWith(pattern string, newer, older byte) Backport {
+	return Backport{pattern: regexp.MustCompile(pattern), rewrite: func(part string) string {
+		return strings.ReplaceAll(part, string(newer), string(older))
+	}}
+}
+
+// Excuse is [ReadAs] for groups that hold names. It only lowers the count of errors, and leaves the facts to the
+// grammar's recovery, in which those names are still seen.
+func Excuse(pattern, older string) Backport {
+	b := ReadAs(pattern, older)
+	b.lossy = true
+	return b
+}
+
+// ParseWith is [Grammar.Parse] for a language that has outgrown its grammar.
+func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnly bool) (*sdk.Facts, error) {
+	facts, err := g.Parse(path, source, errorsOnly)
+	if err != nil || facts.Errors == 0 {
+		return facts, err
+	}
+	sites := sitesOf(backports, source)
+	older, lossy := []byte(source), false
+	for round, changed := 0, len(sites) > 0; changed && round <= maxBackportRounds; round++ {
+		tree, failure := parseFrom(g.Language, nil, string(older))
+		if failure != nil {
+			break
+		}
+		errors := errorSpans(tree.RootNode(), 0)
+		if len(errors) < facts.Errors {
+			if !errorsOnly && !lossy {
+				facts = build(g, path, source, copyTree(g.Language, tree.RootNode()))
+			}
+			facts.Errors = len(errors)
+		}
+		tree.Close()
+		untried := len(sites)
+		sites = slices.DeleteFunc(sites, func(s backportSite) bool {
+			hit := slices.ContainsFunc(errors, s.lines.Touches)
+			if hit {
+				s.overwrite(older)
+				lossy = lossy || s.lossy
+			}
+			return hit
+		})
+		changed = len(sites) < untried
+	}
+	return facts, nil
+}
+
+// A backportSite is a match of a backport.
+type backportSite struct {
+	Backport
+	lines  text.Span
+	groups []int // the start and the end of each
+}
+
+func sitesOf(backports []Backport, source string) []backportSite {
+	const maxSites = 1000 // of one backport
+	var sites []backportSite
+	for _, b := range backports {
+		for _, match := range b.pattern.FindAllStringSubmatchIndex(source, maxSites) {
+			lines := text.WholeLines(source, text.Span{Start: match[0], End: match[1]})
+			sites = append(sites, backportSite{b, lines, match[2:]})
+		}
+	}
+	return sites
+}
+
+func (s backportSite) overwrite(source []byte) {
+	for group := range slices.Chunk(s.groups, 2) {
+		if start, end := group[0], group[1]; start >= 0 {
+			copy(source[start:end], s.rewrite(string(source[start:end])))
+		}
+	}
+}
+
+// errorSpans returns the places that [countErrors] counts.
+func errorSpans(node *sitter.Node, depth int) []text.Span {
+	if !node.HasError() {
+		return nil
+	}
+	var spans []text.Span
+	if !node.IsError() && depth < maxDepth {
+		cursor := sitter.NewTreeCursor(node)
+		defer cursor.Close()
+		for more := cursor.GoToFirstChild(); more; more = cursor.GoToNextSibling() {
+			spans = append(spans, errorSpans(cursor.CurrentNode(), depth+1)...)
+		}
+	}
+	if len(spans) == 0 {
+		return []text.Span{{Start: int(node.StartByte()), End: int(node.EndByte())}}
+	}
+	return spans
+}
