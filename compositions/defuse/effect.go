@@ -14,7 +14,7 @@ import (
 
 var (
 	// A comprehension is among them since its `for` may use up an iterator.
-	actingKeywords  = strings.Fields("await yield new delete throw for co_await co_yield")
+	actingKeywords  = strings.Fields("await yield new delete throw for co_await co_yield return break continue")
 	actingOperators = strings.Fields("++ -- <- = := += -= *= /= %= &= |= ^= <<= >>= >>>= **= &&= ||= ??=")
 
 	// inertBuiltins are the predeclared functions and conversions that only give a value.
@@ -22,6 +22,7 @@ var (
 		golang: strings.Fields(`len cap min max make new complex real imag any bool byte rune string error
 			float32 float64 int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr`),
 		python: {"len", "isinstance"},
+		rust:   {"Some", "Ok", "Err"},
 	}
 )
 
@@ -73,6 +74,8 @@ func actsAfter(f *sdk.File, before, t sdk.Token) bool {
 		return endsOperand && strings.HasPrefix(word, "`") || previous == "[" && word == "..."
 	case language == python:
 		return (previous == "[" || previous == "(" || previous == ",") && word == "*"
+	case language == rust: // a return, or a macro
+		return word == "?" || previous == "!" && followsWord(f, before) && (word == "[" || word == "{")
 	case language == cFamily: // a constructor, or a stream
 		return endsOperand && (word == "{" || word == "<<" || word == ">>")
 	}
