@@ -28,6 +28,8 @@ type block struct {
 	swaps []swap
 	// firstChange is the start of the first line whose tokens have changed, or -1.
 	firstChange int
+	// ownLines counts the lines on which the user has done more than replace words.
+	ownLines int
 	// originalWords are the words of the pasted text, and originalParts their parts in lower case.
 	originalWords, originalParts map[string]bool
 	index                        *fileIndex // made when first needed
@@ -108,6 +110,8 @@ func (b *block) compareLines(was, is [][]text.Token) {
 		if i := mostAlike(line, was[next:min(len(was), next+maxSkippedLines)]); i >= 0 {
 			b.compareTokens(was[next+i], line)
 			next += i + 1
+		} else {
+			b.ownLines++
 		}
 	}
 }
@@ -129,7 +133,7 @@ func mostAlike(line []text.Token, others [][]text.Token) int {
 
 // compareTokens finds the kept tokens and the swaps of a changed line.
 func (b *block) compareTokens(was, is []text.Token) {
-	hunks := alignTokens(was, is)
+	hunks := joinHyphenated(alignTokens(was, is), is)
 	first := len(b.swaps)
 	done, unexplained := 0, 0
 	var kept []text.Token
@@ -151,6 +155,9 @@ func (b *block) compareTokens(was, is []text.Token) {
 		kept = slices.DeleteFunc(kept, b.isProse)
 	}
 	b.kept = append(b.kept, kept...)
+	if unexplained > 0 || writesProse {
+		b.ownLines++
+	}
 
 	inProse := map[string]bool{}
 	for _, s := range b.swaps[first:] {
@@ -192,6 +199,25 @@ func alignTokens(was, is []text.Token) []text.Hunk {
 		}
 	}
 	return hunks
+}
+
+// joinHyphenated makes one hunk of those that only a hyphen parts, since Content-Type is one name.
+func joinHyphenated(hunks []text.Hunk, is []text.Token) []text.Hunk {
+	var joined []text.Hunk
+	for _, hunk := range hunks {
+		last := len(joined) - 1
+		if last >= 0 && joined[last].New.End+1 == hunk.New.Start && isHyphen(is, hunk.New.Start-1) {
+			joined[last].Old.End = hunk.Old.End
+			joined[last].New.End = hunk.New.End
+		} else {
+			joined = append(joined, hunk)
+		}
+	}
+	return joined
+}
+
+func isHyphen(tokens []text.Token, i int) bool {
+	return tokens[i].Text == "-" && i > 0 && tokens[i-1].End() == tokens[i].Start
 }
 
 // swapsOf returns the swaps by which some tokens became others, or none if more than words has changed.

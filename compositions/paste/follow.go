@@ -132,6 +132,8 @@ func (b *block) judgeDeclaration(s site, d *sdk.Decl) verdict {
 		return namesake // it would clash with the block's other name
 	case s.rule.example.namesVariant() && isLocal(b.file.Facts, d) && !b.names().members[s.Text]:
 		return namesake
+	case s.rule.example.isCall && strings.EqualFold(declared{d, b.file}.typeName(), d.Name) && !b.exists(capitalize(s.Text)):
+		return namesake // it is named after its type, which stays
 	}
 	return free
 }

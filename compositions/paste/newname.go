@@ -97,7 +97,8 @@ func (b *block) newDeclarations(edit sdk.Edit) []declared {
 		if !edit.Span.Contains(d.NameSpan) || had[d.Name] || b.originalWords[d.Name] || d.Kind == sdk.Imported {
 			continue
 		}
-		if d.Kind != sdk.Variable || !isLocal(f.Facts, d) {
+		// The functions of a file are no series, as the members of a type are.
+		if d.Kind != sdk.Function && (d.Kind != sdk.Variable || !isLocal(f.Facts, d)) {
 			found = append(found, declared{d, f})
 		}
 	}

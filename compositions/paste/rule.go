@@ -21,8 +21,12 @@ const (
 	expectedFrom = 0.5
 )
 
-// maxSwaps bounds the work. A block with more different ones is being rewritten, and not adapted.
-const maxSwaps = 16
+const (
+	// maxSwaps bounds the work. A block with more different ones is being rewritten, and not adapted.
+	maxSwaps = 16
+	// In a block with more lines of the user's own, only a swap in code is followed.
+	maxOwnLines = 2
+)
 
 // A rule says that some words become others, however they are spelt.
 type rule struct {
@@ -87,6 +91,11 @@ func (b *block) exampleOf(s swap) *example {
 	x.reason = fmt.Sprintf("%s became %s in this copy, at %s", s.old, s.now, b.file.Where(s.span.Start))
 	x.isCall = b.isCallAt(s.span.Start)
 	switch x.role {
+	case prose:
+		// An escape such as \x1b is no name. And where much else is new, a changed word is part of that.
+		if strings.HasSuffix(b.file.Text[:s.span.Start], `\`) || b.ownLines > maxOwnLines {
+			return nil
+		}
 	case plain:
 		// The block goes on declaring the old name, so the user has only chosen another value here.
 		if b.names().own[s.old] && b.isInScope(s.now, s.span.Start) {
@@ -97,7 +106,7 @@ func (b *block) exampleOf(s swap) *example {
 			return nil
 		}
 	}
-	if x.role != declaration && b.wasPassedOver(s) {
+	if x.role != declaration && b.wasPassedOver(x) {
 		return nil
 	}
 	// Both names were there, and the user has picked the other for this place.
@@ -107,15 +116,17 @@ func (b *block) exampleOf(s swap) *example {
 	return x
 }
 
-// wasPassedOver reports whether the user has left the old name of a swap in code on the way from their first change down
+// wasPassedOver reports whether the user has left the old name of an example on the way from their first change down
 // to it. The swap is then meant for its own place alone, as when one of several assertions becomes another.
-func (b *block) wasPassedOver(s swap) bool {
-	line := text.LineStart(b.file.Text, s.span.Start)
+func (b *block) wasPassedOver(x *example) bool {
+	line := text.LineStart(b.file.Text, x.span.Start)
 	isFirst := !slices.ContainsFunc(b.swaps, func(other swap) bool {
-		return other.old == s.old && other.now == s.now && other.span.Start < s.span.Start
+		return other.old == x.old && other.now == x.now && other.span.Start < x.span.Start
 	})
 	return isFirst && slices.ContainsFunc(b.kept, func(token text.Token) bool {
-		return token.Text == s.old && b.firstChange <= token.Start && token.Start < line && !b.isProse(token)
+		isOnTheWay := b.firstChange <= token.Start && token.Start < line
+		// People change the code first and its comments later.
+		return token.Text == x.old && isOnTheWay && (x.role == prose || !b.isProse(token))
 	})
 }
 

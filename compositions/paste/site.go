@@ -163,6 +163,9 @@ func (b *block) siteOf(r rule, p *phrase, at int) site {
 	if s.exact && !isPlainWord && text.IsWord(r.example.now) && !strings.ContainsAny(r.example.now, " -") {
 		s.Change = text.Change{Span: token.Span(), Text: r.example.now}
 	}
+	if r.example.role == prose && !r.isInflected && s.In(content) == r.example.old {
+		s.Text = r.example.now // as the user has written it
+	}
 	return s
 }
 
@@ -195,7 +198,8 @@ func (b *block) mentionsName(span text.Span) bool {
 		(beginsWith(":") || strings.HasPrefix(after, " ("))
 	isParameter := strings.Contains(before, "param") && !strings.Contains(before, "parameter") &&
 		len(strings.Fields(before[strings.Index(before, "param"):])) <= 2 && !b.names().own[lastWord(before)]
-	return endsIn("`{$@.") || beginsWith("`(=}") || endsIn(`"'`) && beginsWith(`"',`) || isEntry || isParameter
+	isSetOff := endsIn("`{$@./") || beginsWith("`(=}/")
+	return isSetOff || endsIn(`"'`) && beginsWith(`"',`) || isEntry || isParameter
 }
 
 func lastWord(s string) string {
