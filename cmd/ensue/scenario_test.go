@@ -16,6 +16,7 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
 	"github.com/ensue-lsp/ensue/compositions/migration"
 	"github.com/ensue-lsp/ensue/compositions/move"
+	"github.com/ensue-lsp/ensue/compositions/paste"
 	"github.com/ensue-lsp/ensue/compositions/rename"
 	"github.com/ensue-lsp/ensue/compositions/results"
 	"github.com/ensue-lsp/ensue/core/fixture"
@@ -59,6 +60,7 @@ var builtIn = fixture.Setup{
 		diagnostics.Composition,
 		migration.Composition,
 		move.Composition,
+		paste.Composition,
 		rename.Composition,
 		results.Composition,
 	},

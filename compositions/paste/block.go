@@ -116,7 +116,7 @@ func (b *block) compareLines(was, is [][]text.Token) {
 	}
 }
 
-// mostAlike returns the index of the first line that shares most of its tokens with one, or -1 if none shares over half.
+// mostAlike returns the index of the line that shares most tokens with one, or -1 if none shares over half.
 func mostAlike(line []text.Token, others [][]text.Token) int {
 	best, most := -1, 0.5
 	for i, other := range others {

@@ -125,6 +125,7 @@ func (b *block) judgeKeyword(s site) verdict {
 
 // judgeDeclaration is for a name that the block declares, at its declaration or at a use.
 func (b *block) judgeDeclaration(s site, d *sdk.Decl) verdict {
+	isNamedAfterType := strings.EqualFold(declared{d, b.file}.typeName(), d.Name)
 	switch {
 	case d.Kind == sdk.Imported && s.role == declaration:
 		return free
@@ -132,8 +133,8 @@ func (b *block) judgeDeclaration(s site, d *sdk.Decl) verdict {
 		return namesake // it would clash with the block's other name
 	case s.rule.example.namesVariant() && isLocal(b.file.Facts, d) && !b.names().members[s.Text]:
 		return namesake
-	case s.rule.example.isCall && strings.EqualFold(declared{d, b.file}.typeName(), d.Name) && !b.exists(capitalize(s.Text)):
-		return namesake // it is named after its type, which stays
+	case s.rule.example.isCall && isNamedAfterType && !b.exists(capitalize(s.Text)):
+		return namesake // its type stays
 	}
 	return free
 }
@@ -141,10 +142,11 @@ func (b *block) judgeDeclaration(s site, d *sdk.Decl) verdict {
 func (b *block) judgePlain(s site) verdict {
 	x := s.rule.example
 	d := b.declOf(s.Start)
+	isModule := d != nil && d.Kind == sdk.Imported && b.isReceiver(s.Span)
 	switch {
 	case d != nil && b.declares(d):
 		return b.judgeDeclaration(s, d)
-	case d != nil && d.Kind == sdk.Imported && b.isReceiver(s.Span) && x.role != plain && b.file.Facts.ImportOf(s.Text) == nil:
+	case isModule && x.role != plain && b.file.Facts.ImportOf(s.Text) == nil:
 		return namesake
 	case b.isInScope(s.Text, s.Start) || b.names().plains[s.Text]:
 		return proven
@@ -201,10 +203,11 @@ func (b *block) judgeMember(s site) verdict {
 	return unsure
 }
 
-// isFromLocal reports whether an example renames a variable, as people do for no other reason than that its name is taken.
+// isFromLocal reports whether an example renames a variable, as people do merely because its name is taken.
 func (b *block) isFromLocal(x *example) bool { return x.decl != nil && isLocal(b.file.Facts, x.decl) }
 
-// hasTwinInLibrary reports whether a member that the file does not declare is one of a pair: what has deltaX has deltaY.
+// hasTwinInLibrary reports whether a member that the file does not declare is one of a pair: what has deltaX has
+// deltaY.
 func (b *block) hasTwinInLibrary(s site) bool {
 	if !s.rule.paired || slices.ContainsFunc(b.names().named[s.old], (*sdk.Decl).IsMember) {
 		return false
@@ -222,6 +225,9 @@ func (b *block) needsNoProof(s site) bool {
 	isCall := b.isCallAt(s.Start)
 	if b.isOnSelf(s.Start) && !isCall || s.role == key && b.file.Facts.UseAt(s.Start).Receiver.Empty() {
 		return true
+	}
+	if isCall && x.role == declaration && !b.isOnSelf(s.Start) {
+		return false // a wrapper is named after what it calls, and that may be a library's
 	}
 	return s.exact && !b.isFromLocal(x) && x.role != prose && x.role != plain && (x.isCall || !isCall)
 }

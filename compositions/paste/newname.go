@@ -87,7 +87,8 @@ func (b *block) siblingExamples() [][]*example {
 // newDeclarations returns the members, parameters and constants that an edit has added beside older ones.
 func (b *block) newDeclarations(edit sdk.Edit) []declared {
 	f := b.project.file(edit.Path)
-	if f == nil || edit.Span.Len() > maxBytes || slices.ContainsFunc(edit.Swaps(), func(s sdk.Swap) bool { return s.Alone }) {
+	isRename := func(s sdk.Swap) bool { return s.Alone }
+	if f == nil || edit.Span.Len() > maxBytes || slices.ContainsFunc(edit.Swaps(), isRename) {
 		return nil
 	}
 	had := text.Words(edit.Before)

@@ -15,8 +15,10 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/rename"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/languages/c"
+	"github.com/ensue-lsp/ensue/languages/csharp"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
+	"github.com/ensue-lsp/ensue/languages/php"
 	"github.com/ensue-lsp/ensue/languages/python"
 	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
@@ -27,7 +29,10 @@ import (
 // rename and clone are there because they would carry a change in the copy to its source.
 var setup = fixture.Setup{
 	Compositions: []sdk.Composition{paste.Composition, rename.Composition, clone.Composition},
-	Adapters:     []sdk.Adapter{c.Adapter, golang.Adapter, java.Adapter, python.Adapter, rust.Adapter, typescript.Adapter},
+	Adapters: []sdk.Adapter{
+		c.Adapter, csharp.Adapter, golang.Adapter, java.Adapter, php.Adapter, python.Adapter, rust.Adapter,
+		typescript.Adapter,
+	},
 }
 
 // Each file of testdata/*.txtar is one case. Its ⟦lines⟧ are pasted, and each «old|new» is then typed, in order.

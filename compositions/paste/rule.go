@@ -166,8 +166,8 @@ func (b *block) rulesOf(x *example) []rule {
 		glued := part{lower: strings.Join(lowers(core.to), "")}
 		rules = append(rules, core.with(pair{strings.Join(core.from, ""), glued.lower}))
 	}
-	for i := range rules {
-		rules[i].paired = len(rules[i].from) == 1 && len(rules[i].to) == 1 && arePaired(rules[i].from[0], rules[i].to[0].lower)
+	for i, r := range rules {
+		rules[i].paired = len(r.from) == 1 && len(r.to) == 1 && arePaired(r.from[0], r.to[0].lower)
 	}
 	for _, r := range slices.Clone(rules) {
 		rules = append(rules, r.inflected()...)

@@ -104,7 +104,8 @@ func (b *block) isUnbound(use *sdk.Use) bool {
 	isOwn := func(d *sdk.Decl) bool { return d.IsMember() && d.Owner == owner }
 	inherits := func(d *sdk.Decl) bool { return d.Kind == sdk.Type && len(d.Supers) > 0 }
 	named := b.names().named
-	return owner != "" && !slices.ContainsFunc(named[use.In(b.file.Text)], isOwn) && !slices.ContainsFunc(named[owner], inherits)
+	hasIt := slices.ContainsFunc(named[use.In(b.file.Text)], isOwn)
+	return owner != "" && !hasIt && !slices.ContainsFunc(named[owner], inherits)
 }
 
 // ownerAt returns the type whose method holds an offset, or "".
@@ -218,12 +219,14 @@ func resemblance(was, is declared) int {
 		return score + 2*count(was.value() != "" && was.value() == is.value())
 	case wasType == isType:
 		return score + 2
-	case namesAgree || !isCapitalized(strings.TrimLeft(wasType, "*&[]")) || !isCapitalized(strings.TrimLeft(isType, "*&[]")):
+	case namesAgree || !isNamedType(wasType) || !isNamedType(isType):
 		return 0
 	}
 	// Code for one of the project's types is often copied for another: the only parameter is then the one.
 	return min(score, 2*count(wasOf == 1 && isOf == 1))
 }
+
+func isNamedType(written string) bool { return isCapitalized(strings.TrimLeft(written, "*&[]")) }
 
 func count(holds bool) int {
 	if holds {

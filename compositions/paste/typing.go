@@ -34,9 +34,9 @@ func (b *block) isHalfTyped(s swap) bool {
 	}
 	words, parts := b.vocabulary(s.span)
 	beginsWord := func(word string) bool { return len(word) > len(now) && strings.HasPrefix(word, now) }
-	if !parts[now] && (slices.ContainsFunc(partnersOf(old), beginsWord) || beginsWord(old) || anyKey(parts, func(word string) bool {
-		return beginsWord(word) && !isInflectionOf(word, now)
-	})) {
+	beginsOther := func(word string) bool { return beginsWord(word) && !isInflectionOf(word, now) }
+	beginsKin := slices.ContainsFunc(partnersOf(old), beginsWord) || beginsWord(old)
+	if !parts[now] && (beginsKin || anyKey(parts, beginsOther)) {
 		return true
 	}
 	if typing.Finished {
