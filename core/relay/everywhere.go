@@ -29,7 +29,11 @@ type rulePreview struct {
 	set *suggest.Set
 }
 
-// A Preview is what the command ensue.everywhere answers a front end, which shows the diff itself.
+// MethodPreview is the notification by which a front end that shows diffs itself gets a [Preview]. It is not the
+// command's answer, since editors drop that when a code action has run the command.
+const MethodPreview = "ensue/preview"
+
+// A Preview is all the sites of a rule as one diff.
 type Preview struct {
 	ID      string `json:"id"`
 	Rule    string `json:"rule"`
@@ -107,13 +111,14 @@ func (r *relay) showPreview(id string, set *suggest.Set, diff string) {
 	}
 	r.lastID++
 	r.previewed = rulePreview{id: r.lastID, set: set}
-	if r.drawsSuggestions {
-		r.toEditor.Send(jsonrpc.Reply(id, Preview{
+	if r.editor.Get("experimental.ensue.preview").Bool() {
+		r.toEditor.Send(jsonrpc.Notification(MethodPreview, Preview{
 			ID:      strconv.Itoa(r.previewed.id),
 			Rule:    phrase.Printable(text.Squeeze(set.Rule)),
 			Summary: previewSummary(edits),
 			Diff:    diff,
 		}))
+		r.toEditor.Send(jsonrpc.Reply(id, nil))
 		return
 	}
 	const advice = `the code action "Apply the preview"`

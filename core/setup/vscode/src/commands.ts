@@ -9,7 +9,7 @@ import type { Entry } from './list';
 import type { Shown } from './shown';
 import { forNotification } from './text';
 
-const atCursor = ['ensue.step', 'ensue.skip', 'ensue.reject', 'ensue.suggest'];
+const atCursor = ['ensue.step', 'ensue.skip', 'ensue.reject', 'ensue.suggest', 'ensue.everywhere'];
 const forBest = ['ensue.applyAll', 'ensue.applyGroup', 'ensue.preview', 'ensue.revert', 'ensue.why'];
 const forAll = ['ensue.pause', 'ensue.resume', 'ensue.dismissAll', 'ensue.intent'];
 const standing = 'ensue.standing';
@@ -50,11 +50,19 @@ export function registerCommands(connection: Connection, shown: Shown, onArrival
       }
     });
 
+  // An ensue behind a shim has opened its preview as a file, and is found as for any other command.
+  const applyPreview = () =>
+    enqueue(async () => {
+      const own = await connection.previews.take();
+      await (own ? connection.execute('ensue.applyPreview', own.id) : send('ensue.applyPreview', [], shown));
+    });
+
   const register = vscode.commands.registerCommand;
   const plain = [...atCursor, ...forBest, ...forAll].filter((command) => command !== 'ensue.intent');
   return [
     ...plain.map((command) => register(command, () => run(command))),
     register('ensue.intent', askIntent),
+    register('ensue.applyPreview', applyPreview),
     register('ensue.applyListed', onListed('ensue.apply')),
     register('ensue.rejectListed', onListed('ensue.dismiss')),
     register('ensue.restart', () => {

@@ -3,7 +3,8 @@
 import * as vscode from 'vscode';
 import * as lsp from 'vscode-languageclient/node';
 
-import { cursorNotification, emptyPush, suggestionsNotification } from './protocol';
+import type { Previews } from './preview';
+import { cursorNotification, emptyPush, previewNotification, suggestionsNotification } from './protocol';
 import type { Shown } from './shown';
 import { forNotification, forStatusBar } from './text';
 
@@ -18,10 +19,10 @@ class QuietClient extends lsp.LanguageClient {
   }
 }
 
-/** Asks ensue to push its suggestions, and to send no diagnostics. */
+/** Asks ensue to push its suggestions and previews, and to send no diagnostics. */
 const frontEndFeature: lsp.StaticFeature = {
   fillClientCapabilities: (capabilities) => {
-    capabilities.experimental = { ensue: { suggestions: true } };
+    capabilities.experimental = { ensue: { suggestions: true, preview: true } };
   },
   initialize: () => undefined,
   getState: () => ({ kind: 'static' }),
@@ -38,6 +39,7 @@ export class Connection {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly shown: Shown,
+    readonly previews: Previews,
   ) {
     context.subscriptions.push(this.log);
   }
@@ -46,6 +48,7 @@ export class Connection {
   restart(): Promise<void> {
     this.restarted = this.restarted.then(async () => {
       await this.stop();
+      await this.previews.take(); // its id would mean something else to the next ensue
       const phase = vscode.workspace.isTrusted ? 'starting' : 'untrusted';
       this.shown.update({ phase, push: emptyPush });
       if (vscode.workspace.isTrusted) {
@@ -98,6 +101,7 @@ export class Connection {
         this.shown.update({ push });
       }
     });
+    client.onNotification(previewNotification, (preview) => void this.previews.show(preview));
     client.onNotification(lsp.ShowMessageNotification.type, (params) => this.showMessage(params));
     client.onDidChangeState(({ oldState, newState }) => {
       if (newState === lsp.State.Starting || newState === lsp.State.Running) {

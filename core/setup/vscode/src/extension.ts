@@ -6,6 +6,7 @@ import { Connection } from './connection';
 import { Decorations } from './decorations';
 import { registerHover } from './hover';
 import { registerList } from './list';
+import { Previews } from './preview';
 import { Shown } from './shown';
 import { registerStatus } from './status';
 
@@ -16,7 +17,8 @@ let running: Connection | undefined;
 
 export function activate(context: vscode.ExtensionContext): Promise<void> {
   const shown = new Shown();
-  const connection = new Connection(context, shown);
+  const previews = new Previews();
+  const connection = new Connection(context, shown, previews);
   const decorations = new Decorations(shown);
   const draw = () => decorations.draw();
 
@@ -29,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Promise<void> {
 
   context.subscriptions.push(
     decorations,
+    previews,
     registerStatus(shown),
     registerList(shown),
     registerHover(shown),

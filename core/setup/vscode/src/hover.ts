@@ -23,6 +23,9 @@ export function describe(suggestion: Suggestion): vscode.MarkdownString {
   if (suggestion.rows.length > 0) {
     markdown.appendMarkdown(codeBlock(suggestion.rows.flatMap(diffLinesOf).join('\n'), 'diff'));
   }
+  if (suggestion.rule !== undefined) {
+    markdown.appendText(`"Do this everywhere" (Alt+E) previews all sites of ${suggestion.rule}`);
+  }
   return markdown;
 }
 

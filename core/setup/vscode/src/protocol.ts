@@ -23,6 +23,7 @@ export interface Suggestion {
   reason: string;
   label: string;
   rows: Row[];
+  rule?: string;
   notice?: boolean;
   skipped?: boolean;
   withheld?: boolean;
@@ -45,6 +46,15 @@ export const emptyPush: Push = {
   paused: false,
 };
 
+/** All the sites of a rule, as a unified diff. */
+export interface Preview {
+  id: string;
+  rule: string;
+  summary: string;
+  diff: string;
+}
+
+export const previewNotification = new NotificationType<Preview>('ensue/preview');
 export const suggestionsNotification = new NotificationType<Push>('ensue/suggestions');
 export const cursorNotification = new NotificationType<TextDocumentPositionParams>('ensue/cursor');
 

@@ -156,6 +156,23 @@ describe('the extension', () => {
     await expectSaved('checkout.py', sample('checkout.py'));
   });
 
+  scenario('previews a repeated change at all its sites, and applies that', async () => {
+    const calls = (name) => `import os\n\n${[1, 2, 3, 4].map((n) => `v${n} = os.${name}(${n})\n`).join('\n')}`;
+    server.write('shop/extra.py', calls('stat'));
+    for (const line of [3, 5]) {
+      await editor.goTo('extra.py', line, 9);
+      await editor.insert('l');
+      await editor.press('Escape', 'ArrowDown');
+    }
+    await editor.expectStatus('ensue', '2 guesses');
+    await editor.press('Alt+e');
+    await editor.expectLines('# os.stat → os.lstat', '# 2 edits in 1 file');
+    await editor.expectLines('-v4 = os.stat(4)', '+v4 = os.lstat(4)');
+    await editor.press('Alt+a');
+    await editor.expectLines('v4 = os.lstat(4)');
+    await expectSaved('extra.py', calls('lstat'));
+  });
+
   scenario('draws new lines as text, marks a guess, and undoes an accept in one step', async () => {
     const check = (name) => `if ${name}.locked:`;
     const raise = (name) => String.raw`raise Refused("<b>'{0}'</b>\n", ${name})`;

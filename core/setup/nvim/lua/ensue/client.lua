@@ -1,6 +1,7 @@
 -- Takes what an ensue sends to the editor: suggestions, messages, jumps and edits.
 
 local message = require('ensue.message')
+local preview = require('ensue.preview')
 local store = require('ensue.store')
 
 local M = {}
@@ -58,6 +59,10 @@ local handlers = {}
 
 handlers['ensue/suggestions'] = function(_, _, push, ctx)
   store.set(ctx.client_id, push)
+end
+
+handlers['ensue/preview'] = function(_, _, params, ctx)
+  preview.show(ctx.client_id, params)
 end
 
 handlers['window/showMessage'] = function(usual, err, params, ctx)

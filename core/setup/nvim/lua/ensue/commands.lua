@@ -2,15 +2,16 @@
 
 local client = require('ensue.client')
 local message = require('ensue.message')
+local preview = require('ensue.preview')
 local store = require('ensue.store')
 
 local M = {}
 
 local names = {
-  'applyAll', 'applyGroup', 'dismissAll', 'intent', 'list', 'pause', 'preview', 'reject', 'resume', 'revert', 'skip',
-  'step', 'suggest', 'why',
+  'applyAll', 'applyGroup', 'applyPreview', 'dismissAll', 'everywhere', 'intent', 'list', 'pause', 'preview', 'reject',
+  'resume', 'revert', 'skip', 'step', 'suggest', 'why',
 }
-local takes_cursor = { step = true, skip = true, reject = true, suggest = true }
+local takes_cursor = { step = true, skip = true, reject = true, suggest = true, everywhere = true }
 local concerns_all = { pause = true, resume = true, dismissAll = true, intent = true }
 
 local cursor_rest_ms = 80
@@ -110,6 +111,16 @@ function M.report_finished()
   end
 end
 
+local function apply_preview()
+  local ensue, id = preview.take()
+  if not ensue then
+    message.show('no preview is open: see :help ensue-everywhere')
+    return
+  end
+  last = ensue
+  execute(ensue, 'applyPreview', { id }, function() end)
+end
+
 local function fill_quickfix()
   local entries = {}
   for _, item in ipairs(store.all()) do
@@ -132,6 +143,8 @@ function M.setup()
     local name = call.fargs[1] or 'list'
     if name == 'list' then
       fill_quickfix()
+    elseif name == 'applyPreview' then
+      apply_preview()
     elseif vim.list_contains(names, name) or vim.list_contains({ 'apply', 'next', 'dismiss' }, name) then
       M.send(name, vim.list_slice(call.fargs, 2))
     else

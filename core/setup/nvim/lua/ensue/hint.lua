@@ -23,8 +23,8 @@ local function is_on_screen(item)
   end)
 end
 
-local function with_key(words, verb)
-  local key = options.keys and options.keys.step
+local function with_key(words, verb, action)
+  local key = options.keys and options.keys[action or 'step']
   return key and ('%s · %s %s'):format(words, key, verb) or words
 end
 
@@ -40,7 +40,12 @@ end
 --- Returns the forms of the hint, the longest first.
 local function forms()
   local here = diff.at_cursor()
-  if here then
+  if here and here.rule then
+    local function with_keys(words)
+      return with_key(with_key(words, 'applies'), 'everywhere', 'everywhere')
+    end
+    return { with_keys(here.reason), with_keys('the same change'), here.reason }
+  elseif here then
     return #here.rows > 0 and { with_key(here.reason, 'applies'), here.reason } or {}
   end
   local next = store.next()

@@ -34,6 +34,11 @@ function M.apply_all()
   commands.send('applyAll')
 end
 
+--- Shows all sites of the change that the user is repeating as one diff, from which they can be applied.
+function M.everywhere()
+  commands.send('everywhere')
+end
+
 M.take_word = ghost.take_word
 
 --- Returns whether step() has something to act on, for a key that has another job too. While the user types, a
@@ -74,6 +79,7 @@ local function map_keys()
   local actions = {
     { name = 'step', run = M.step, desc = 'Take the suggestion, or go to the next' },
     { name = 'apply_all', run = M.apply_all, when = has_any, desc = 'Apply all certain edits' },
+    { name = 'everywhere', run = M.everywhere, when = has_any, desc = 'Do this everywhere' },
     { name = 'skip', run = M.skip, when = has_any, desc = 'Skip the suggestion' },
     { name = 'reject', run = M.reject, when = has_any, desc = 'Reject the suggestion' },
     { name = 'take_word', run = M.take_word, when = ghost.is_shown, desc = 'Take a word of ghost text' },

@@ -6,7 +6,14 @@ local M = {
   servers = {},
   start_servers = true,
   ghost_text = true,
-  keys = { step = '<M-n>', apply_all = '<M-a>', skip = '<M-s>', reject = '<M-r>', take_word = '<M-w>' },
+  keys = {
+    step = '<M-n>',
+    apply_all = '<M-a>',
+    everywhere = '<M-e>',
+    skip = '<M-s>',
+    reject = '<M-r>',
+    take_word = '<M-w>',
+  },
 }
 
 local types = {

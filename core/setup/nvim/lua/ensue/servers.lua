@@ -20,7 +20,7 @@ local other_main_servers = {
 --- The user's servers have this long to start for a buffer before one of ours does.
 local grace_ms = 100
 local capabilities = {
-  experimental = { ensue = { suggestions = true } },
+  experimental = { ensue = { suggestions = true, preview = true } },
   textDocument = { inlineCompletion = { dynamicRegistration = false } },
 }
 
