@@ -35,6 +35,7 @@ var commands = map[string]struct {
 	"rename":     {3, (*play).renameByServer},
 	"pull":       {2, (*play).pull},
 	"action":     {3, (*play).act},
+	"command":    {1, (*play).execute},
 	"expect":     {0, (*play).expect},
 	"silent":     {0, (*play).expect},
 	"eventually": {0, (*play).expect},
@@ -144,6 +145,13 @@ func (p *play) act(ctx context.Context, s step) error {
 		return err
 	}
 	_, err = p.Request(ctx, protocol.MethodWorkspaceExecuteCommand, action.Get("command").Value())
+	return err
+}
+
+// execute runs one of ensue's commands, with any further words as its arguments.
+func (p *play) execute(ctx context.Context, s step) error {
+	params := map[string]any{"command": s.args[0], "arguments": s.args[1:]}
+	_, err := p.Request(ctx, protocol.MethodWorkspaceExecuteCommand, params)
 	return err
 }
 
