@@ -40,7 +40,7 @@ func (s *search) nearest(ctx context.Context, h *history) ([]sdk.Suggestion, err
 		return nil, err
 	}
 	guesses := s.guesses(found)
-	isFirm := s.isDistinctive() && !h.followsSignature(s.rule) && !s.isRefused()
+	isFirm := s.isDistinctive() && !s.concernsOneVariable() && !h.followsSignature(s.rule) && !s.isRefused()
 	expected := 0
 	switch {
 	case s.pass.Complete:
@@ -56,7 +56,7 @@ func (s *search) nearest(ctx context.Context, h *history) ([]sdk.Suggestion, err
 	}
 	for i := range expected {
 		guesses[i].Confidence = max(guesses[i].Confidence, firmConfidence-float64(i)/1000)
-		guesses[i].Clues = map[string]float64{sdk.Expected: 1}
+		guesses[i].Clues = map[string]float64{sdk.Expected: 1, sdk.NeedsWholeEdit: 1}
 	}
 	if !isFirm {
 		return guesses, nil
@@ -143,6 +143,7 @@ func (r *rule) suggestion() sdk.Suggestion {
 		Group:      name,
 		Rule:       name,
 		Cause:      own[0].edit.ID,
+		Clues:      map[string]float64{sdk.NeedsWholeEdit: 1},
 	}
 }
 
@@ -163,6 +164,17 @@ func (r *rule) isDistinctive() bool {
 		}
 		return before.isDistinctive(at) || before.binaryLevel(at) != noOperator
 	})
+}
+
+// concernsOneVariable reports whether a rule names a local variable, and all its examples are on one line. They then
+// show nothing of the other variables of that name: f(e?.start, e?.end) is one change.
+func (r *rule) concernsOneVariable() bool {
+	first := r.matches[0]
+	line := text.LineAt(first.Text, first.span().Start)
+	if slices.ContainsFunc(r.matches, func(m match) bool { return m.Path != first.Path || !line.Contains(m.span()) }) {
+		return false
+	}
+	return slices.ContainsFunc(r.fixedTokens(first), func(i int) bool { return first.bindingAt(i).kind == localName })
 }
 
 // followsSignature reports whether a rule changes the calls of a function whose parameters have changed.

@@ -41,7 +41,7 @@ func (s *search) sitesIn(c *code) fileSites {
 		if !ok || !s.fits(m) || s.isDone(m) || s.isSettled(m) {
 			continue
 		}
-		if !s.meansTheSame(m) || s.breaksConstant(m) || s.isInReplacement(m) {
+		if !s.meansTheSame(m) || s.breaksConstant(m) || s.isInReplacement(m) || s.losesReceiver(m) {
 			found.refused = append(found.refused, m)
 			continue
 		}
@@ -214,6 +214,28 @@ func (r *rule) isInReplacement(m match) bool {
 		return slices.ContainsFunc(m.declsByName[name], func(d *sdk.Decl) bool {
 			return d.IsCallable() && d.Span.Contains(m.span())
 		})
+	})
+}
+
+// losesReceiver reports whether a rule would write this for a variable in an inner function, where this is another
+// object. That is what JavaScript's `var self = this` is for.
+func (r *rule) losesReceiver(m match) bool {
+	if !hasLiteral(r.replacement, "this") || hasLiteral(r.pattern, "this") {
+		return false
+	}
+	return slices.ContainsFunc(r.fixedTokens(m), func(i int) bool {
+		use := m.Facts.UseAt(m.at(i).Start)
+		if use == nil || use.Decl < 0 {
+			return false
+		}
+		declared := m.Facts.Decls[use.Decl].NameSpan.Start
+		for open := m.at(i).parent; open >= 0 && m.at(open).Start > declared; open = m.at(open).parent {
+			parameters := m.at(open - 1).partner
+			if m.at(open).text == "{" && (m.at(parameters-1).text == "function" || m.at(parameters-2).text == "function") {
+				return true
+			}
+		}
+		return false
 	})
 }
 

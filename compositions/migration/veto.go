@@ -41,7 +41,7 @@ func (s *search) vetoes(ctx context.Context, found []fileSites) ([]sdk.Suggestio
 		for _, at := range phrase.FindAllStringIndex(f.Text, -1) {
 			veto.Path = f.Path
 			veto.Span = text.Span{Start: at[0], End: at[1]}
-			if len(vetoes) < maxVetoes && s.rulesOut(f, veto.Span) {
+			if len(vetoes) < maxVetoes && !cutsWord(f.Text, at[0]) && !cutsWord(f.Text, at[1]) && s.rulesOut(f, veto.Span) {
 				vetoes = append(vetoes, veto)
 			}
 		}
@@ -106,14 +106,16 @@ func (s *search) rulesOut(f fileSites, span text.Span) bool {
 		slices.ContainsFunc(f.refused, func(m match) bool { return m.span().Overlaps(span) })
 }
 
-// phraseOf matches some tokens as whole words, in any layout.
+func cutsWord(content string, offset int) bool {
+	return offset > 0 && offset < len(content) && text.IsWordByte(content[offset-1]) && text.IsWordByte(content[offset])
+}
+
+// phraseOf matches some tokens in any layout. It leaves the ends of words to [cutsWord], since a pattern that begins
+// with a literal is found many times faster.
 func phraseOf(tokens []string) *regexp.Regexp {
 	quoted := make([]string, len(tokens))
 	for i, token := range tokens {
 		quoted[i] = regexp.QuoteMeta(strings.ToValidUTF8(token, ""))
-		if text.IsName(token) {
-			quoted[i] = `\b` + quoted[i] + `\b`
-		}
 	}
 	return regexp.MustCompile(strings.Join(quoted, `\s*`))
 }

@@ -122,6 +122,9 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 	if r.in.Progress.Whole < r.policy.SurelyWhole && r.in.Feedback.WasSuperseded(c.Path, c.Lines) {
 		return true
 	}
+	if c.Features[sdk.NeedsWholeEdit] > 0 && c.Cause == typing.ID {
+		return r.in.Progress.Whole < r.policy.LikelyWhole
+	}
 	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && c.Features[sdk.Expected] == 0
 }
 

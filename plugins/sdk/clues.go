@@ -7,3 +7,7 @@ const NewNames = "new-names"
 // Explains is a clue for a [Veto] by which a composition says that it knows all that follows from the edit that is the
 // veto's Cause. Other compositions' guesses from that edit are dropped, wherever they are.
 const Explains = "explains"
+
+// NeedsWholeEdit is a clue for a guess that is wrong until the edit that is its Cause is whole, such as one that
+// repeats that edit. While the user may still be at that edit, the host holds it back, even if it is [Expected].
+const NeedsWholeEdit = "needs-whole-edit"
