@@ -51,7 +51,7 @@ install: build
 name = ensue-$(shell sed -n 's/^const Version = "\(.*\)"/\1/p' plugins/sdk/version.go)-$(target)
 dist: $(if $(shell command -v npm),$(ort))
 	rm -rf dist/$(name) && mkdir -p dist/$(name)
-	CGO_ENABLED=1 go build -trimpath -o dist/$(name)/ ./cmd/...
+	CGO_ENABLED=1 go build -trimpath -ldflags='-s -w' -o dist/$(name)/ ./cmd/...
 	@install .tools/$(ort_home)/*onnxruntime.* dist/$(name) || echo "The models will be off: they need ONNX Runtime, which comes through npm."
 	cp -R README.md LICENSE docs dist/$(name)
 	tar -czf dist/$(name).tar.gz -C dist $(name)
@@ -172,7 +172,7 @@ $(python):
 ort_linux   := libonnxruntime.so.1 libonnxruntime.so
 ort_darwin  := libonnxruntime.1.dylib libonnxruntime.dylib
 ort_windows := onnxruntime.dll onnxruntime.dll
-ort_library  = package/bin/napi-v6/$(system)/$(subst amd64,x64,$(arch))/$(firstword $(ort_$(system)))
+ort_library  = package/bin/napi-v6/$(subst windows,win32,$(system))/$(subst amd64,x64,$(arch))/$(firstword $(ort_$(system)))
 $(ort):
 	rm -rf .tools/$(ort_home) && mkdir -p .tools/$(ort_home)
 	cd .tools/$(ort_home) && npm pack --silent onnxruntime-node@$(ORT)
