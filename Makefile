@@ -127,6 +127,7 @@ include models/ghost.mk
 include core/setup/vscode/vscode.mk
 include core/endpoint/llama.mk
 include languages/rust/analyzer.mk
+include core/check/hooks.mk
 
 proto:
 	GOBIN="$(TOOLS)/bin" go install github.com/bufbuild/buf/cmd/buf@$(BUF)
