@@ -46,6 +46,9 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 	if r.stopsAtUnderscore(typing) || r.typesBeforeName(ctx, typing) {
 		return suggest.Progress{}, nil
 	}
+	if r.addsOnlyAsync(ctx, typing) {
+		return suggest.Progress{Finished: 1, Whole: 1}, nil
+	}
 	var failure error
 	if invoker := r.Models(r.in).Invoker; invoker != nil {
 		progress, err := invoker.Finished(ctx)
