@@ -82,8 +82,9 @@ func (r *resolver) declared(s site) meaning {
 // plain resolves a name that stands alone.
 func (r *resolver) plain(p position, name string) meaning {
 	// The label of a case may be a constant of the enum that is switched on, though no scope has that.
+	// A shorthand has a receiver too, but means its variable first: the member is compared apart.
 	var member meaning
-	if len(p.links(sdk.ReceiverRole)) > 0 {
+	if len(p.links(sdk.ReceiverRole)) > 0 && p.form() != sdk.Shorthand {
 		if member = r.memberOfAny(p.file, r.receivers(p), name); member.sure && len(member.sites) > 0 {
 			return member
 		}
