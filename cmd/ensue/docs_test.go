@@ -35,13 +35,15 @@ func examples(t *testing.T, page, language string) (blocks []string) {
 }
 
 // follow runs the commands of a page in a folder, which is also the user's home.
-func follow(t *testing.T, page, dir string) string {
+func follow(t *testing.T, page, dir string) string { return followWith(t, testbed.Ensue(t), page, dir) }
+
+func followWith(t *testing.T, program, page, dir string) string {
 	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
 	must(t, err)
 	build, modules, _ := strings.Cut(strings.TrimSpace(string(caches)), "\n")
 	sh := exec.Command("sh", "-ec", strings.Join(examples(t, page, "sh"), ""))
 	sh.Dir, sh.Env = dir, append(os.Environ(), "HOME="+dir, "XDG_CONFIG_HOME=", "GOCACHE="+build, "GOMODCACHE="+modules,
-		"PATH="+filepath.Dir(testbed.Ensue(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+		"PATH="+filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	out, err := sh.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", page, err, out)

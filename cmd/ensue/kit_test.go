@@ -9,17 +9,39 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ensue-lsp/ensue"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/testbed"
 )
 
-// The docs are followed in an empty folder. Nothing that the kit writes may lead back to the checkout.
+// installedWithoutCheckout builds ensue from a copy of the source, deletes that copy, and returns the program.
+func installedWithoutCheckout(t *testing.T) string {
+	t.Helper()
+	checkout, bin := filepath.Join(t.TempDir(), "checkout"), t.TempDir()
+	must(t, os.CopyFS(checkout, ensue.Source))
+	for _, folder := range []string{"cmd/ensue", "core/setup/editors", "core/setup/nvim"} { // what no plugin needs
+		must(t, os.CopyFS(filepath.Join(checkout, folder), os.DirFS(filepath.Join(testbed.Root(), folder))))
+	}
+	testbed.Write(t, checkout, map[string]string{"source.go": source(t, "source.go")})
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "./cmd/ensue")
+	build.Dir, build.Stderr = checkout, t.Output()
+	must(t, build.Run())
+	must(t, os.RemoveAll(checkout))
+	plugins, _ := filepath.Glob(testbed.PlainEnsue(t) + "-*")
+	for _, plugin := range plugins {
+		must(t, os.Symlink(plugin, filepath.Join(bin, filepath.Base(plugin))))
+	}
+	return filepath.Join(bin, "ensue")
+}
+
+// The docs are followed in an empty folder. Nothing that the kit writes may lead back to a checkout.
 func TestANewPluginIsTestedAndInstalledWithoutACheckout(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	composition := follow(t, "docs/writing-a-composition.md", dir)
+	program := installedWithoutCheckout(t)
+	composition := followWith(t, program, "docs/writing-a-composition.md", dir)
 	contains(t, composition, "PASS", "ok   testdata/first.txtar", "Installed todo", "label:documentation")
-	adapter := follow(t, "docs/writing-an-adapter.md", dir)
+	adapter := followWith(t, program, "docs/writing-an-adapter.md", dir)
 	contains(t, adapter, "PASS", "ok   testdata/first.txtar", "Installed proto", "ensue-lang-proto")
 	for _, plugin := range []string{"todo", "lang-proto"} {
 		list := exec.Command("go", "list", "-deps", "-test", "-f", "{{.Dir}}")
