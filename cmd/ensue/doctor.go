@@ -17,6 +17,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/endpoint"
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/registry"
+	"github.com/ensue-lsp/ensue/core/setup"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -84,7 +85,13 @@ func (c *checkup) plugins(ctx context.Context, dirs []string) {
 		c.ok("compositions: %s", strings.Join(names, ", "))
 	}
 	for _, language := range languagesOf(plugins) {
-		c.server(language)
+		groups := language.ServerGroups()
+		if len(groups) == 0 {
+			c.ok("%s: its adapter, which names no server to start", language.Name)
+		}
+		for _, group := range groups {
+			c.server(setup.GroupName(language, group), group)
+		}
 	}
 	for _, missing := range missingAdapters(plugins) {
 		c.missing("%v", missing)
@@ -92,23 +99,16 @@ func (c *checkup) plugins(ctx context.Context, dirs []string) {
 }
 
 // server reports the first of a language's servers that is installed, or else how to get the preferred one.
-func (c *checkup) server(language *sdk.Language) {
-	for _, server := range language.Servers {
-		if len(server.CommandLine) == 0 {
-			continue
-		}
+func (c *checkup) server(language string, alternatives []sdk.Server) {
+	for _, server := range alternatives {
 		if path, err := exec.LookPath(server.CommandLine[0]); err == nil {
-			c.ok("%s: %s", language.Name, path)
+			c.ok("%s: %s", language, path)
 			return
 		}
 	}
-	preferred := language.PreferredServer()
-	if len(preferred.CommandLine) == 0 {
-		c.ok("%s: its adapter, which names no server to start", language.Name)
-		return
-	}
+	preferred := alternatives[0]
 	c.missing("%s: %s is not on PATH, and ensue alone has only syntax to go by: %s",
-		language.Name, preferred.CommandLine[0], cmp.Or(preferred.Install, "install it"))
+		language, preferred.CommandLine[0], cmp.Or(preferred.Install, "install it"))
 }
 
 func (c *checkup) settings(ctx context.Context, file string, chosen config.Settings, problems []error) {

@@ -67,12 +67,13 @@ func (h *Host) askServer(
 		return cached.answer, nil
 	}
 	question := suggest.Question{
-		Lookups: []suggest.Lookup{lookup},
-		Path:    p.from,
-		Offset:  offset,
-		TextOf:  p.Text,
-		Lend:    p.filesToLend(server, findsReferences, bySyntax),
-		Await:   server.OpenFirst && findsReferences,
+		Lookups:     []suggest.Lookup{lookup},
+		Path:        p.from,
+		Offset:      offset,
+		TextOf:      p.Text,
+		Lend:        p.filesToLend(server, findsReferences, bySyntax),
+		LanguageIDs: h.Parser.Language(p.from).IDs,
+		Await:       server.OpenFirst && findsReferences,
 	}
 	overridden := slices.ContainsFunc(bySyntax.References, func(ref sdk.Reference) bool { return ref.Related })
 	if findsReferences && overridden {
@@ -90,7 +91,11 @@ func (h *Host) askServer(
 // filesToLend returns the files whose text the server needs for a question: those that differ from the present,
 // and those that it would overlook.
 func (p *project) filesToLend(server sdk.Server, findsReferences bool, bySyntax sdk.Symbol) []string {
-	lend := slices.Sorted(maps.Keys(p.undone))
+	// The server of a module knows no component that imports it.
+	language := p.host.Parser.Language(p.from)
+	lend := slices.DeleteFunc(slices.Sorted(maps.Keys(p.undone)), func(path string) bool {
+		return p.host.Parser.Language(path) == language && !language.ShareServer(p.from, path)
+	})
 	if !server.OpenFirst {
 		return lend
 	}

@@ -50,6 +50,7 @@ func Below(rootURI, root, path string) (string, bool) {
 }
 
 var languageIDs = map[string]string{
+	".cs": "csharp", ".phtml": "php",
 	".py": "python", ".pyi": "python", ".rs": "rust", ".h": "c", ".cc": "cpp", ".cxx": "cpp", ".hh": "cpp", ".hpp": "cpp", ".hxx": "cpp",
 	".js": "javascript", ".mjs": "javascript", ".cjs": "javascript", ".jsx": "javascriptreact",
 	".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "typescriptreact",

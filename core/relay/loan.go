@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,7 +68,7 @@ func (r *relay) busy() bool {
 type call func(method string, params any) (gjson.Result, error)
 
 // borrow runs do once the server is free, with the texts of lend in place, and again whenever it had to yield.
-func (r *relay) borrow(ctx context.Context, lend map[string]string, do func(call) error) error {
+func (r *relay) borrow(ctx context.Context, lend, languageIDs map[string]string, do func(call) error) error {
 	select {
 	case r.turn <- struct{}{}:
 		defer func() { <-r.turn }()
@@ -75,7 +76,7 @@ func (r *relay) borrow(ctx context.Context, lend map[string]string, do func(call
 		return ctx.Err()
 	}
 	for {
-		l, stirred, err := r.begin(ctx, lend)
+		l, stirred, err := r.begin(ctx, lend, languageIDs)
 		if err != nil {
 			return err
 		}
@@ -95,7 +96,7 @@ func (r *relay) borrow(ctx context.Context, lend map[string]string, do func(call
 }
 
 // begin opens a loan, or returns what to wait for.
-func (r *relay) begin(ctx context.Context, lend map[string]string) (*loan, <-chan struct{}, error) {
+func (r *relay) begin(ctx context.Context, lend, languageIDs map[string]string) (*loan, <-chan struct{}, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -116,8 +117,9 @@ func (r *relay) begin(ctx context.Context, lend map[string]string) (*loan, <-cha
 			r.setText(doc.uri, lentVersion, lend[path])
 			continue
 		}
+		id := cmp.Or(languageIDs[filepath.Ext(path)], lsp.LanguageID(path))
 		params := protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
-			URI: r.uriOf(path), LanguageID: lsp.LanguageID(path), Version: lentVersion, Text: lend[path],
+			URI: r.uriOf(path), LanguageID: id, Version: lentVersion, Text: lend[path],
 		}}
 		r.toServer.Send(jsonrpc.Notification(protocol.MethodTextDocumentDidOpen, params))
 	}

@@ -65,7 +65,7 @@ func (r *relay) Locate(ctx context.Context, q suggest.Question) ([][]suggest.Pla
 	if err != nil {
 		return nil, err
 	}
-	err = r.borrow(ctx, lend, func(call call) (err error) {
+	err = r.borrow(ctx, lend, q.LanguageIDs, func(call call) (err error) {
 		if err := r.awaitLoaded(call, q, at); err != nil {
 			return err
 		}
@@ -176,7 +176,7 @@ func (r *relay) QuickFixes(
 		"only":        []string{protocol.CodeActionKindQuickFix},
 	}}
 	var fixes []sdk.Fix
-	err := r.borrow(ctx, nil, func(call call) error {
+	err := r.borrow(ctx, nil, nil, func(call call) error {
 		if r.wouldEvictActions() {
 			return errors.New("the editor may still resolve the code actions that it was given")
 		}

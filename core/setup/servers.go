@@ -3,6 +3,7 @@ package setup
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
@@ -16,31 +17,41 @@ type server struct {
 	RootMarkers []string
 }
 
-// serversFor returns the preferred server of each language. No two have one name, which would be a duplicate key.
+// serversFor returns the preferred servers of each language. No two have one name, which would be a duplicate key.
 func serversFor(editor string, languages []*sdk.Language) []server {
 	var servers []server
 	for _, language := range languages {
-		declared := language.PreferredServer()
-		if len(declared.CommandLine) == 0 {
-			continue
+		for _, group := range language.ServerGroups() {
+			servers = withServer(servers, editor, GroupName(language, group), group[0])
 		}
-		names := namesIn(editor, language.Name, declared)
-		if names.Server == "" {
-			continue
-		}
-		i := slices.IndexFunc(servers, func(s server) bool { return s.Server == names.Server })
-		// In Emacs a server has no key, so that two entries do not clash.
-		if i >= 0 && editor != "emacs" {
-			if slices.Equal(servers[i].CommandLine, declared.CommandLine) {
-				servers[i].Languages = union(servers[i].Languages, names.Languages)
-				servers[i].RootMarkers = union(servers[i].RootMarkers, declared.RootMarkers)
-				continue
-			}
-			names.Server += "-" + language.Name
-		}
-		servers = append(servers, server{names, declared.CommandLine, declared.RootMarkers})
 	}
 	return servers
+}
+
+// GroupName returns what to call the files that a group of servers is for: their language, or else their extension.
+func GroupName(language *sdk.Language, group []sdk.Server) string {
+	if len(group[0].Extensions) > 0 {
+		return strings.TrimPrefix(group[0].Extensions[0], ".")
+	}
+	return language.Name
+}
+
+func withServer(servers []server, editor, language string, declared sdk.Server) []server {
+	names := namesIn(editor, language, declared)
+	if names.Server == "" {
+		return servers
+	}
+	i := slices.IndexFunc(servers, func(s server) bool { return s.Server == names.Server })
+	// In Emacs a server has no key, so that two entries do not clash.
+	if i >= 0 && editor != "emacs" {
+		if slices.Equal(servers[i].CommandLine, declared.CommandLine) {
+			servers[i].Languages = union(servers[i].Languages, names.Languages)
+			servers[i].RootMarkers = union(servers[i].RootMarkers, declared.RootMarkers)
+			return servers
+		}
+		names.Server += "-" + language
+	}
+	return append(servers, server{names, declared.CommandLine, declared.RootMarkers})
 }
 
 // namesIn returns the adapter's entry for an editor, or else the default that [sdk.EditorNames] describes.

@@ -39,6 +39,8 @@ type Question struct {
 	// Lend are the files whose text the server must be given for the length of
 	// the question: those that differ from the present, or that it would overlook.
 	Lend []string
+	// LanguageIDs has the identifier under which a lent file is opened, by extension, where the adapter gives one.
+	LanguageIDs map[string]string
 	// Await says that the server may overlook a lent file until it has read it.
 	Await bool
 }

@@ -55,6 +55,8 @@ var Adapter = sdk.Adapter{
 				{Problem: sdk.UnusedVariable, Code: "^-Wunused-(but-set-)?variable$"},
 				{Problem: sdk.SyntaxError, Code: "^expected"},
 			},
+		}, {
+			Command: "ccls", CommandLine: []string{"ccls"},
 		}},
 	},
 }

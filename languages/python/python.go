@@ -58,6 +58,16 @@ var Adapter = sdk.Adapter{
 				{Code: "^$", Message: `"(await|async)".* (async|asynchronous) function`},
 				{Problem: sdk.SyntaxError, Code: "^$"},
 			},
+		}, {
+			Command: "pylsp", CommandLine: []string{"pylsp"},
+		}, {
+			Command: "jedi-language-server", CommandLine: []string{"jedi-language-server"},
+		}, {
+			Command: "basedpyright", CommandLine: []string{"basedpyright-langserver", "--stdio"},
+		}, {
+			Command: "pyrefly", CommandLine: []string{"pyrefly", "lsp"},
+		}, {
+			Command: "ty server", CommandLine: []string{"ty", "server"},
 		}},
 	},
 }

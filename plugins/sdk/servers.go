@@ -1,19 +1,11 @@
 package sdk
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
-// This file says which of a language's files an editor gives to which server, and under what name.
-
-// ID returns the language identifier of a file in LSP: that in [Language.IDs], or else its extension.
-func (l *Language) ID(path string) string {
-	extension := filepath.Ext(path)
-	return cmp.Or(l.IDs[extension], strings.TrimPrefix(extension, "."))
-}
+// This file says which of a language's files an editor gives to which server.
 
 // ServerGroups returns the servers that have a command line, in groups of alternatives for the same files. Each group
 // is in order of preference.
@@ -39,5 +31,5 @@ func (l *Language) ShareServer(path, other string) bool {
 	groupOf := func(path string) int {
 		return slices.IndexFunc(groups, func(g []Server) bool { return slices.Contains(g[0].Extensions, filepath.Ext(path)) })
 	}
-	return l.ID(path) == l.ID(other) || len(groups) > 0 && groupOf(path) == groupOf(other)
+	return groupOf(path) == groupOf(other)
 }
