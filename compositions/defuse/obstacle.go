@@ -50,6 +50,10 @@ func mayPassResults(c caller) bool {
 // and Python's Cart.add(cart, item). Owners are further types that have the method.
 func hasExplicitReceiver(f *sdk.File, call *sdk.Call, method *sdk.Decl, owners []string) bool {
 	use := f.Facts.UseAt(call.Name.Start)
+	if use != nil && f.Language.Has(sdk.UsingDirectives) { // an extension method may be called as a static one
+		isExtension := len(passed(method)) < len(method.Params)
+		return isExtension && (use.Form != sdk.Member || use.Receiver.In(f.Text) == method.Owner)
+	}
 	if use == nil || use.Form != sdk.Member || method.Owner == "" {
 		return false
 	}

@@ -27,7 +27,7 @@ func IsTop(f *sdk.File, i *sdk.Import) bool {
 		return false
 	}
 	lead := f.Text[text.LineStart(f.Text, i.Statement.Start):i.Statement.Start]
-	return (lead == "" || lead == byteOrderMark) &&
+	return (lead == "" || lead == byteOrderMark || f.Facts.Head != 0 && text.IsBlank(lead)) &&
 		!slices.ContainsFunc(f.Facts.Scopes[1:], func(s sdk.Scope) bool { return s.Contains(i.Statement) })
 }
 
@@ -128,6 +128,9 @@ func Remove(f *sdk.File, i *sdk.Import, unused []*sdk.Import) (text.Change, bool
 
 // Add adds to f the import of a source. The name is first used at an offset, and a script runs from the top.
 func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
+	if firstUse < f.Facts.Head { // a template sees a script that stands below it
+		firstUse = len(f.Text)
+	}
 	if f.Language.Has(sdk.ModuleTree) {
 		return addToTree(f, from, firstUse)
 	}
@@ -143,7 +146,7 @@ func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
 		anchors = head
 	}
 	if len(anchors) == 0 {
-		return firstImport(f, statement), true
+		return firstImport(f, statement), f.Facts.Head >= 0
 	}
 	// Where whole modules are listed in one statement, each is a line of it.
 	grouped := func(o *sdk.Import) bool {
@@ -159,6 +162,9 @@ func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
 	at := placeIn(keys, own)
 	beside := block[max(at-1, 0)]
 	unit := beside.Statement
+	if f.Facts.Head != 0 {
+		statement = text.IndentAt(f.Text, unit.Start) + statement
+	}
 	if grouped(beside) {
 		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+from.ItemText()
 	}
@@ -213,6 +219,9 @@ func sortKey(statement, module, symbol string) string {
 	key := words[0] + " "
 	if len(words) > 2 && words[1] == "static" {
 		key += words[1] + " "
+	}
+	if module == `\` { // a global name of PHP goes among the namespaces
+		return key + symbol + "."
 	}
 	return key + module + "." + symbol
 }

@@ -14,10 +14,18 @@ import (
 
 // IsUsed reports whether f uses the name that an import binds.
 func IsUsed(f *sdk.File, i *sdk.Import) bool {
+	// A use need not be the name as a word, as the tag <my-card> is none.
+	refersToIt := func(u sdk.Use) bool { return u.Decl >= 0 && i.Item.Contains(f.Facts.Decls[u.Decl].NameSpan) }
+	if f.Facts.Head != 0 && i.Name != "" && slices.ContainsFunc(f.Facts.Uses, refersToIt) {
+		return true
+	}
 	return slices.ContainsFunc(text.Find(f.Text, i.Name), func(s text.Span) bool {
 		if use := f.Facts.UseAt(s.Start); use != nil {
 			return use.Form == sdk.Shorthand ||
 				use.Form == sdk.Plain && (use.Decl < 0 || f.Facts.Decls[use.Decl].Kind == sdk.Imported)
+		}
+		if f.Facts.InMarkup(s.Start) {
+			return true
 		}
 		// Documentation and quoted types can need an import too, but not where the build refuses one.
 		marked := s.Start > 0 && strings.ContainsAny(f.Text[s.Start-1:s.Start], `"'{[<`) ||
