@@ -50,7 +50,7 @@ func hyphenated(name string) string {
 }
 
 // writeOut returns the change at a place where one word is both a key and a value, if the adapter says how to
-// part the two. The symbol is the value, unless it is a member and the word means a variable.
+// part the two. The symbol is the value, unless it is a member and the scopes lead to something else.
 func (p *plan) writeOut(ref sdk.Reference) (text.Change, bool) {
 	f := p.symbol.files[ref.Path]
 	longhand, use := f.Facts.LonghandAt(ref.Span.Start), f.Facts.UseAt(ref.Span.Start)
@@ -59,8 +59,10 @@ func (p *plan) writeOut(ref sdk.Reference) (text.Change, bool) {
 	}
 	old := ref.Span.In(f.Text)
 	now, _ := p.respelled(f, ref.Span)
-	isVariable := use == nil || use.Decl >= 0 && !isMember(&f.Facts.Decls[use.Decl])
-	if isVariable && p.symbol.is((*sdk.Decl).IsMember) {
+	isOther := use != nil && use.Decl >= 0 && !slices.ContainsFunc(p.symbol.declarations, func(d declaration) bool {
+		return d.isSame(declaration{&f.Facts.Decls[use.Decl], f})
+	})
+	if isOther && p.symbol.is(isMember) {
 		return longhand.With(now, old), true
 	}
 	return longhand.With(old, now), true

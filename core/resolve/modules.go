@@ -157,6 +157,9 @@ func (m *moduleFinder) at(base string, orFolder bool) *module {
 	}
 	found := &module{target: filepath.ToSlash(base), sure: true}
 	for _, suffix := range m.rules.Suffixes {
+		if suffix == "" && !slices.Contains(m.language.Extensions, filepath.Ext(base)) { // a style sheet, say
+			continue
+		}
 		if _, exists := m.project.Text(base + filepath.FromSlash(suffix)); exists {
 			found.files = append(found.files, base+filepath.FromSlash(suffix))
 		}

@@ -182,6 +182,9 @@ func isExports(b *syntax.Builder, n *syntax.Node) bool {
 func exportsObject() syntax.Origins { return syntax.Body(&syntax.Node{}) }
 
 func origins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
+	if props := definedProps(b, n); props != nil {
+		return props
+	}
 	if n == nil {
 		return syntax.Unknown()
 	}

@@ -1,10 +1,11 @@
 // Package typescript is the language adapter for TypeScript, JavaScript, their
-// JSX forms, and typescript-language-server. They are one language here
+// JSX forms, and the components of Vue and Svelte. They are one language here
 // because their files import each other.
 package typescript
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/javascript"
@@ -22,7 +23,7 @@ var Adapter = sdk.Adapter{
 	Parse:   parse,
 	Language: sdk.Language{
 		Name:       "typescript",
-		Extensions: extensions,
+		Extensions: slices.Concat(extensions, componentExtensions),
 		Traits: []sdk.Trait{
 			sdk.DynamicMembers, sdk.TypeAfterColon, sdk.ReservedMemberNames, sdk.ReturnAwaits, sdk.TopLevelAwait,
 		},
@@ -48,7 +49,7 @@ var Adapter = sdk.Adapter{
 			Quotes:        "\"'`",
 			TestFiles:     []string{"*.test.*", "*.spec.*"},
 		},
-		Servers: []sdk.Server{{
+		Servers: append([]sdk.Server{{
 			// It overlooks closed files outside a project, but none is opened for it:
 			// that would load projects which outlast the file, and so change its answers to the user.
 			Command:      server,
@@ -64,7 +65,7 @@ var Adapter = sdk.Adapter{
 				{Problem: sdk.UnusedVariable, Code: "^(6133|6196)$"},
 				{Problem: sdk.SyntaxError, Code: `^1\d\d\d$`},
 			},
-		}},
+		}}, otherServers...),
 	},
 }
 
@@ -104,7 +105,7 @@ var modules = sdk.Modules{
 }
 
 func suffixes() []string {
-	all := []string{".d.ts", ".d.mts", ".d.cts", "/index.d.ts"}
+	all := []string{"", ".d.ts", ".d.mts", ".d.cts", "/index.d.ts"}
 	for _, extension := range extensions {
 		all = append(all, extension, "/index"+extension)
 	}
@@ -123,6 +124,8 @@ func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
 	switch filepath.Ext(path) {
 	case ".ts", ".mts", ".cts":
 		return typescriptGrammar.ParseWith(backports, path, source, errorsOnly)
+	case ".vue", ".svelte":
+		return parseComponent(path, source, errorsOnly)
 	case ".tsx":
 		return tsxGrammar.ParseWith(backports, path, source, errorsOnly)
 	}

@@ -6,7 +6,7 @@ import "github.com/ensue-lsp/ensue/plugins/text"
 // target is the end of a file's path, without its extension.
 type Modules struct {
 	// Suffixes turn a target into the path of its file, as ".py" and "/__init__.py" do.
-	// The default is the language's extensions.
+	// The default is the language's extensions. With "" a target may end in one of those itself.
 	Suffixes []string
 	// Manifests are the files that mark the folder of a project.
 	Manifests []Manifest
