@@ -48,7 +48,8 @@ func (l *list) fillCall(m *member, entries []entry, anchor entry) ([]text.Change
 	callee := l.callee(name, m, len(call.Args))
 	// A record takes its fields, and dict and Objects.hash take whatever they are given.
 	takesFields := name == l.owner && l.function == nil && !l.hasConstructor()
-	takesAny := name == "dict" || name == "replace" || l.purpose.takesAny() && len(entries) > 1
+	takesAny := name == "dict" || name == "replace" ||
+		l.purpose.takesAny() && l.purpose != equality && len(membersOf(entries)) > 1
 	switch {
 	case callee != nil:
 		return l.passTo(callee, m, entries)

@@ -106,7 +106,7 @@ func (m *member) isHidden() bool { return m.param == "" && strings.HasPrefix(m.f
 // admits reports whether a new member is of a sort that the list has.
 func (l *list) admits(m *member, listed []*member) bool {
 	has := func(test func(*member) bool) bool { return slices.ContainsFunc(listed, test) }
-	isMachinery := func(o *member) bool { return machinery.MatchString(o.typ) }
+	isMachinery := func(o *member) bool { return machinery.MatchString(o.typ) || o.key == "lock" || o.key == "mutex" }
 	isState := func(o *member) bool { return o.isState }
 	isExported := func(o *member) bool { return o.field != "" && strings.ToLower(o.field[:1]) != o.field[:1] }
 	switch {

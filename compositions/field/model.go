@@ -147,7 +147,10 @@ func (l *list) suitability(e entry, same []entry, m *member) int {
 	}
 	isUntyped := m.typ == "" && 2*len(same) > len(l.entries) ||
 		l.f.Language.Has(sdk.DynamicMembers) && l.purpose.takesAny()
+	hasNumber := e.anywhere(func(_, e element) bool { return e.kind == sdk.Number })
 	switch {
+	case hasNumber && !repeats && len(l.entries) > 1 && l.purpose == printing: // each member has its own
+		return 0
 	case ofType > 0 && (isTypical || isPlain(e.code)):
 		return 100*ofType + len(same)
 	case isPlain(e.code) && (l.purpose != hashing || l.kind == ofItems) && (repeats || !hasConstant(e.code)):

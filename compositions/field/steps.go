@@ -123,6 +123,9 @@ func (g *region) stores(m *member) bool {
 // regionOf finds the lists in a declaration.
 func (r *roster) regionOf(f *sdk.File, d *sdk.Decl) *region {
 	g := &region{roster: r, f: f, decl: d, purpose: purposeOf(f, d)}
+	if r.function != nil && g.purpose != construction { // a parameter of equals is nothing to compare
+		g.purpose = unknown
+	}
 	body := text.Span{Start: max(d.NameSpan.End, d.ParamList.End, d.Type.End), End: d.Span.End}
 	if d.Doc.Start > body.Start {
 		body.Start = d.Doc.End

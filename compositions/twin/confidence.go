@@ -3,6 +3,7 @@ package twin
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -20,7 +21,7 @@ const (
 
 const (
 	// With more sites that are as good, the function is boilerplate and has no twin in particular.
-	maxRivals = 3
+	maxRivals = 2
 	// The bodies are alike from this likeness on, and nearly the same from the next.
 	alike      = 0.5
 	nearlySame = 0.7
@@ -35,7 +36,7 @@ func (s *site) confidence(sites []site, followed int) (float64, map[string]float
 			rivals++
 		}
 	}
-	confidence := s.chanceOfChange(rivals == 1 || followed > 0)
+	confidence := s.chanceOfChange(followed > 0)
 	if s.replaced.Empty() {
 		confidence = s.chanceOfInsertion()
 	}
@@ -63,9 +64,8 @@ func (s *site) isInTest() bool {
 	return s.file.Language.IsTest(filepath.Base(s.Path)) || len(parts) > 0 && sdk.IsTestWord(parts[0])
 }
 
-// chanceOfChange is for an edit that replaces or deletes lines. standsOut says that no other twin is as good, or
-// that the user has begun to repeat the edit.
-func (s *site) chanceOfChange(standsOut bool) float64 {
+// chanceOfChange is for an edit that replaces or deletes lines. isRepeated says that another twin has it already.
+func (s *site) chanceOfChange(isRepeated bool) float64 {
 	likeness := s.likeness()
 	fits := s.above+s.below >= 1
 	switch {
@@ -73,12 +73,14 @@ func (s *site) chanceOfChange(standsOut bool) float64 {
 		return expected
 	case s.kinship == namesake && likeness >= nearlySame && s.isSibling():
 		return possible
-	case s.kinship == namesake || !fits:
+	case s.kinship == namesake || !fits || s.Span.Start < s.bodyStart: // a signature changes for its own callers
 		return 0
-	case likeness >= nearlySame && standsOut:
+	case likeness >= nearlySame && isRepeated:
 		return expected
+	case likeness >= nearlySame:
+		return likely
 	}
-	return likely
+	return possible
 }
 
 func (s *site) chanceOfInsertion() float64 {
@@ -91,13 +93,13 @@ func (s *site) chanceOfInsertion() float64 {
 			return expected
 		}
 		return possible
-	case s.twinWasEdited, s.kinship == namesake && !s.isSibling():
+	case s.twinWasEdited, s.kinship == namesake && (!s.isSibling() || s.isLayer()):
 		return 0
 	case s.isPrecondition() && s.sharesPrecondition():
 		return expected
 	case !fitsBothSides, s.kinship == opposite && s.isGuard() && s.holdsOneWay():
 		return 0
-	case s.kinship == variant, s.kinship == opposite && s.setsMember(), s.kinship == namesake && !s.isCloseSibling():
+	case s.kinship == variant, s.kinship == opposite && s.setsMember(), s.kinship == namesake && !s.isKeptInStep():
 		return possible
 	}
 	return expected
@@ -111,6 +113,23 @@ func (s *site) isSibling() bool {
 	}
 	sameFolder := filepath.Dir(s.Path) == filepath.Dir(s.twin.file.Path)
 	return s.isCloseSibling() || sameFolder && s.likeness() >= alike/2
+}
+
+// isLayer reports whether a namesake lies above or below the example, and not beside it: it is its base or an
+// override, or hands its work on to a function of the same name.
+func (s *site) isLayer() bool {
+	handsOn := func(fn *function) bool {
+		return strings.Contains(fn.file.Text[fn.bodyStart:fn.decl.Span.End], "."+fn.decl.Name+"(")
+	}
+	return extends(s.function, s.twin) || extends(s.twin, s.function) || handsOn(s.twin) && !handsOn(s.function)
+}
+
+// isKeptInStep reports whether a namesake is so like the example that it gets more than its preconditions.
+func (s *site) isKeptInStep() bool {
+	if s.Path == s.twin.file.Path {
+		return s.isCloseSibling()
+	}
+	return s.isCloseSibling() && s.class() != nil && s.likeness() >= nearlySame
 }
 
 // isCloseSibling reports whether the types of two namesakes stand in for each other. Where no type names its

@@ -19,7 +19,8 @@ var (
 	// checkCall finds a statement that only checks: ensureOpen(), self._check_key(key), Objects.requireNonNull(key).
 	checkCall = regexp.MustCompile(
 		`^\s*(?:await )?(?:[\w$]+(?:\.|->|::))*_*(?i:(?:debug_)?assert|check|ensure|require|validate|verify|throwIf)\w*!?[( ]`)
-	lockCall = regexp.MustCompile(`(?:\b|R|Un|_)(?i:lock)\w*\(`)
+	stringLiteral = regexp.MustCompile(`"[^"]*"|'[^']*'`)
+	lockCall      = regexp.MustCompile(`(?:\b|R|Un|_)(?i:lock)\w*\(`)
 	// assignment finds the target of a statement that sets or changes something.
 	assignment = regexp.MustCompile(`^\s*([\w$.>\-\[\]]+?)(?:\s*[-+|]?=[^=]|\+\+|--)`)
 	// forWriters finds the words of a check that only a function which changes something has to make.
@@ -90,7 +91,7 @@ func (s *site) sharesPrecondition() bool {
 		!s.areAccessors():
 		return false // only its position says that the twin's parameter is the same thing
 	case s.kinship == namesake:
-		return s.isCloseSibling()
+		return s.isCloseSibling() && (s.testsArgument() || s.Path == s.twin.file.Path && s.testsOneFlag())
 	case s.kinship != opposite || s.holdsOneWay():
 		return false
 	}
@@ -114,13 +115,25 @@ func (s *site) areAccessors() bool {
 
 // testedNames returns the names in the first new line, without the receiver.
 func (s *site) testedNames() []string {
-	tokens := s.added[0].tokens
+	tokens := tokensOf(stringLiteral.ReplaceAllString(s.added[0].content, `""`))
 	if end := slices.IndexFunc(tokens, func(t string) bool { return t == "return" || t == "throw" }); end >= 0 {
 		tokens = tokens[:end]
 	}
 	return slices.DeleteFunc(slices.Clone(tokens), func(token string) bool {
 		return !s.isName(token) || token == s.receiver() || slices.Contains(s.file.Language.Self, token)
 	})
+}
+
+// testsArgument reports whether the guard asks something plain of an argument, as `if line.is_empty()` does. With more
+// names it knows how its own type works.
+func (s *site) testsArgument() bool {
+	names := s.testedNames()
+	others := slices.DeleteFunc(slices.Clone(names), s.isParameter)
+	allowed := 1
+	if checkCall.MatchString(s.added[0].content) { // Objects.requireNonNull
+		allowed = 2
+	}
+	return len(others) < len(names) && len(others) <= allowed
 }
 
 // holdsOneWay reports whether the opposite would need another guard, or none. push refuses a full stack, and pop an
