@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -93,7 +94,7 @@ func (q *inquiry) dialectOf(l *sdk.Language) dialect {
 		return rust{q, l}
 	case l.Has(sdk.PackageIsFolder):
 		return golang{q, l}
-	case l.Has(sdk.PackageFollowsFolder):
+	case l.Has(sdk.PackageFollowsFolder) || l.Has(sdk.UsingDirectives) || l.Has(sdk.GlobalFallback):
 		return packages{q, l}
 	}
 	return nil
@@ -104,17 +105,29 @@ func separator(l *sdk.Language) string {
 	if l.Has(sdk.ModuleTree) {
 		return "::"
 	}
-	return "."
+	return cmp.Or(l.Modules.PackageSeparator, ".")
+}
+
+// separatorAfter is the same for one module. PHP has another after a class than after a namespace.
+func separatorAfter(l *sdk.Language, m module) string {
+	if m.qualified && l.Has(sdk.GlobalFallback) {
+		return "::"
+	}
+	return separator(l)
 }
 
 // qualifierBefore returns the names that lead to the one at an offset, and their span with the last separator.
 func qualifierBefore(f *sdk.File, offset int) (names []string, span text.Span) {
 	span = text.Span{Start: offset, End: offset}
-	for mark := separator(f.Language); strings.HasSuffix(f.Text[:span.Start], mark); {
+	mark := separatorAfter(f.Language, module{qualified: strings.HasSuffix(f.Text[:offset], "::")})
+	for ; strings.HasSuffix(f.Text[:span.Start], mark); mark = separator(f.Language) {
 		end := span.Start - len(mark)
 		start := end
 		for start > 0 && text.IsWordByte(f.Text[start-1]) {
 			start--
+		}
+		if start == end && mark == `\` { // the name begins at the top
+			return names, text.Span{Start: end, End: offset}
 		}
 		if start == end {
 			if strings.HasSuffix(f.Text[:span.Start], "..") { // a spread or a range

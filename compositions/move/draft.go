@@ -125,7 +125,11 @@ func (d *draft) point(why motive, span text.Span, obstacle string) {
 
 // addImport adds a statement that imports one thing, or adds that thing to a list. It is first needed at an offset.
 func (d *draft) addImport(why motive, statement string, firstUse int) {
-	alone := d.parse(statement + "\n")
+	opening := ""
+	if strings.HasPrefix(d.text, "<?php") {
+		opening = "<?php\n"
+	}
+	alone := d.parse(opening + statement + "\n")
 	if len(alone.Facts.Imports) == 0 {
 		return
 	}

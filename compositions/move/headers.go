@@ -112,16 +112,7 @@ func (h headers) destination(d *draft, i *sdk.Import) (relocation, bool) {
 	}) {
 		return relocation{}, false
 	}
-	for _, origin := range h.q.relocations.origins[d.path()] {
-		old := filepath.Join(filepath.Dir(origin.from), i.Module)
-		if r, moved := h.q.relocations.files[old]; moved {
-			return r, true
-		}
-		if h.q.exists(old) {
-			return relocation{old, old, origin.why}, true
-		}
-	}
-	if r, moved := h.q.relocations.files[beside]; moved {
+	if r, found := h.q.destinationOf(d.path(), i.Module); found {
 		return r, true
 	}
 	for from, r := range h.q.relocations.files {

@@ -17,8 +17,10 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/move"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/languages/c"
+	"github.com/ensue-lsp/ensue/languages/csharp"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/java"
+	"github.com/ensue-lsp/ensue/languages/php"
 	"github.com/ensue-lsp/ensue/languages/python"
 	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
@@ -28,7 +30,8 @@ import (
 var setup = fixture.Setup{
 	Compositions: []sdk.Composition{move.Composition},
 	Adapters: []sdk.Adapter{
-		c.Adapter, golang.Adapter, java.Adapter, python.Adapter, rust.Adapter, typescript.Adapter,
+		c.Adapter, csharp.Adapter, golang.Adapter, java.Adapter, php.Adapter, python.Adapter, rust.Adapter,
+		typescript.Adapter,
 	},
 	Windows: true,
 }

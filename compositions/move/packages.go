@@ -57,8 +57,11 @@ func (p packages) locate(f *sdk.File, r reference, _ module) (module, bool) {
 	return m, true
 }
 
-func (p packages) unbound(f *sdk.File, _ int, qualifier []string) []reference {
+func (p packages) unbound(f *sdk.File, offset int, qualifier []string) []reference {
 	target := path.Join(qualifier...)
+	if class := f.Facts.Enclosing(offset, sdk.Type); class != nil && (target == "self" || target == "static") {
+		target = class.Name
+	}
 	references := []reference{{target: target}, {target: path.Join(p.moduleOf(f).id, target)}}
 	for _, i := range imports.Where(f, isWildcard) {
 		references = append(references, reference{target: path.Join(i.Target, target)})
@@ -73,6 +76,10 @@ func (p packages) importName(_ site, written string, _ *sdk.File, decl *sdk.Decl
 	if p.language.Has(sdk.UsingDirectives) {
 		return "using " + written + ";"
 	}
+	if p.language.Has(sdk.GlobalFallback) {
+		kind := map[sdk.DeclKind]string{sdk.Function: "function ", sdk.Variable: "const "}[decl.Kind]
+		return "use " + kind + written + p.mark() + decl.Name + ";"
+	}
 	return "import " + written + p.mark() + decl.Name + ";"
 }
 
@@ -83,11 +90,14 @@ func (p packages) importModule(at site, m module) (qualifier, statement string) 
 	})
 	switch {
 	case !m.qualified || strings.Contains(at.model.written, p.mark()) && at.via == nil && at.model.target == "":
+		if p.language.Has(sdk.GlobalFallback) { // or it would begin in the file's own namespace
+			return p.mark() + p.spell(at, m), ""
+		}
 		return p.spell(at, m), ""
 	case isSeen:
 		return m.name, ""
 	}
-	return m.name, p.importName(at, p.spell(at, around), nil, &sdk.Decl{Name: m.name})
+	return m.name, p.importName(at, p.spell(at, around), nil, &sdk.Decl{Name: m.name, Kind: sdk.Type})
 }
 
 // expose makes a declaration public if only its package could name it. What is private was hidden on purpose.
@@ -97,7 +107,7 @@ func (p packages) expose(home *draft, decl *sdk.Decl, user *sdk.File, why motive
 	switch {
 	case lead["private"]:
 		return false
-	case lead["public"] || p.moduleOf(f).id == p.moduleOf(user).id || p.language.Has(sdk.UsingDirectives):
+	case lead["public"] || p.moduleOf(f).id == p.moduleOf(user).id || !p.language.Has(sdk.PackageFollowsFolder):
 		return true
 	case lead["protected"] || decl.Kind == sdk.Type && stem(p.language, filepath.Base(f.Path)) != decl.Name:
 		return false // only the type that a file is named for can be public
@@ -106,13 +116,20 @@ func (p packages) expose(home *draft, decl *sdk.Decl, user *sdk.File, why motive
 }
 
 func (p packages) followFiles(moved []relocation) {
-	if !p.language.Has(sdk.PackageFollowsFolder) {
-		return
+	if p.language.Has(sdk.UsingDirectives) {
+		return // no code of C# names a file or depends on its folder
+	}
+	packagesOf := p.packagesOf
+	if p.language.Has(sdk.GlobalFallback) {
+		packagesOf = p.autoloadedPackagesOf
+		p.mendIncludes(moved)
 	}
 	for _, r := range moved {
 		d := p.q.draftOf(p.q.texts[r.to])
-		p.followFileName(d, r)
-		from, to, found := p.packagesOf(d, r)
+		from, to, found := packagesOf(d, r)
+		if found || p.language.Has(sdk.PackageFollowsFolder) {
+			p.followFileName(d, r)
+		}
 		if found && from != to {
 			setPackage(d, r.why, p.spell(site{}, module{id: to}))
 			p.q.transferFile(p, d, p.named(from, r.from), r.why)

@@ -28,6 +28,9 @@ func (t *transfer) supply() {
 		for _, name := range names {
 			t.supplyName(d, name)
 		}
+		if t.from.qualified && f.Language.Has(sdk.GlobalFallback) {
+			t.supplyOwnMembers(d)
+		}
 		if t.from.id != t.to.id {
 			t.unqualify(d)
 			t.importQualifier(d, module{}, t.from)
@@ -83,7 +86,8 @@ func (t *transfer) supplyName(d *draft, name string) {
 			return
 		}
 	}
-	if t.from.id == t.to.id || d.file().Language.IsKeyword(name) && !t.sourceDeclares(name) {
+	isAmongWildcards := t.source != nil && len(imports.Where(t.source, isWildcard)) > 0
+	if t.from.id == t.to.id && !isAmongWildcards || d.file().Language.IsKeyword(name) && !t.sourceDeclares(name) {
 		return
 	}
 	if _, own := t.declaration(t.to, name); own != nil {
@@ -93,10 +97,28 @@ func (t *transfer) supplyName(d *draft, name string) {
 	if _, decl := t.declaration(home, name); decl == nil && t.source != nil {
 		home = t.language.moduleOf(t.source) // the package around the class of a static member
 	}
+	if _, decl := t.declaration(home, name); decl == nil && t.source != nil {
+		home = t.openedHomeOf(name, home)
+	}
 	t.reach(d, name, home)
 	if home != t.from {
 		t.importQualifier(d, module{}, home)
 	}
+}
+
+// openedHomeOf returns the module of the project from which a wildcard import gave the source a name, or else other.
+func (t *transfer) openedHomeOf(name string, other module) module {
+	if len(imports.Where(t.source, isWildcard)) == 0 {
+		return other
+	}
+	holders, _ := t.q.search(sdk.Query{Words: []string{name}, Near: t.to.file, Limit: maxCopyHolders})
+	for _, holder := range holders {
+		f := t.q.draftOf(holder).file()
+		if m := t.language.moduleOf(f); topLevel(f, name) != nil && t.takesAllOf(t.source, m) {
+			return m
+		}
+	}
+	return other
 }
 
 func (t *transfer) sourceDeclares(name string) bool {

@@ -96,7 +96,9 @@ func lastWord(name string) string {
 
 // isInside reports whether a file sees the names of a module as its own.
 func (t *transfer) isInside(f *sdk.File, m module) bool {
-	return f.Path == m.file && !slices.Contains(t.wholeFiles, f.Path) || t.language.moduleOf(f).id == m.id
+	own := t.language.moduleOf(f).id
+	isNested := f.Language.Has(sdk.UsingDirectives) && !m.qualified && strings.HasPrefix(own, m.id+"/")
+	return f.Path == m.file && !slices.Contains(t.wholeFiles, f.Path) || own == m.id || isNested
 }
 
 // takesAllOf reports whether a file has a wildcard import of a module.
@@ -104,6 +106,19 @@ func (t *transfer) takesAllOf(f *sdk.File, m module) bool {
 	return slices.ContainsFunc(f.Facts.Imports, func(i sdk.Import) bool {
 		return isWildcard(&i) && t.language.means(f, referenceOf(&i), m)
 	})
+}
+
+// isOpenEverywhere reports whether the project of a file opens the old namespace for all its files, as C# can.
+func (t *transfer) isOpenEverywhere(f *sdk.File) bool {
+	if !f.Language.Has(sdk.UsingDirectives) {
+		return false
+	}
+	files, _ := t.q.search(sdk.Query{Words: []string{"global", "using", t.from.name}, Near: f.Path, Limit: maxCopyHolders})
+	opens := func(m module) bool {
+		directive := "global using " + t.language.spell(site{}, m) + ";"
+		return slices.ContainsFunc(files, func(other *sdk.File) bool { return strings.Contains(other.Text, directive) })
+	}
+	return opens(t.from) && !opens(t.to)
 }
 
 // isForwarded reports whether the user has made the old module pass a name on, so that its users need not change.
@@ -140,7 +155,7 @@ func (t *transfer) update(d *draft) {
 		language.followNested(t, d)
 	}
 	f := d.file()
-	if t.isInside(f, t.from) || t.takesAllOf(f, t.from) {
+	if t.isInside(f, t.from) || t.takesAllOf(f, t.from) || t.isOpenEverywhere(f) {
 		for _, name := range names {
 			t.reach(d, name, t.to)
 		}
@@ -208,7 +223,7 @@ func (t *transfer) requalify(d *draft, name string, from, to module) {
 	s := t.siteOf(d, from)
 	if len(viaImport) == 0 {
 		s.via = nil
-		s.model = reference{written: strings.TrimSuffix(direct[0].In(f.Text), separator(f.Language))}
+		s.model = reference{written: strings.TrimSuffix(direct[0].In(f.Text), separatorAfter(f.Language, from))}
 	}
 	t.qualify(d, s, name, to, spans)
 }
@@ -216,9 +231,11 @@ func (t *transfer) requalify(d *draft, name string, from, to module) {
 // qualify puts the qualifier of a module at some spans before a name. [transfer.importQualifier] adds its import.
 func (t *transfer) qualify(d *draft, s site, name string, m module, spans []text.Span) {
 	first, prefix, obstacle := name, "", ""
-	if !t.isInside(s.File, m) {
+	if t.isInside(s.File, m) && separatorAfter(s.Language, m) != separator(s.Language) {
+		prefix = "self::" // PHP has no bare name for a member
+	} else if !t.isInside(s.File, m) {
 		qualifier, statement := t.qualifierOf(s, m)
-		first, prefix = qualifier, qualifier+separator(s.Language)
+		first, prefix = qualifier, qualifier+separatorAfter(s.Language, m)
 		switch {
 		case qualifier == "":
 			obstacle = "this file cannot import " + m.name
