@@ -14,6 +14,7 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/clone"
 	"github.com/ensue-lsp/ensue/compositions/defuse"
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
+	"github.com/ensue-lsp/ensue/compositions/mention"
 	"github.com/ensue-lsp/ensue/compositions/migration"
 	"github.com/ensue-lsp/ensue/compositions/move"
 	"github.com/ensue-lsp/ensue/compositions/paste"
@@ -58,6 +59,7 @@ var builtIn = fixture.Setup{
 		clone.Composition,
 		defuse.Composition,
 		diagnostics.Composition,
+		mention.Composition,
 		migration.Composition,
 		move.Composition,
 		paste.Composition,

@@ -49,7 +49,7 @@ func TestAShimWrapsItsServerAndReplacesNoOtherFile(t *testing.T) {
 
 func TestDoctorAndListNameEachFaultWithItsRemedy(t *testing.T) {
 	out, _, status := run(t, t.TempDir(), "doctor")
-	if contains(t, out, "compositions: cases, clone, defuse, diagnostics, migration, move, paste, rename, results"); status != 0 {
+	if contains(t, out, "compositions: cases, clone, defuse, diagnostics, mention, migration, move, paste, rename, results"); status != 0 {
 		t.Errorf("status %d", status)
 	}
 	dir := t.TempDir()
