@@ -14,12 +14,14 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/clone"
 	"github.com/ensue-lsp/ensue/compositions/defuse"
 	"github.com/ensue-lsp/ensue/compositions/diagnostics"
+	"github.com/ensue-lsp/ensue/compositions/field"
 	"github.com/ensue-lsp/ensue/compositions/mention"
 	"github.com/ensue-lsp/ensue/compositions/migration"
 	"github.com/ensue-lsp/ensue/compositions/move"
 	"github.com/ensue-lsp/ensue/compositions/paste"
 	"github.com/ensue-lsp/ensue/compositions/rename"
 	"github.com/ensue-lsp/ensue/compositions/results"
+	"github.com/ensue-lsp/ensue/compositions/twin"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/core/scenario"
 	"github.com/ensue-lsp/ensue/core/testbed"
@@ -59,12 +61,14 @@ var builtIn = fixture.Setup{
 		clone.Composition,
 		defuse.Composition,
 		diagnostics.Composition,
+		field.Composition,
 		mention.Composition,
 		migration.Composition,
 		move.Composition,
 		paste.Composition,
 		rename.Composition,
 		results.Composition,
+		twin.Composition,
 	},
 	Adapters: []sdk.Adapter{
 		c.Adapter,

@@ -49,7 +49,8 @@ func TestAShimWrapsItsServerAndReplacesNoOtherFile(t *testing.T) {
 
 func TestDoctorAndListNameEachFaultWithItsRemedy(t *testing.T) {
 	out, _, status := run(t, t.TempDir(), "doctor")
-	if contains(t, out, "compositions: cases, clone, defuse, diagnostics, mention, migration, move, paste, rename, results"); status != 0 {
+	const names = "cases, clone, defuse, diagnostics, field, mention, migration, move, paste, rename, results, twin"
+	if contains(t, out, "compositions: "+names); status != 0 {
 		t.Errorf("status %d", status)
 	}
 	dir := t.TempDir()
