@@ -160,8 +160,11 @@ func (s *signature) paramsFor(f *sdk.File, d *sdk.Decl, alike bool) (text.Change
 			continue
 		}
 		item := s.newParam(d, s.is[i])
-		if item == "" {
+		if item == "" || s.lacksName(f, d, s.is[i]) {
 			return text.Change{}, false
+		}
+		if rest, isNamed := strings.CutPrefix(item, s.is[i].Name+" "); isNamed && ignores(f, d, s.is[i]) {
+			item = "_ " + rest
 		}
 		items = append(items, text.Item{Text: item, Was: -1})
 	}
@@ -175,12 +178,33 @@ func (s *signature) canCopyTo(f *sdk.File, d *sdk.Decl, alike bool) bool {
 		switch {
 		case s.isPrototypePair(d) && !p.Default.Empty(): // C++ allows a default only once
 			return false
+		case k < 0 && (s.lacksName(f, d, p) || ignores(f, d, p)):
+			return false
 		case k < 0 || alike:
 		case s.renamed(i) && mentions(f, d, s.was[k].Name), !sameText(p.Default, s.Now, s.was[k].Default, s.Before):
 			return false
 		}
 	}
 	return true
+}
+
+// ignores reports whether a Go method is of the sort that leaves a new parameter unnamed: one that has only blank
+// parameters already, or a stand-in of a test.
+func ignores(f *sdk.File, d *sdk.Decl, p sdk.Param) bool {
+	if f.Language.Name != golang || d.Abstract || mentions(f, d, p.Name) {
+		return false
+	}
+	return hasOnlyBlanks(d) || strings.HasSuffix(f.Path, "_test.go")
+}
+
+func hasOnlyBlanks(d *sdk.Decl) bool {
+	return len(passed(d)) > 0 && !slices.ContainsFunc(passed(d), func(p sdk.Param) bool { return p.Name != "_" })
+}
+
+// lacksName reports whether a new parameter is blank because the edited function has no use for it, while d is its
+// version for another platform. That one will have a use for it, and only the user knows its name.
+func (s *signature) lacksName(f *sdk.File, d *sdk.Decl, p sdk.Param) bool {
+	return p.Name == "_" && d.Kind == sdk.Function && s.now.Kind == sdk.Function && !ignores(f, d, p)
 }
 
 // newParam returns a gained parameter as d must write it, or "" if d cannot take it.
