@@ -115,6 +115,20 @@ func TestNothingFollowsFromHalfAName(t *testing.T) {
 	}
 }
 
+func TestANameOfTheProjectIsWholeThoughALongerWordBeginsLikeIt(t *testing.T) {
+	const function = "func Loose() {\n\tsend(Loose{})\n}\n"
+	p := setup.Open(t, map[string]string{
+		"a.go": "package a\n\n" + function + "\n// end\n",
+		"b.go": "package a\n\ntype SixPack struct{}\n",
+	})
+	p.Edit("a.go", "// end\n", function+"// end\n")
+	p.MoveCursor("a.go", "}\n\nfunc Loose")
+	p.Type("\b\b\b\b\bSixPack")
+	if shown := p.Pause(); len(shown) != 1 || shown[0].String() != "a.go:8 = send(SixPack{})" {
+		t.Errorf("got %v", shown)
+	}
+}
+
 func TestOnlyTheUsesOfARenamedLocalAreDeduced(t *testing.T) {
 	p := copyOfGetter(t)
 	p.MoveCursor("a.py", "return width\n\ndef get_width(box):\n    width")

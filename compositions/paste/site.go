@@ -152,10 +152,10 @@ func (b *block) siteOf(r rule, p *phrase, at int) site {
 		separator = b.separator(r.example)
 	}
 	style := styleOf(content, matched, p.parts[from:to], separator)
-	if p.role == prose && s.whole && len(matched) == 1 && style.upper && hasAcronym(r.example.old, r.from[0]) {
-		style.upper, style.first = false, false // "the URL" becomes "the path"
-	}
 	s.Text = style.write(r.to)
+	if s.whole && len(matched) == 1 && style.upper && hasAcronym(r.example.old, r.from[0]) {
+		s.Text = b.insteadOfAcronym(s, separator)
+	}
 
 	token := p.tokens[p.owner[at]]
 	s.exact = token.Text == r.example.old && hasWords(matched, lowers(partsOf(token.Text))) && r.isWhole()
@@ -167,6 +167,18 @@ func (b *block) siteOf(r rule, p *phrase, at int) site {
 		s.Text = r.example.now // as the user has written it
 	}
 	return s
+}
+
+// insteadOfAcronym returns the text for a site whose capitals may be those of an acronym, and no sign of a constant.
+func (b *block) insteadOfAcronym(s site, separator string) string {
+	if separator == " " {
+		return style{separator: " "}.write(s.rule.to) // "the URL" becomes "the path"
+	}
+	name := style{first: true, rest: true}.write(s.rule.to)
+	if b.exists(name) || s.role == prose && !b.exists(s.Text) {
+		return name // format.XML becomes format.PlainText
+	}
+	return s.Text
 }
 
 // isWhole reports whether a rule is all of its example.

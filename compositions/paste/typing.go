@@ -32,6 +32,9 @@ func (b *block) isHalfTyped(s swap) bool {
 	if len(now) < 3 && len(now) < len(old) && !b.names().has(s.now) {
 		return true
 	}
+	if len(core.to) > 1 && b.isKnownName(style{first: true, rest: true}.write(core.to), s.now) {
+		return false
+	}
 	words, parts := b.vocabulary(s.span)
 	beginsWord := func(word string) bool { return len(word) > len(now) && strings.HasPrefix(word, now) }
 	beginsOther := func(word string) bool { return beginsWord(word) && !isInflectionOf(word, now) }
@@ -45,6 +48,11 @@ func (b *block) isHalfTyped(s swap) bool {
 	// The invoker doubts that the edit is finished. The name is whole all the same if the file has it and no longer one.
 	name := strings.Join(lowers(core.to), "")
 	return !words[name] || anyKey(words, func(word string) bool { return word != name && strings.HasPrefix(word, name) })
+}
+
+// isKnownName reports whether another file has a name in some spelling. Several words seldom make one by chance.
+func (b *block) isKnownName(spellings ...string) bool {
+	return slices.ContainsFunc(spellings, func(name string) bool { return b.project.hasElsewhere(name, b.Path) })
 }
 
 func (index *fileIndex) has(name string) bool {
