@@ -17,9 +17,6 @@ const (
 	maxNamingEdits = 8
 	// A longer copy is about more than one thing.
 	maxFreshLines = 16
-
-	fromEarlierCopy = 0.6
-	fromSibling     = 0.6
 )
 
 // takeNewName returns the changes that adapt an untouched copy to a name that the user has just brought in.
@@ -34,7 +31,8 @@ func (b *block) takeNewName(earlier []*block) []sdk.Suggestion {
 			rules = append(rules, b.rulesOf(x)...)
 		}
 		for i := range rules {
-			rules[i].confidence = min(rules[i].confidence, fromSibling)
+			// On real commits most such guesses are wrong, so the ranker decides on them.
+			rules[i].confidence = doubtful
 		}
 		if found := b.follow(withoutConflicts(rules)); len(found) > 0 && !b.isDoneAlready(found[0]) {
 			return found
