@@ -151,7 +151,8 @@ func TestCheckFollowsAFileThatWasMovedWithoutGit(t *testing.T) {
 	t.Parallel()
 	const body = " {\n    int size() { return 0; }\n\n    int weight() { return 1; }\n}\n"
 	dir := t.TempDir()
-	testbed.Commit(t, dir, map[string]string{"Cart.java": "class Cart" + body, "Shop.java": "class Shop {\n    Cart c;\n}\n"})
+	const shop = "class Shop {\n    Cart c;\n}\n"
+	testbed.Commit(t, dir, map[string]string{"Cart.java": "class Cart" + body, "Shop.java": shop})
 	must(t, os.Remove(filepath.Join(dir, "Cart.java")))
 	testbed.Write(t, dir, map[string]string{"Basket.java": "class Basket" + body})
 	expectFindings(t, dir, nil, "Shop.java:2 Basket")
@@ -310,4 +311,19 @@ func TestCheckRefusesAChangePastItsLimit(t *testing.T) {
 	testbed.Commit(t, dir, map[string]string{"list.txt": before.String()})
 	testbed.Write(t, dir, map[string]string{"list.txt": after.String()})
 	expectRefusal(t, dir, nil, "over 1000 hunks")
+}
+
+func TestCheckGuessesAtWhatIsLeftOver(t *testing.T) {
+	t.Parallel()
+	const helper = "function trimmed(name) {\n  return name.trim();\n}\n\n"
+	const before = "export function greet(name) {\n  return 'Hello, ' + trimmed(name);\n}\n"
+	const after = "export function greet(name) {\n  return 'Hello, ' + name;\n}\n"
+	dir := t.TempDir()
+	testbed.Commit(t, dir, map[string]string{"greet.js": helper + before})
+	testbed.Write(t, dir, map[string]string{"greet.js": helper + after})
+	patch, _, _ := runCheck(t, dir, "--format", "patch", "--threshold", "0.001")
+	contains(t, patch, "-function trimmed(name) {\n-  return name.trim();\n-}\n-\n")
+
+	testbed.Write(t, dir, map[string]string{"greet.js": after})
+	expectFindings(t, dir, nil)
 }

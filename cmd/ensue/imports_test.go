@@ -53,7 +53,7 @@ var layers = []rule{
 	{"core/scenario", "core/replay core/editor core/relay golang.org/x/tools/txtar" + basics + lspTypes},
 	{"core/replay", "core/editor core/relay core/server core/workspace core/git" + basics + lspTypes + console},
 	{"core/check", `core/editor core/relay core/server core/session core/host core/policy core/suggest core/history
-		core/workspace core/git github.com/aymanbagabas/go-udiff` + basics + lspTypes + console},
+		core/workspace core/git plugins/imports github.com/aymanbagabas/go-udiff` + basics + lspTypes + console},
 
 	// LSP. Nothing below knows it.
 	{"core/editor", "core/relay" + basics + lspTypes},

@@ -147,7 +147,8 @@ func (c *Change) readOverlay(ctx context.Context, repo git.Repo, commit string) 
 		c.Overlay[paths[i]] = stored
 		// Git may store other line ends than the work tree has.
 		onDisk, err := workspace.Read(paths[i])
-		if err == nil && text.WithLineEndsOf("", onDisk) == text.WithLineEndsOf("", strings.TrimPrefix(stored, byteOrderMark)) {
+		stored = strings.TrimPrefix(stored, byteOrderMark)
+		if err == nil && text.WithLineEndsOf("", onDisk) == text.WithLineEndsOf("", stored) {
 			delete(c.Overlay, paths[i])
 		}
 		return nil

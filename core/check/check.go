@@ -83,7 +83,7 @@ func Run(ctx context.Context, change *Change, options Options) (*Report, error) 
 	report.Failed = review.Failed
 	report.Notes = notesOf(review.Candidates)
 	for _, c := range Describe(ctx, snapshot, s.Parser(), review) {
-		if confidence, reported := builtIn.Decide(c, options.Threshold); reported {
+		if confidence, reported := builtIn.Decide(c, options.Threshold); reported && !s.Disables(c.Source) {
 			report.Findings = append(report.Findings, unsilenced(findingOf(c.Scored, confidence, snapshot))...)
 		}
 	}

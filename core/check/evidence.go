@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/history"
@@ -20,8 +21,6 @@ const (
 	commonCount     = 100
 	// The tokens of a longer edit are not compared.
 	maxComparedBytes = 4096
-	// The change's first edits, which are the most telling, are searched for loose ends.
-	maxLooseEndEdits = 48
 )
 
 // evidence is what a change as a whole says for or against a candidate. It is not safe for concurrent use.
@@ -30,15 +29,17 @@ type evidence struct {
 	parser   *host.Parser
 	edits    []sdk.Edit
 	byFile   map[string][]sdk.Edit
-	// These count the edits that make a replacement, that bring a word in, and that take one out.
-	replacements, adding, removing map[string]int
+	// replacements lists the edits that make each replacement.
+	replacements map[string][]sdk.Edit
+	// These count the edits that bring a word in, and that take one out.
+	adding, removing map[string]int
 	// growth is how many more places each word has than before.
 	growth map[string]int
 	// newLines and oldLines count the squeezed lines that the edits have brought in and taken out.
 	newLines, oldLines map[string]int
-	// The loose ends: new names that are declared and not used, or used and not declared, and old names that have
-	// lost their last use.
-	unused, undeclared, orphaned map[string]bool
+	// declared holds the names that the edits declare.
+	declared  map[string]bool
+	looseEnds []looseEnd
 
 	counts map[string]int // of words in the project
 }
@@ -46,19 +47,23 @@ type evidence struct {
 func gatherEvidence(ctx context.Context, snapshot *workspace.Snapshot, parser *host.Parser, all []sdk.Edit) *evidence {
 	e := &evidence{
 		snapshot: snapshot, parser: parser, edits: all, byFile: map[string][]sdk.Edit{},
-		replacements: map[string]int{}, adding: map[string]int{}, removing: map[string]int{},
+		replacements: map[string][]sdk.Edit{}, adding: map[string]int{}, removing: map[string]int{},
 		growth: map[string]int{}, newLines: map[string]int{}, oldLines: map[string]int{},
-		unused: map[string]bool{}, undeclared: map[string]bool{}, orphaned: map[string]bool{},
-		counts: map[string]int{},
+		declared: map[string]bool{},
+		counts:   map[string]int{},
 	}
 	for _, edit := range all {
 		e.add(edit)
 	}
-	for _, edit := range all[:min(len(all), maxLooseEndEdits)] {
-		if len(edit.Before)+len(edit.After) <= maxComparedBytes {
-			e.findLooseEnds(ctx, edit)
+	for path, edits := range e.byFile {
+		for _, decl := range parser.Parse(ctx, snapshot.File(path)).Facts.Decls {
+			isInEdit := func(edit sdk.Edit) bool { return edit.Span.Contains(decl.NameSpan) }
+			if e.adding[decl.Name] > 0 && slices.ContainsFunc(edits, isInEdit) {
+				e.declared[decl.Name] = true
+			}
 		}
 	}
+	e.findLooseEnds(ctx)
 	return e
 }
 
@@ -66,7 +71,7 @@ func (e *evidence) add(edit sdk.Edit) {
 	e.byFile[edit.Path] = append(e.byFile[edit.Path], edit)
 	if len(edit.Before)+len(edit.After) <= maxComparedBytes {
 		for _, key := range history.Replacements(edit.Before, edit.After) {
-			e.replacements[key]++
+			e.replacements[key] = append(e.replacements[key], edit)
 		}
 	}
 	for word, n := range wordGrowth(edit.Before, edit.After) {
@@ -98,26 +103,8 @@ func wordGrowth(before, after string) map[string]int {
 	return growth
 }
 
-func (e *evidence) findLooseEnds(ctx context.Context, edit sdk.Edit) {
-	f := e.parser.Parse(ctx, e.snapshot.File(edit.Path))
-	for _, token := range text.Lex(f.Text, edit.Span) {
-		if !text.IsName(token.Text) || !e.isNew(edit.Path, token.Text) {
-			continue
-		}
-		if f.Facts.DeclAt(token.Start) != nil {
-			isRunByName := sdk.IsTestWord(strings.ToLower(token.Text[:min(len(token.Text), len("test"))]))
-			e.unused[token.Text] = e.count(edit.Path, token.Text) == 1 && !isRunByName
-			e.undeclared[token.Text] = false
-		} else if _, seen := e.undeclared[token.Text]; !seen && f.Facts.UseAt(token.Start) != nil {
-			e.undeclared[token.Text] = true
-		}
-	}
-	for word, n := range wordGrowth(edit.Before, edit.After) {
-		if n < 0 && e.growth[word] < 0 && e.count(edit.Path, word) == 1 {
-			e.orphaned[word] = true
-		}
-	}
-}
+// concerns reports whether any edit brings a word in or takes it out.
+func (e *evidence) concerns(word string) bool { return e.adding[word]+e.removing[word] > 0 }
 
 // isNew reports whether the files in the language of path lacked a word before the change.
 func (e *evidence) isNew(path, word string) bool {

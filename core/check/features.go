@@ -27,6 +27,10 @@ type Candidate struct {
 	suggest.Scored
 	// Features is nil for a candidate that the model is not asked about.
 	Features Features
+	// leftover is the way in which its place is left over, or "".
+	leftover string
+	// precedents counts the edits that make its replacement.
+	precedents int
 }
 
 // Describe returns the candidates of a review that are places, with their features.
@@ -34,20 +38,19 @@ func Describe(
 	ctx context.Context, snapshot *workspace.Snapshot, parser *host.Parser, review suggest.Review,
 ) []Candidate {
 	var all []Candidate
-	var described []int
 	for _, c := range review.Candidates {
-		if c.Action == sdk.Notice {
-			continue
+		if c.Action != sdk.Notice {
+			all = append(all, Candidate{Scored: c})
 		}
-		if len(described) < maxDescribed && !isCertain(c) {
-			described = append(described, len(all))
-		}
-		all = append(all, Candidate{Scored: c})
-	}
-	if len(described) == 0 {
-		return all
 	}
 	e := gatherEvidence(ctx, snapshot, parser, review.Edits)
+	all = e.withLeftovers(all)
+	var described []int
+	for i, c := range all {
+		if (len(described) < maxDescribed || c.leftover != "") && !isCertain(c.Scored) {
+			described = append(described, i)
+		}
+	}
 	patterns := make([]string, len(all))
 	for _, i := range described {
 		c := &all[i]
@@ -64,6 +67,7 @@ func Describe(
 	}
 	for _, i := range described {
 		describeRivals(all, patterns, i)
+		e.describeLooseEnds(&all[i], all)
 	}
 	return all
 }
@@ -97,15 +101,12 @@ func (c *Candidate) describeScores() {
 	f.flag("evident", c.Scored.Features[sdk.Evident] > 0)
 	f.flag("expected", c.Scored.Features[sdk.Expected] > 0)
 	f.flag("source."+c.Source, true)
+	f.flag("left."+c.leftover, c.leftover != "")
+	f.flag("onlyLeft."+c.leftover, c.Source == SourceLeftover)
 	if c.Opinion != nil {
 		f["read"] = 1
 		f["stays"] = c.Opinion.Stays
 		f["own"] = c.Opinion.Own
-	}
-	for name, value := range c.Scored.Features {
-		way, clue, _ := strings.Cut(name, ".")
-		f["way."+way] = 1
-		f["clue."+clue] = value
 	}
 }
 
@@ -131,25 +132,24 @@ func (e *evidence) describePlace(ctx context.Context, c *Candidate) {
 		}
 	}
 	if len(edits) > 0 { // only then are its facts at hand
-		f.flag("inImports", e.parser.Parse(ctx, file).Facts.InImport(c.Start))
+		facts := e.parser.Parse(ctx, file).Facts
+		f.flag("inImports", facts.InImport(c.Start))
+		if function := facts.FunctionAt(c.Start); function != nil {
+			f.flag("editedFunction", slices.ContainsFunc(edits, func(edit sdk.Edit) bool {
+				return function.Span.Overlaps(edit.Span)
+			}))
+		}
 	}
 }
 
 // describeText says how far the change has made the same replacement, and what the replacement would complete.
 func (e *evidence) describeText(c *Candidate, old, now string) {
 	f := c.Features
+	f["oldLength"] = logCount(len(text.Squeeze(old)))
 	f["oldLines"] = logCount(strings.Count(old, "\n"))
 	f["newLines"] = logCount(strings.Count(now, "\n"))
 	f.flag("deletes", text.IsBlank(now) && !text.IsBlank(old))
-	if keys := history.Replacements(old, now); len(keys) > 0 {
-		least, most := math.MaxInt, 0
-		for _, key := range keys {
-			least = min(least, e.replacements[key])
-			most = max(most, e.replacements[key])
-		}
-		f["madeBefore"] = logCount(least)
-		f["partMadeBefore"] = logCount(most)
-	}
+	e.describePrecedents(c, history.Replacements(old, now))
 	if line := longestLine(old); line != "" {
 		done, left := e.oldLines[text.Squeeze(line)], e.countLine(c.Path, line)
 		f["linesDone"] = logCount(done)
@@ -167,9 +167,33 @@ func (e *evidence) describeText(c *Candidate, old, now string) {
 			e.describeRemoved(c, word)
 		default:
 			f.flag("keepsNew", e.isNew(c.Path, word))
-			f.flag("keepsOrphan", e.orphaned[word])
 		}
 	}
+}
+
+// describePrecedents says where the change has made the replacements of a candidate. A line between two that were
+// changed alike has more likely been overlooked than one in a file which the change has not come to.
+func (e *evidence) describePrecedents(c *Candidate, replacements []string) {
+	if len(replacements) == 0 {
+		return
+	}
+	byUse := func(a, b string) int { return len(e.replacements[a]) - len(e.replacements[b]) }
+	precedents := e.replacements[slices.MinFunc(replacements, byUse)]
+	var above, below int
+	for _, edit := range precedents {
+		if edit.Path == c.Path && edit.Span.Start < c.Start {
+			above++
+		} else if edit.Path == c.Path {
+			below++
+		}
+	}
+	f := c.Features
+	f["madeBefore"] = logCount(len(precedents))
+	f["partMadeBefore"] = logCount(len(e.replacements[slices.MaxFunc(replacements, byUse)]))
+	f["madeHere"] = logCount(above + below)
+	f.flag("madeAround", above > 0 && below > 0)
+	f.flag("madeOnlyElsewhere", above+below == 0 && len(precedents) > 0 && len(e.byFile[c.Path]) > 0)
+	c.precedents = len(precedents)
 }
 
 func longestLine(content string) (longest string) {
@@ -183,8 +207,6 @@ func longestLine(content string) (longest string) {
 
 func (e *evidence) describeAdded(c *Candidate, word string) {
 	f := c.Features
-	f.flag("addsUnused", e.unused[word])
-	f.flag("addsUndeclared", e.undeclared[word])
 	f.flag("addsNew", e.isNew(c.Path, word))
 	f.flag("addsForeign", e.adding[word] == 0)
 	if growth := e.growth[word]; growth > 0 {
@@ -197,7 +219,6 @@ func (e *evidence) describeAdded(c *Candidate, word string) {
 
 func (e *evidence) describeRemoved(c *Candidate, word string) {
 	f := c.Features
-	f.flag("removesOrphan", e.orphaned[word])
 	f.flag("removesForeign", e.removing[word] == 0 && c.HasText())
 	gone := -e.growth[word]
 	if gone <= 0 {
@@ -217,26 +238,19 @@ func (e *evidence) describeRemoved(c *Candidate, word string) {
 	}
 }
 
-// describeChange says how large the change is, and whether it has loose ends anywhere.
+// describeChange says how large the change is.
 func (e *evidence) describeChange(f Features) {
 	// The model has seen no larger changes.
 	const maxEdits = 15
 	f["edits"] = logCount(min(len(e.edits), maxEdits))
 	f["files"] = logCount(min(len(e.byFile), maxEdits))
-	for name, words := range map[string]map[string]bool{
-		"anyUnused": e.unused, "anyUndeclared": e.undeclared, "anyOrphan": e.orphaned,
-	} {
-		for _, holds := range words {
-			f.flag(name, holds)
-		}
-	}
 }
 
 // describeRivals says how a candidate stands among the others. One place that was left out is likely forgotten, and
 // twenty were likely left on purpose.
 func describeRivals(all []Candidate, patterns []string, i int) {
 	c := all[i]
-	var better, twins int
+	var better, twins, twinsHere, sameCause int
 	var best, mass, twinMass float64
 	for k, other := range all {
 		if k == i {
@@ -249,12 +263,23 @@ func describeRivals(all []Candidate, patterns []string, i int) {
 		if patterns[k] == patterns[i] && patterns[i] != "" {
 			twins++
 			twinMass += chance
+			if other.Path == c.Path {
+				twinsHere++
+			}
+		}
+		if other.Cause == c.Cause && other.Source == c.Source {
+			sameCause++
 		}
 		best = max(best, chance)
 		mass += chance
 	}
 	c.Features["better"] = logCount(better)
 	c.Features["twins"] = logCount(twins)
+	c.Features["twinsHere"] = logCount(twinsHere)
+	c.Features["sameCause"] = logCount(sameCause)
+	c.Features["doneShare"] = float64(c.precedents) / float64(c.precedents+twins+1)
+	c.Features.flag("lastOfMany", c.precedents > 1 && twins == 0)
+	c.Features.flag("lastCopy", c.leftover == leftCopy && twins == 0)
 	c.Features["twinMass"] = math.Log1p(twinMass)
 	c.Features["bestRival"] = best
 	c.Features["rivalMass"] = math.Log1p(mass)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"math"
+	"slices"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
 )
@@ -15,6 +16,8 @@ import (
 type Model struct {
 	// Weights are those of a logistic regression, by the names of the features.
 	Weights map[string]float64 `json:"weights"`
+	// Sources are those of which it has seen enough candidates.
+	Sources []string `json:"sources"`
 	// Threshold is the chance from which a candidate is reported.
 	Threshold float64 `json:"threshold"`
 }
@@ -37,24 +40,26 @@ func isCertain(c suggest.Scored) bool {
 	return c.Kind == suggest.Deduction && (c.Confirmed || c.Prior >= certainPrior)
 }
 
-// Chance returns the model's probability for some features.
-func (m Model) Chance(features Features) float64 {
+// Chance returns the probability for a candidate of some source, in which an editor would have some confidence.
+// The weights may not hold for a source that they were not fitted on, so they can only lower that.
+func (m Model) Chance(features Features, source string, inEditor float64) float64 {
 	odds := 0.0
 	for name, value := range features {
 		odds += m.Weights[name] * value
 	}
-	return 1 / (1 + math.Exp(-odds))
+	chance := 1 / (1 + math.Exp(-odds))
+	if !slices.Contains(m.Sources, source) {
+		return min(chance, inEditor)
+	}
+	return chance
 }
 
 // Decide returns the confidence of a candidate, and whether it is reported. threshold is the user's, or 0.
 func (m Model) Decide(c Candidate, threshold float64) (confidence float64, reported bool) {
-	switch {
-	case isCertain(c.Scored):
-		return c.Confidence, true
-	case c.Features == nil || !c.Ranked:
-		return c.Confidence, false
+	if c.Features == nil {
+		return c.Confidence, isCertain(c.Scored)
 	}
-	confidence = m.Chance(c.Features)
+	confidence = m.Chance(c.Features, c.Source, c.Confidence)
 	if c.Kind == suggest.Deduction {
 		return confidence, confidence >= m.Threshold
 	}

@@ -94,7 +94,8 @@ func (p *Pipeline) labelChange(ctx context.Context, snapshot *workspace.Snapshot
 	for _, l := range label.BySyntax(ctx, diffs, parse).Labels {
 		edit := &c.Edits[l.Hunk-1]
 		a := l.Attributes
-		edit.Labels = append(edit.Labels, sdk.EditLabel{Type: string(l.Type), Kind: a.Kind, Name: a.Name, Old: a.Old, New: a.New})
+		labelled := sdk.EditLabel{Type: string(l.Type), Kind: a.Kind, Name: a.Name, Old: a.Old, New: a.New}
+		edit.Labels = append(edit.Labels, labelled)
 		switch {
 		case l.Type == label.Rename && l.Parent == 0:
 			c.declared[edit.ID] = append(c.declared[edit.ID], a.Old, a.New)

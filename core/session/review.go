@@ -87,3 +87,10 @@ func (s *Session) diagnosticsOf(ctx context.Context, change *pipeline.Change) []
 	defer s.mu.Unlock()
 	return s.diagnostics.causedBy(change.Edits, 0)
 }
+
+// Disables reports whether the user's settings or the project's switch a source off.
+func (s *Session) Disables(source string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.settings.Disables(source)
+}
