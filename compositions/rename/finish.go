@@ -67,15 +67,15 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s *symbol, alone 
 	return slices.Concat(p.leftOut(), p.deductions, p.pointers, p.doubts, p.guesses, p.vetoes), nil
 }
 
-// maxPlacesFromUse is how many places are offered at once on the word of one changed use.
+// maxPlacesFromUse is how many places are offered at once on the word of changed uses alone.
 const maxPlacesFromUse = 3
 
-// declarationFirst returns the change of the declaration, if one use alone has the new name and many places would
+// declarationFirst returns the change of the declaration, if only uses have the new name and many places would
 // follow. In commits, such a name is more often something that is yet to be written or imported. The declaration asks
 // the user which it is, and once they have taken it, all else is certain.
 func (p *plan) declarationFirst() (sdk.Suggestion, bool) {
 	s := p.symbol
-	if s.belief != atUse || len(p.swaps) > 1 || len(p.deductions) <= maxPlacesFromUse {
+	if s.belief != atUse || len(p.deductions) <= maxPlacesFromUse {
 		return sdk.Suggestion{}, false
 	}
 	i := slices.IndexFunc(p.deductions, func(next sdk.Suggestion) bool {
