@@ -74,8 +74,9 @@ func (p option) follows(o occurrence) bool {
 }
 
 // otherPrograms matches a command line of a common tool. Its --force is not the project's.
-var otherPrograms = regexp.MustCompile(`(^|[\s|;&(` + "`" + `])(git|docker|curl|wget|apt(-get)?|brew|pip3?|npm|npx|yarn|pnpm|` +
-	`cargo|make|grep|rm|cp|ls|tar|kubectl|helm|pytest|mvn|gradle|dotnet|composer|go (test|build|vet))\s[^|;&` + "`" + `]*$`)
+var otherPrograms = regexp.MustCompile(`(^|[\s|;&(\x60])(git|docker|curl|wget|apt(-get)?|brew|pip3?|npm|npx|yarn|` +
+	`pnpm|cargo|make|grep|rm|cp|ls|tar|kubectl|helm|pytest|mvn|gradle|dotnet|composer|go (test|build|vet))` +
+	`\s[^|;&\x60]*$`)
 
 func isForOtherProgram(o occurrence) bool {
 	return otherPrograms.MatchString(o.before()) && !strings.Contains(o.before(), " -- ")

@@ -52,7 +52,8 @@ func newSymbol(f *sdk.File, decl *sdk.Decl, swap sdk.Swap) symbol {
 		s.keys = []spelling{{camelCase(s.old), camelCase(s.now)}}
 	case f.Language.Name == "go" && !decl.Private:
 		// Its decoders of JSON and TOML take any case, and that of YAML takes lower case.
-		s.keys = []spelling{s.spelling, {camelCase(s.old), camelCase(s.now)}, {strings.ToLower(s.old), strings.ToLower(s.now)}}
+		lower := spelling{strings.ToLower(s.old), strings.ToLower(s.now)}
+		s.keys = []spelling{s.spelling, {camelCase(s.old), camelCase(s.now)}, lower}
 	case f.Language.Name != "go":
 		s.keys = []spelling{s.spelling}
 	}
@@ -125,8 +126,9 @@ func (s symbol) follows(o occurrence) bool {
 		return false // the comments of a file that uses it are for the rename itself
 	case o.format == data:
 		// A value is mostly data. It names code in a comment, or at the end of a path such as shop.cli:run_server.
-		isPath := strings.HasSuffix(o.before(), ".") || strings.HasSuffix(o.before(), ":") && !strings.HasSuffix(o.before(), `":`)
-		return isCompound(s.old) && (isPath || strings.Contains(o.before(), "#") || strings.Contains(o.before(), "//"))
+		lead := o.before()
+		isPath := strings.HasSuffix(lead, ".") || strings.HasSuffix(lead, ":")
+		return isCompound(s.old) && (isPath || strings.Contains(lead, "#") || strings.Contains(lead, "//"))
 	case s.decl.Kind == sdk.Parameter:
 		return isCompound(s.old) && o.format == manual && o.isMarkedAsCode()
 	case isCompound(s.old):
@@ -142,7 +144,7 @@ func (s symbol) follows(o occurrence) bool {
 
 // isShellsOwn reports whether a script has a variable or a function of its own with the name.
 func isShellsOwn(o occurrence) bool {
-	own := regexp.MustCompile(`(?m)^\s*(export |local |function |ENV |ARG )?` + regexp.QuoteMeta(o.old) + `\s*(\(\)|[:?]?=)|\$\{?` +
-		regexp.QuoteMeta(o.old) + `\b`)
-	return own.MatchString(o.file.Text)
+	name := regexp.QuoteMeta(o.old)
+	assigned := `(?m)^\s*(export |local |function |ENV |ARG )?` + name + `\s*(\(\)|[:?]?=)`
+	return regexp.MustCompile(assigned + `|\$\{?` + name + `\b`).MatchString(o.file.Text)
 }

@@ -22,11 +22,12 @@ type value struct {
 
 var (
 	// assignedTo matches the name that a line gives a value to, up to that value.
-	assignedTo = regexp.MustCompile(`([A-Za-z_][\w-]*)["']?\s*(?::\s*[\w&<>\[\]]+\s*|\s[\w.]+\s*)?(?::=|=>|=|:)\s*["'` + "`" + `]?$`)
-	defined    = regexp.MustCompile(`^\s*#\s*define\s+(\w+)\s+\(?"?$`)
+	assignedTo = regexp.MustCompile(`([A-Za-z_][\w-]*)["']?\s*(?::\s*[\w&<>\[\]]+\s*|\s[\w.]+\s*)?` +
+		`(?::=|=>|=|:)\s*["'\x60]?$`)
+	defined = regexp.MustCompile(`^\s*#\s*define\s+(\w+)\s+\(?"?$`)
 	// withDefault matches a call that names a setting and gives its default, up to that.
-	withDefault = regexp.MustCompile(`(?i)(?:flag|option|argument|env|conf|cfg|setting)[\w.]*(?:\(\)\.\w+)?\((?:&[\w.]+,\s*)?` +
-		`["']-*([A-Za-z][\w.-]*)[^"']*["'],(?:.*default\s*=)?\s*["']?$`)
+	withDefault = regexp.MustCompile(`(?i)(?:flag|option|argument|env|conf|cfg|setting)[\w.]*(?:\(\)\.\w+)?\(` +
+		`(?:&[\w.]+,\s*)?["']-*([A-Za-z][\w.-]*)[^"']*["'],(?:.*default\s*=)?\s*["']?$`)
 	version = regexp.MustCompile(`^v?\d+(\.\d+)+`)
 	// commonValue matches what is the same in every project.
 	commonValue = regexp.MustCompile(`(?i)^(utf-?\d+|(text|application|image)/.*|localhost|127\.0\.0\.1|0\.0\.0\.0|` +
@@ -61,9 +62,8 @@ func nameOfValue(f *sdk.File, offset int) string {
 // newValue reports whether a changed value can be told from others at all. Small numbers and plain words cannot.
 func newValue(name, old, now string) (value, bool) {
 	v := value{spelling: spelling{old, now}}
-	v.topic = slices.DeleteFunc(text.LowerParts(strings.NewReplacer("-", "_", ".", "_").Replace(name)), func(word string) bool {
-		return word == "default" || word == "k"
-	})
+	words := text.LowerParts(strings.NewReplacer("-", "_", ".", "_").Replace(name))
+	v.topic = slices.DeleteFunc(words, func(word string) bool { return word == "default" || word == "k" })
 	if len(v.topic) == 0 {
 		return v, false
 	}

@@ -42,7 +42,9 @@ func (q *inquiry) findCutAndPaste() {
 	}
 	sought := 0
 	for _, from := range gone {
-		heirs := slices.DeleteFunc(slices.Clone(arrived[from.Name]), func(to piece) bool { return !isSame(from, to) })
+		heirs := slices.DeleteFunc(slices.Clone(arrived[from.Name]), func(to piece) bool {
+			return !isSame(from, to) || q.hasNearerTwin(from, to)
+		})
 		if len(heirs) == 0 && len(arrived[from.Name]) == 0 && isTopLevel(from.Decl) && sought < maxSought {
 			sought++
 			heirs = q.copiesOf(from)
@@ -123,25 +125,46 @@ func isSame(from, to piece) bool {
 	return float64(shared) >= minLikeness*float64(max(len(was), len(is)))
 }
 
+// hasNearerTwin reports whether a declaration has rather come from a copy of its source file. Some projects keep two
+// trees alike, and make each move in both.
+func (q *inquiry) hasNearerTwin(from, to piece) bool {
+	nearness := func(path string) int {
+		return strings.Count(path[:text.Between(path, to.file.Path).Start], string(filepath.Separator))
+	}
+	twins, _ := q.search(sdk.Query{Named: filepath.Base(from.file.Path), Limit: maxCopyHolders})
+	return slices.ContainsFunc(twins, func(twin *sdk.File) bool {
+		earlier := text.Apply(twin.Text, sdk.ChangesIn(sdk.UndoAll(q.Edits, twin.Path), twin.Path)...)
+		return nearness(twin.Path) > nearness(from.file.Path) && strings.Contains(earlier, from.text())
+	})
+}
+
 // copiesOf returns the declarations that have the very text of a removed one. The paste may have been made long ago,
 // or the file been created with it.
 func (q *inquiry) copiesOf(from piece) []piece {
-	if from.Kind == sdk.Variable || len(text.LexAll(from.text())) < minCopiedTokens {
+	path, language := from.file.Path, from.file.Language
+	// A function that has the name of a builtin is mostly deleted in favour of that.
+	if from.Kind == sdk.Variable || language.IsKeyword(from.Name) || len(text.LexAll(from.text())) < minCopiedTokens {
 		return nil
 	}
-	path, language := from.file.Path, from.file.Language
 	holders, _ := q.search(sdk.Query{Words: []string{from.Name}, Near: path, Limit: maxCopyHolders})
 	var copies []piece
 	for _, f := range holders {
-		if f.Path == path || language.IsTest(f.Path) && !language.IsTest(path) || !strings.Contains(f.Text, from.text()) {
+		// A file of the same name is the source itself, or its twin in another tree.
+		isTwin := filepath.Base(f.Path) == filepath.Base(path)
+		if isTwin || language.IsTest(f.Path) && !language.IsTest(path) || !strings.Contains(f.Text, from.text()) {
 			continue
 		}
+		// A file that uses the declaration has long had a copy for itself.
 		parsed := q.draftOf(f).file()
-		if decl := topLevel(parsed, from.Name); decl != nil {
+		if decl := topLevel(parsed, from.Name); decl != nil && !isUsedOutside(parsed, decl) {
 			copies = append(copies, piece{Decl: decl, file: parsed})
 		}
 	}
 	return copies
+}
+
+func isUsedOutside(f *sdk.File, decl *sdk.Decl) bool {
+	return slices.ContainsFunc(inCode(f, decl.Name), func(use text.Span) bool { return !decl.Span.Contains(use) })
 }
 
 // addPiece records the move of one declaration.

@@ -217,7 +217,8 @@ func (p python) oldIDs(f *sdk.File, target string) []string {
 	for from := range p.q.relocations.files {
 		for _, top := range append(foldersAbove(from), stem(p.language, from)) {
 			id := filepath.Join(filepath.Dir(top), filepath.FromSlash(target))
-			if filepath.Base(top) == first && !slices.Contains(ids, id) && p.means(f, reference{target: target}, module{id: id}) {
+			isNew := filepath.Base(top) == first && !slices.Contains(ids, id)
+			if isNew && p.means(f, reference{target: target}, module{id: id}) {
 				ids = append(ids, id)
 			}
 		}

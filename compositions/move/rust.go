@@ -239,7 +239,8 @@ func (r rust) redeclare(from, to module, why motive) bool {
 		}
 		r.declare(to, visibility, why)
 	}
-	return wasDeclared || slices.ContainsFunc(r.parentOf(to), func(d *draft) bool { return declaresModule(d.file(), to.name) })
+	declaresIt := func(d *draft) bool { return declaresModule(d.file(), to.name) }
+	return wasDeclared || slices.ContainsFunc(r.parentOf(to), declaresIt)
 }
 
 func (rust) undeclare(d *draft, decl *sdk.Decl, why motive) {

@@ -241,6 +241,15 @@ func isExported(f *sdk.File, decl *sdk.Decl) bool {
 		slices.ContainsFunc(f.Facts.Exports, func(e sdk.Export) bool { return e.Name == decl.Name })
 }
 
+// wasExported is the same for the file that a name was cut from. If that is not known, some file has imported the name.
+func wasExported(source *sdk.File, name string) bool {
+	if source == nil {
+		return true
+	}
+	decl := topLevel(source, name)
+	return decl != nil && isExported(source, decl)
+}
+
 func (script) expose(home *draft, decl *sdk.Decl, user *sdk.File, why motive) bool {
 	f := home.file()
 	if isExported(f, decl) {
@@ -309,7 +318,7 @@ func (s script) followExports(t *transfer, d *draft, names []string) {
 	var lines string
 	for _, name := range names {
 		home, decl := t.declaration(t.to, name)
-		if decl == nil || len(text.Find(f.Text, name)) > 0 || t.source != nil && !isExported(t.source, topLevel(t.source, name)) {
+		if decl == nil || len(text.Find(f.Text, name)) > 0 || !wasExported(t.source, name) {
 			continue
 		}
 		keywords := "export "
@@ -415,7 +424,8 @@ func (s script) movedFrom(path string) (relocation, bool) {
 
 // offersAll reports whether a file has each name that the import around a span takes.
 func offersAll(d *draft, span text.Span, module *sdk.File) bool {
-	return strings.Contains(module.Text, "export *") || !slices.ContainsFunc(d.file().Facts.Imports, func(i sdk.Import) bool {
-		return i.Statement.Contains(span) && i.Symbol != "" && i.Symbol != "default" && !strings.Contains(module.Text, i.Symbol)
-	})
+	isMissing := func(i sdk.Import) bool {
+		return i.Statement.Contains(span) && i.Symbol != "default" && !strings.Contains(module.Text, i.Symbol)
+	}
+	return strings.Contains(module.Text, "export *") || !slices.ContainsFunc(d.file().Facts.Imports, isMissing)
 }

@@ -50,7 +50,8 @@ func (t *transfer) borrowedNames(f *sdk.File) []string {
 			names = append(names, name)
 		}
 	}
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
 func (t *transfer) placeOfImport(name string) int {
