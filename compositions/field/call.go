@@ -76,7 +76,8 @@ func (l *list) callee(name string, m *member, n int) *sdk.Decl {
 	for _, f := range []*sdk.File{l.f, l.file} {
 		for i := range f.Facts.Decls {
 			d := &f.Facts.Decls[i]
-			isNamed := d.Name == name || d.Kind == sdk.Constructor && (d.Owner == name || slices.Contains(baseConstructor, name))
+			isNamed := d.Name == name ||
+				d.Kind == sdk.Constructor && (d.Owner == name || slices.Contains(baseConstructor, name))
 			params := namedParameters(d)
 			takesMember := slices.ContainsFunc(params, func(p sdk.Param) bool { return keyOf(p.Name) == m.key })
 			isItself := f.Path == l.f.Path && d.NameSpan == l.decl.NameSpan && d.Kind == sdk.Constructor
@@ -118,7 +119,8 @@ func (l *list) passTo(callee *sdk.Decl, m *member, entries []entry) ([]text.Chan
 	hasKeyword := func(e entry) bool { return args[e.item].Keyword != "" }
 	named := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !hasKeyword(e) })
 	unnamed := slices.DeleteFunc(slices.Clone(entries), hasKeyword)
-	byPosition := params[index].Kind != sdk.KeywordOnly && (index < positional || index == positional && len(named) == 0)
+	byPosition := params[index].Kind != sdk.KeywordOnly &&
+		(index < positional || index == positional && len(named) == 0)
 	switch {
 	case byPosition:
 		newEntry, ok := l.entryFor(m, unnamed)
@@ -126,7 +128,8 @@ func (l *list) passTo(callee *sdk.Decl, m *member, entries []entry) ([]text.Chan
 		return []text.Change{l.insert(newEntry, entry{code: l.items[at], item: at}, index == 0)}, ok
 	case len(named) > 0:
 		newEntry, ok := l.entryFor(m, named)
-		if keyword, value, cut := strings.Cut(newEntry, cmp.Or(l.f.Language.KeywordMark, "=")); cut && text.IsName(keyword) {
+		keyword, value, cut := strings.Cut(newEntry, cmp.Or(l.f.Language.KeywordMark, "="))
+		if cut && text.IsName(keyword) {
 			newEntry = l.f.Language.NamedArgument(params[index].Name, value)
 		}
 		anchor, isBefore := l.anchorFor(m, named)

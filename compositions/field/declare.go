@@ -54,7 +54,8 @@ func (r *roster) declare(m *member) []step {
 			anchor = d
 		}
 	}
-	s := step{file: f, member: m, place: r.owner, purpose: declaration, listed: len(listed), share: r.shareOf(listed, m)}
+	s := step{file: f, member: m, place: r.owner, purpose: declaration, listed: len(listed)}
+	s.share = r.shareOf(listed, m)
 	if !s.isList(r.hasOneOldMember()) || m.typ == "" && !anchor.Type.Empty() {
 		return nil
 	}
@@ -65,7 +66,8 @@ func (r *roster) declare(m *member) []step {
 // standsAlone reports whether a field is declared on a line of its own.
 func standsAlone(f *sdk.File, d *sdk.Decl) bool {
 	before := f.Text[text.LineStart(f.Text, d.Span.Start):d.Span.Start]
-	return d.Kind == sdk.Field && text.IsBlank(before) && strings.HasSuffix(text.WholeLines(f.Text, d.Span).In(f.Text), "\n")
+	return d.Kind == sdk.Field && text.IsBlank(before) &&
+		strings.HasSuffix(text.WholeLines(f.Text, d.Span).In(f.Text), "\n")
 }
 
 // fieldLike returns the lines that declare a member's field with the modifiers of another.
@@ -208,7 +210,8 @@ func (r *roster) stepsInFactories() []step {
 			if s.share = r.shareOf(listed, m); !lacks || s.listed < 4 || s.share < 0.75 {
 				continue
 			}
-			own := r.function.Params[slices.IndexFunc(r.function.Params, func(p sdk.Param) bool { return p.Name == m.param })]
+			at := slices.IndexFunc(r.function.Params, func(p sdk.Param) bool { return p.Name == m.param })
+			own := r.function.Params[at]
 			s.changes = []text.Change{withParameter(r.file, d, previous, own.Span.In(r.file.Text), m.isOptional)}
 			steps = append(steps, s)
 		}

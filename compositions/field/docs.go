@@ -26,8 +26,10 @@ const (
 
 // docHeads match the beginning of an entry, up to its description. They are in the order of the styles.
 var docHeads = []*regexp.Regexp{
-	regexp.MustCompile(`^(?P<tag>:(?:param|parameter|arg|key|keyword|ivar|var) )(?:(?P<type>[^:]+) )?(?P<name>\w+)(?P<end>:)`),
-	regexp.MustCompile(`^(?P<tag>[@\\](?:param|arg|property|prop)(?:\[[\w,]+\])?\s+)(?:\{(?P<type>.*?)\}\s+|(?P<php>\S+)\s+\$)?` +
+	regexp.MustCompile(`^(?P<tag>:(?:param|parameter|arg|key|keyword|ivar|var) )` +
+		`(?:(?P<type>[^:]+) )?(?P<name>\w+)(?P<end>:)`),
+	regexp.MustCompile(`^(?P<tag>[@\\](?:param|arg|property|prop)(?:\[[\w,]+\])?\s+)` +
+		`(?:\{(?P<type>.*?)\}\s+|(?P<php>\S+)\s+\$)?` +
 		`\[?(?P<name>[\w$]+)(?:=[^\]]*)?\]?(?P<end>\s+-|:|\s|$)`),
 	regexp.MustCompile(`^(?P<tag><param name=")(?P<name>\w+)(?P<end>">)`),
 	regexp.MustCompile(`^(?P<name>\w+)(?P<end> :)(?: (?P<type>.*))?$`),
@@ -39,7 +41,8 @@ var (
 	docMargin     = regexp.MustCompile(`^\s*(?:(?:\*|///?|#)(?:\s+|$))?`)
 	docEnd        = regexp.MustCompile(`\s*(?:"""|'''|\*/)?\s*$`)
 	attributesTag = regexp.MustCompile(`ivar|var|prop`)
-	sectionTitle  = regexp.MustCompile(`^(Args|Arguments|Parameters|Params|Keyword Args|Attributes|Returns|Raises|Yields):?$`)
+	sectionTitle  = regexp.MustCompile(
+		`^(Args|Arguments|Parameters|Params|Keyword Args|Attributes|Returns|Raises|Yields):?$`)
 )
 
 // A docEntry is what a doc says of one name.

@@ -239,7 +239,8 @@ func (l *list) insert(newEntry string, anchor entry, isBefore bool) text.Change 
 	}
 	closing := strings.TrimRight(content[span.End:last.Start], " \t")
 	comment := content[span.End+len(closing) : end]
-	return text.Change{Span: text.Span{Start: span.End, End: end}, Text: head + comment + "\n" + tail + newEntry + closing}
+	rest := text.Span{Start: span.End, End: end}
+	return text.Change{Span: rest, Text: head + comment + "\n" + tail + newEntry + closing}
 }
 
 // separator returns what to write between an entry and a new one.

@@ -121,7 +121,8 @@ func (l *list) isQuoted(hole text.Span) bool {
 	content := l.f.Text
 	before := openingQuote.FindString(content[max(0, hole.Start-2):hole.Start])
 	token, _ := l.f.Facts.TokenAt(hole.Start - 1)
-	opensString := token.End-token.Start <= 3 && token.End == hole.Start && strings.Trim(token.In(content), `fr"'$`) == "" ||
+	opensString := token.End-token.Start <= 3 && token.End == hole.Start &&
+		strings.Trim(token.In(content), `fr"'$`) == "" ||
 		token.Start == hole.Start-1 && token.End > hole.Start
 	return before != "" && !opensString && closingQuote.FindString(content[hole.End:]) == before
 }
@@ -161,5 +162,9 @@ func (l *list) verbFor(m *member, f format, entries []entry) string {
 	case language.Name != "c": // elsewhere %s prints anything
 		return "%s"
 	}
-	return map[string]string{"double": "%g", "float": "%g", "long": "%ld", "size_t": "%zu", "bool": "%d", "char": "%c"}[m.typ]
+	return verbsOfC[m.typ]
+}
+
+var verbsOfC = map[string]string{
+	"double": "%g", "float": "%g", "long": "%ld", "size_t": "%zu", "bool": "%d", "char": "%c",
 }

@@ -66,7 +66,8 @@ func (g *region) mentionsOf(span text.Span) []mention {
 // soleMember returns the member that some code mentions, or nil if it mentions none or several.
 func (g *region) soleMember(c code) *member {
 	mentions := g.mentionsOf(c.span())
-	if len(mentions) == 0 || slices.ContainsFunc(mentions, func(m mention) bool { return m.member != mentions[0].member }) {
+	isOther := func(m mention) bool { return m.member != mentions[0].member }
+	if len(mentions) == 0 || slices.ContainsFunc(mentions, isOther) {
 		return nil
 	}
 	return mentions[0].member
@@ -220,7 +221,8 @@ func (l *list) withMarks(run text.Span) text.Span {
 	if label.kind != sdk.String && isMark(run.Start-1) {
 		run.Start--
 	}
-	opensQuote := label.kind == sdk.String && len(label.token) > 2 && strings.Contains(`'"`, label.token[len(label.token)-2:][:1])
+	opensQuote := label.kind == sdk.String && len(label.token) > 2 &&
+		strings.Contains(`'"`, label.token[len(label.token)-2:][:1])
 	if opensQuote && isMark(run.End) && run.End < len(l.items)-1 {
 		run.End++
 	}

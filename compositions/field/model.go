@@ -39,7 +39,8 @@ func (l *list) entryFor(m *member, entries []entry) (string, bool) {
 func (l *list) canCopy(e entry, m *member) bool {
 	span := e.span()
 	source := span.In(l.f.Text)
-	opensText := l.kind == ofPieces && (e.item == 0 || strings.Count(source, "'")%2 == 1 && !strings.Contains(source, `'\''`))
+	opensText := l.kind == ofPieces &&
+		(e.item == 0 || strings.Count(source, "'")%2 == 1 && !strings.Contains(source, `'\''`))
 	opensChain := l.kind == ofLinks && e.item == 0
 	if opensText || opensChain || e.code[0].is("return") || strings.Count(source, "\n") >= maxEntryLines {
 		return false
@@ -171,7 +172,9 @@ func isPlain(c code) bool {
 }
 
 func hasConstant(c code) bool {
-	return c.anywhere(func(previous, e element) bool { return previous.is("=") && e.kind == sdk.Keyword && !e.is("this") })
+	return c.anywhere(func(previous, e element) bool {
+		return previous.is("=") && e.kind == sdk.Keyword && !e.is("this")
+	})
 }
 
 // worksForType reports whether an entry for another type also works for that of m.
@@ -184,8 +187,8 @@ func (l *list) worksForType(e entry, m *member, servesSeveral bool) bool {
 	case l.purpose == equality || l.purpose == hashing:
 		return own == other && (own == object && typeFirst || servesSeveral) || l.kind == ofLinks
 	case l.purpose == printing:
-		return other != collection && !strings.Contains(e.shape, "%") && !strings.Contains(e.shape, "( _") || servesSeveral ||
-			strings.Contains(e.shape, "append")
+		return other != collection && !strings.Contains(e.shape, "%") && !strings.Contains(e.shape, "( _") ||
+			servesSeveral || strings.Contains(e.shape, "append")
 	}
 	return servesSeveral
 }
@@ -201,8 +204,8 @@ const (
 )
 
 var primitiveType = regexp.MustCompile(
-	`^(?:const )?(?:unsigned |signed )?(?:u?int\d*(?:_t)?|[iuf]\d+|[iu]size|float\d*|double|long|long long|short|char|byte|` +
-		`rune|bool|boolean|string|size_t|unsigned)$`)
+	`^(?:const )?(?:unsigned |signed )?(?:u?int\d*(?:_t)?|[iuf]\d+|[iu]size|float\d*|double|long|long long|` +
+		`short|char|byte|rune|bool|boolean|string|size_t|unsigned)$`)
 
 func (l *list) categoryOf(typ string) category {
 	switch {

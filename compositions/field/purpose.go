@@ -46,8 +46,9 @@ func purposeOf(f *sdk.File, d *sdk.Decl) purpose {
 		return equality
 	}
 	parts := text.LowerParts(d.Name)
+	isInName := func(word string) bool { return slices.Contains(parts, word) }
 	for _, p := range purposes {
-		if slices.ContainsFunc(strings.Fields(p.words), func(word string) bool { return slices.Contains(parts, word) }) {
+		if slices.ContainsFunc(strings.Fields(p.words), isInName) {
 			return p.purpose
 		}
 	}

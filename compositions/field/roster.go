@@ -159,7 +159,8 @@ func losesName(e sdk.Edit, f *sdk.File) bool {
 		}
 		isLeftOver := func(span text.Span) bool {
 			use := f.Facts.UseAt(span.Start)
-			return use != nil && (use.Form == sdk.Plain && use.Decl < 0 || slices.Contains(f.Language.Self, use.Receiver.In(f.Text)))
+			return use != nil &&
+				(use.Form == sdk.Plain && use.Decl < 0 || slices.Contains(f.Language.Self, use.Receiver.In(f.Text)))
 		}
 		if slices.ContainsFunc(text.Find(f.Text, word), isLeftOver) {
 			return true

@@ -92,10 +92,6 @@ func (c code) cut(isCut func(i int) bool) []code {
 	return runs
 }
 
-func (c code) cutAt(tokens ...string) []code {
-	return c.cut(func(i int) bool { return c[i].is(tokens...) })
-}
-
 var (
 	// A line that ends in one of these, or begins with one of the next, is not a whole statement.
 	endsOpen   = strings.Fields(", && || + - * / % | & ^ . = == != === !== ? => -> and or <<")

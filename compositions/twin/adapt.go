@@ -128,7 +128,8 @@ func (p *pair) callsInTwin(name string) (calls, awaited bool) {
 }
 
 func isAwaited(content string, call sdk.Call) bool {
-	return strings.HasSuffix(content[:call.Span.Start], "await ") || strings.HasPrefix(content[call.Span.End:], ".await")
+	return strings.HasSuffix(content[:call.Span.Start], "await ") ||
+		strings.HasPrefix(content[call.Span.End:], ".await")
 }
 
 // awaitsRemoved returns the changes that take await and async out of a span.

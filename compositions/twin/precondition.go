@@ -18,14 +18,16 @@ const maxSharedStart = 4
 var (
 	// checkCall finds a statement that only checks: ensureOpen(), self._check_key(key), Objects.requireNonNull(key).
 	checkCall = regexp.MustCompile(
-		`^\s*(?:await )?(?:[\w$]+(?:\.|->|::))*_*(?i:(?:debug_)?assert|check|ensure|require|validate|verify|throwIf)\w*!?[( ]`)
+		`^\s*(?:await )?(?:[\w$]+(?:\.|->|::))*_*` +
+			`(?i:(?:debug_)?assert|check|ensure|require|validate|verify|throwIf)\w*!?[( ]`)
 	stringLiteral = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 	lockCall      = regexp.MustCompile(`(?:\b|R|Un|_)(?i:lock)\w*\(`)
 	// assignment finds the target of a statement that sets or changes something.
 	assignment = regexp.MustCompile(`^\s*([\w$.>\-\[\]]+?)(?:\s*[-+|]?=[^=]|\+\+|--)`)
 	// forWriters finds the words of a check that only a function which changes something has to make.
 	forWriters = regexp.MustCompile(`(?i)frozen|sealed|read.?only|writ(?:e?able)|mutable|modifiable`)
-	// computedReturn finds a return that gives the result of a call, which is no refusal unless that is an error or nothing.
+	// computedReturn finds a return that gives the result of a call, which is no refusal unless that is an
+	// error or nothing.
 	computedReturn = regexp.MustCompile(`\breturn\b.*\w\(`)
 	makesError     = regexp.MustCompile(`(?i)err|reject|Ok\(\(\)\)`)
 )
@@ -164,6 +166,10 @@ func (s *site) testsWhatEitherSets() bool {
 		}
 		target := onlyWords(tokensOf(match[1]))
 		isMember := len(target) > 1 || len(target) == 1 && s.file.Language.Has(sdk.ImplicitSelf)
-		return isMember && !s.isParameter(target[len(target)-1]) && slices.Contains(s.testedNames(), target[len(target)-1])
+		if !isMember {
+			return false
+		}
+		member := target[len(target)-1]
+		return !s.isParameter(member) && slices.Contains(s.testedNames(), member)
 	})
 }

@@ -32,7 +32,10 @@ func (s *site) namesFit() bool {
 
 // addsUnusedVariable reports whether the new lines declare a variable for code that the twin does not have.
 func (s *site) addsUnusedVariable() bool {
-	return s.replaced.Empty() && s.likeness() < nearlySame && slices.ContainsFunc(s.file.Facts.Decls, func(d sdk.Decl) bool {
+	if !s.replaced.Empty() || s.likeness() >= nearlySame {
+		return false
+	}
+	return slices.ContainsFunc(s.file.Facts.Decls, func(d sdk.Decl) bool {
 		return d.Kind == sdk.Variable && s.Span.Contains(d.NameSpan) && len(text.Find(s.After, d.Name)) == 1 &&
 			!s.twin.words()[s.respelt(d.Name)] && !strings.HasPrefix(d.Name, "_")
 	})

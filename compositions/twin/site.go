@@ -31,7 +31,10 @@ func (p *pair) site() (site, bool) {
 		find = p.insertion
 	}
 	s, found := find()
-	return s, found && s.namesFit() && !s.erasesDifference() && (s.obstacle != "" || s.change.Text != s.change.In(p.twin.file.Text))
+	if !found || !s.namesFit() || s.erasesDifference() {
+		return site{}, false
+	}
+	return s, s.obstacle != "" || s.change.Text != s.change.In(p.twin.file.Text)
 }
 
 // erasesDifference reports whether the change takes away a word by which the twin differs, and brings in none of
