@@ -19,8 +19,10 @@ const (
 	maxFilesParsed = 48
 	filesPerRead   = 40
 	filesPerParse  = 4
-	// maxExpected is how many sites are shown whatever the ranker thinks.
-	maxExpected = 5
+	// examplesOfHabit is from how many examples on people mostly go on to the end. Up to maxExpected sites are then
+	// shown whatever the ranker thinks.
+	examplesOfHabit = 5
+	maxExpected     = 5
 	// A finished change has probably overlooked a site if it has changed this many others for each that is left.
 	examplesPerOversight = 4
 	// maxRefusals is how many sites the user can turn down, beyond those they have changed, before the rest go too.
@@ -49,9 +51,12 @@ func (s *search) nearest(ctx context.Context, h *history) ([]sdk.Suggestion, err
 		}
 		expected = len(guesses)
 	case isFirm && h.editsSince(s.pass, s.rule) <= s.patience():
-		expected = min(len(guesses), maxExpected)
+		expected = min(len(guesses), s.countExpected())
 		for i := range guesses {
 			guesses[i].Confidence = firmConfidence - float64(i)/1000 // which keeps their order
+		}
+		if len(guesses) > 0 {
+			guesses[0].Clues = map[string]float64{sdk.Evident: 1, sdk.NeedsWholeEdit: 1}
 		}
 	}
 	for i := range expected {
@@ -63,6 +68,18 @@ func (s *search) nearest(ctx context.Context, h *history) ([]sdk.Suggestion, err
 	}
 	vetoes, err := s.vetoes(ctx, found)
 	return append(guesses, vetoes...), err
+}
+
+// countExpected returns how many sites are shown whatever the ranker thinks. In commits most changes that are made
+// twice end there, so at first none is. Once the user has accepted a site, each brings the next.
+func (r *rule) countExpected() int {
+	switch {
+	case len(r.examples) >= examplesOfHabit:
+		return maxExpected
+	case r.examples[0].edit.FromGuess:
+		return 1
+	}
+	return 0
 }
 
 // scanNearest scans files until it has enough sites, and reports whether it has found all.

@@ -10,8 +10,8 @@ import (
 // This file settles between a guess that follows a rule and the other guesses for its place. A rule rests on several
 // examples and has checked its site, so its text goes before a likeness or a model's.
 
-// withoutRivalsOfRules drops the guesses that a plausible rule contradicts. Of two that agree it keeps one, which
-// names the rule: the rule's own if that is shown on its word, and else the other, whose clues the ranker knows.
+// withoutRivalsOfRules drops the guesses that a site on show contradicts. Of two that agree it keeps one, which
+// names the rule: mostly the other, whose clues the ranker knows, unless only the rule's own is plausible.
 func (r *run) withoutRivalsOfRules(candidates []suggest.Scored) []suggest.Scored {
 	var sites []int
 	for i, c := range candidates {
@@ -34,11 +34,11 @@ func (r *run) withoutRivalsOfRules(candidates []suggest.Scored) []suggest.Scored
 			agrees := site.Change == other.Change
 			switch {
 			case site.Path != other.Path || !site.Lines.Overlaps(other.Lines) || !site.Touches(other.Span):
-			case agrees && site.Features[sdk.Expected] == 0:
+			case agrees && !isVouchedFor(*site) && (r.policy.Shows(*other) || site.Prior < r.policy.Plausible):
 				other.Rule = site.Rule
 				other.SharesRule = true
 				dropped[k] = true
-			case site.Prior >= r.policy.Plausible:
+			case agrees || r.outweighsRivals(*site):
 				dropped[i] = true
 			}
 		}
@@ -50,6 +50,19 @@ func (r *run) withoutRivalsOfRules(candidates []suggest.Scored) []suggest.Scored
 		}
 	}
 	return kept
+}
+
+func isVouchedFor(site suggest.Scored) bool {
+	return site.Features[sdk.Expected] > 0 || site.Features[sdk.Evident] > 0
+}
+
+// outweighsRivals reports whether a site will be shown. One that the ranker may yet hide must take no other guess
+// with it.
+func (r *run) outweighsRivals(site suggest.Scored) bool {
+	if site.Ranked {
+		return r.policy.Shows(site)
+	}
+	return site.Prior >= r.policy.Plausible && (r.models.Ranker == nil || isVouchedFor(site))
 }
 
 // likeliestRule returns the rule of the likeliest candidate that has one, shown or not, or "".
