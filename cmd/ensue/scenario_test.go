@@ -20,8 +20,10 @@ import (
 	"github.com/ensue-lsp/ensue/compositions/move"
 	"github.com/ensue-lsp/ensue/compositions/paste"
 	"github.com/ensue-lsp/ensue/compositions/rename"
+	"github.com/ensue-lsp/ensue/compositions/repeat"
 	"github.com/ensue-lsp/ensue/compositions/results"
 	"github.com/ensue-lsp/ensue/compositions/twin"
+	"github.com/ensue-lsp/ensue/compositions/unused"
 	"github.com/ensue-lsp/ensue/core/fixture"
 	"github.com/ensue-lsp/ensue/core/scenario"
 	"github.com/ensue-lsp/ensue/core/testbed"
@@ -67,8 +69,10 @@ var builtIn = fixture.Setup{
 		move.Composition,
 		paste.Composition,
 		rename.Composition,
+		repeat.Composition,
 		results.Composition,
 		twin.Composition,
+		unused.Composition,
 	},
 	Adapters: []sdk.Adapter{
 		c.Adapter,

@@ -49,7 +49,8 @@ func TestAShimWrapsItsServerAndReplacesNoOtherFile(t *testing.T) {
 
 func TestDoctorAndListNameEachFaultWithItsRemedy(t *testing.T) {
 	out, _, status := run(t, t.TempDir(), "doctor")
-	const names = "cases, clone, defuse, diagnostics, field, mention, migration, move, paste, rename, results, twin"
+	const names = "cases, clone, defuse, diagnostics, field, mention, migration, move, paste, rename, repeat, results, " +
+		"twin, unused"
 	if contains(t, out, "compositions: "+names); status != 0 {
 		t.Errorf("status %d", status)
 	}
