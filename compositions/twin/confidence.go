@@ -32,7 +32,9 @@ const (
 func (s *site) confidence(sites []site, followed int) (float64, map[string]float64) {
 	rivals := 0
 	for _, other := range sites {
-		if other.kinship >= s.kinship && other.likeness() >= s.likeness()-0.15 {
+		// However many classes have the same setter, each has one getter.
+		competes := other.kinship == s.kinship || other.kinship > s.kinship && s.kinship != opposite
+		if competes && other.likeness() >= s.likeness()-0.15 {
 			rivals++
 		}
 	}
