@@ -113,7 +113,7 @@ func (c *change) markUses() {
 			if !found {
 				continue
 			}
-			became[s.from] = s.now
+			became[s.from] = s.written
 			declares := func(m *mark) bool { return m.Type == Rename && m.Old == r.mark.Old && m.New == r.mark.New }
 			if !slices.ContainsFunc(c.marks[h.index], declares) {
 				c.marks.add(h.index, mark{Type: Rename, Attributes: r.mark.Attributes, parent: r.mark})
@@ -134,7 +134,8 @@ func (c *change) markUses() {
 
 // renamingAt returns the renamed thing that a swap is a use of: the nearest that can be seen from there.
 func (c *change) renamingAt(h *hunk, s placedSwap) (best renaming, found bool) {
-	member, least := strings.HasSuffix(h.sheet.now.Text[:s.to], "."), 0
+	lead := h.sheet.now.Text[:s.to]
+	member, least := strings.HasSuffix(lead, ".") || strings.HasSuffix(lead, "->"), 0
 	all := c.renames[s.swap]
 	first, _ := slices.BinarySearchFunc(all, h.index, func(r renaming, index int) int {
 		if r.decl == nil {
@@ -179,7 +180,7 @@ func (c *change) guessRenames() {
 				continue
 			}
 			kind := "VAR"
-			if strings.HasPrefix(h.sheet.now.Text[s.to+len(s.now):], "(") {
+			if strings.HasPrefix(h.sheet.now.Text[s.to+len(s.written):], "(") {
 				kind = "METHOD"
 			} else if strings.HasSuffix(h.sheet.now.Text[:s.to], ".") {
 				kind = "ATTRIBUTE"

@@ -13,8 +13,9 @@ type swap struct{ old, now string }
 // A placedSwap is a swap between two lines that are versions of each other.
 type placedSwap struct {
 	swap
-	from, to int  // where the names begin
-	pure     bool // the lines differ only in names
+	from, to int    // where the names begin
+	written  string // the new name as it is spelled there
+	pure     bool   // the lines differ only in names
 }
 
 // Past this many pairs, lines are not compared each with each.
@@ -61,6 +62,15 @@ func pairLines(old, now []*line) (pairs [][2]*line) {
 	return pairs
 }
 
+// declaredName returns the ith word as its declaration spells it, such as $size for the size of $box->size.
+func (l *line) declaredName(i int) string {
+	if use := l.side.Facts.UseAt(l.code[i].Start); use != nil && l.side.Language.SpellingOf(use) != nil {
+		name, _ := l.side.Language.SpellingOf(use).AsDeclared(l.words[i])
+		return name
+	}
+	return l.words[i]
+}
+
 func sameShape(a, b *line) bool {
 	if len(a.code) != len(b.code) {
 		return false
@@ -80,7 +90,8 @@ func swapsIn(old, now []*line) (swaps []placedSwap) {
 		pure := sameShape(a, b)
 		note := func(i, j int) {
 			if a.words[i] != b.words[j] && a.code[i].Kind == sdk.Identifier && b.code[j].Kind == sdk.Identifier {
-				swaps = append(swaps, placedSwap{swap{a.words[i], b.words[j]}, a.code[i].Start, b.code[j].Start, pure})
+				names := swap{a.declaredName(i), b.declaredName(j)}
+				swaps = append(swaps, placedSwap{names, a.code[i].Start, b.code[j].Start, b.words[j], pure})
 			}
 		}
 		runs := []text.Hunk{{Old: text.Span{End: len(a.words)}, New: text.Span{End: len(b.words)}}}
