@@ -114,7 +114,7 @@ func installCommand() *cobra.Command {
 			said := fmt.Sprintf("Installed %s %s as %s\n", built.Name, built.Version, built.Path)
 			said += "An editor finds it when its server next starts. To remove it, delete that file.\n"
 			if built.Language != nil && len(built.Language.PreferredServer().CommandLine) > 0 {
-				said += "To set up its language server, run `ensue init EDITOR` again.\n"
+				said += "Neovim learns of its language server at its next start. For another editor, run `ensue init` again.\n"
 			}
 			fmt.Print(phrase.Lines(said))
 			return nil

@@ -19,6 +19,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/phrase"
 	"github.com/ensue-lsp/ensue/core/registry"
 	"github.com/ensue-lsp/ensue/core/setup"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
 // ownPath returns the path by which this program was called. A link is kept, so that it survives an update.
@@ -44,8 +45,8 @@ func initCommand(s *settings) *cobra.Command {
 			if len(args) != 1 || !slices.Contains(setup.Editors, args[0]) {
 				return errors.New("name one editor: " + strings.Join(setup.Editors, ", "))
 			}
-			if plugin {
-				return printPluginFolder(args[0])
+			if plugin && args[0] != "nvim" {
+				return errors.New("--plugin is for nvim only")
 			}
 			// An editor that was not started from a shell may have another PATH.
 			program, err := ownPath()
@@ -59,6 +60,9 @@ func initCommand(s *settings) *cobra.Command {
 			}
 			plugins := registry.Discover(cmd.Context(), zerolog.Nop(), options.PluginDirs)
 			defer plugins.Close()
+			if plugin { // Neovim takes all that is printed for the folder
+				return printPluginFolder(languagesOf(plugins))
+			}
 			for _, fault := range slices.Concat(plugins.Faults(), missingAdapters(plugins)) {
 				fmt.Fprintln(os.Stderr, "ensue:", phrase.Printable(fault.Error()))
 			}
@@ -69,15 +73,12 @@ func initCommand(s *settings) *cobra.Command {
 	return cmd
 }
 
-func printPluginFolder(editor string) error {
-	if editor != "nvim" {
-		return errors.New("--plugin is for nvim only")
-	}
+func printPluginFolder(languages []*sdk.Language) error {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return failed(err)
 	}
-	folder, err := setup.UnpackNeovimPlugin(filepath.Join(cache, "ensue"))
+	folder, err := setup.UnpackNeovimPlugin(filepath.Join(cache, "ensue"), languages)
 	if err == nil {
 		fmt.Println(folder)
 	}

@@ -1,12 +1,15 @@
 package setup
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
 // The Neovim plugin travels in the program, so that the two always match, however ensue was installed.
@@ -16,10 +19,16 @@ var neovimPlugin embed.FS
 
 // UnpackNeovimPlugin returns a folder below parent that holds the Neovim plugin. It writes the files unless they are
 // there. Each version has a folder of its own, so an editor that is running keeps the one that it has loaded.
-func UnpackNeovimPlugin(parent string) (string, error) {
+// The plugin gets the servers of the languages, so a new adapter needs no change in the editor's configuration.
+func UnpackNeovimPlugin(parent string, languages []*sdk.Language) (string, error) {
+	var declared bytes.Buffer
+	if err := render(&declared, "declared.tmpl", "nvim", "", languages); err != nil {
+		return "", err
+	}
 	plugin, _ := fs.Sub(neovimPlugin, "nvim") // the name is valid
-	files := map[string][]byte{}
+	files := map[string][]byte{"lua/ensue/declared.lua": declared.Bytes()}
 	hash := sha256.New()
+	hash.Write(declared.Bytes())
 	err := fs.WalkDir(plugin, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

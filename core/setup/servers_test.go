@@ -2,6 +2,9 @@ package setup_test
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -31,6 +34,14 @@ var languages = []*sdk.Language{
 
 func configuration(t *testing.T, editor string, languages []*sdk.Language) string {
 	t.Helper()
+	if editor == "nvim" { // its plugin has the servers
+		folder, err := setup.UnpackNeovimPlugin(t.TempDir(), languages)
+		declared, readErr := os.ReadFile(filepath.Join(folder, "lua", "ensue", "declared.lua"))
+		if err := errors.Join(err, readErr); err != nil {
+			t.Fatal(err)
+		}
+		return string(declared)
+	}
 	var out strings.Builder
 	if err := setup.Configure(&out, editor, "ensue", languages); err != nil {
 		t.Fatal(err)
@@ -44,6 +55,8 @@ func TestEachEditorGetsTheServersOfTheAdapters(t *testing.T) {
 			`["zls"] = { cmd = { "zls" }, filetypes = { "zig" }, root_markers = { "build.zig" } }`,
 			`["clangd"] = { cmd = { "clangd" }, filetypes = { "c", "cpp", "objc" },`,
 			`["clangd-cuda"] = { cmd = { "clangd", "--flag=\"a b\"" },`,
+			`["svelte"] = { cmd = { "svelteserver", "--stdio" }, filetypes = { "svelte" },`,
+			`programs = { "clangd", "ccls", "gopls", "jdtls", "pyright-langserver", "pylsp",`,
 			`["ts_ls"] = { cmd = { "typescript-language-server", "--stdio" },`,
 		},
 		"helix": {
@@ -51,6 +64,7 @@ func TestEachEditorGetsTheServersOfTheAdapters(t *testing.T) {
 			`name = "python" language-servers = ["pyright", "ty", "ruff", "jedi", "pylsp"] # For config.toml`,
 		},
 		"emacs": {
+			`((svelte-mode svelte-ts-mode) "svelteserver" "--stdio")`,
 			`((zig-mode zig-ts-mode) "zls")`,
 			`((f\#-mode f\#-ts-mode) "fsautocomplete")`,
 			`(tsx-ts-mode :language-id "typescriptreact")) "typescript-language-server" "--stdio")`,

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -22,14 +24,30 @@ var editors embed.FS
 // Configure writes the configuration of one of [Editors], which wraps a server of each of the languages.
 // program is how the editor is to name ensue.
 func Configure(w io.Writer, editor, program string, languages []*sdk.Language) error {
-	name := editor + ".tmpl"
+	return render(w, editor+".tmpl", editor, program, languages)
+}
+
+func render(w io.Writer, name, editor, program string, languages []*sdk.Language) error {
 	functions := template.FuncMap{"quote": quote, "list": list, "symbol": lispSymbol, "join": strings.Join}
 	t, err := template.New(name).Delims("<<", ">>").Funcs(functions).ParseFS(editors, "editors/"+name)
 	if err != nil {
 		return fmt.Errorf("there is no configuration for %q", editor)
 	}
 	servers := serversFor(editor, languages)
-	return t.Execute(w, map[string]any{"Program": program, "Servers": servers, "Choices": choicesOf(servers)})
+	return t.Execute(w, map[string]any{
+		"Program": program, "Servers": servers, "Choices": choicesOf(servers), "Programs": programsOf(languages),
+	})
+}
+
+// programsOf returns the name of each server that some adapter declares, preferred or not.
+func programsOf(languages []*sdk.Language) []string {
+	var programs []string
+	for _, language := range languages {
+		for _, server := range slices.Concat(language.ServerGroups()...) {
+			programs = union(programs, []string{filepath.Base(server.CommandLine[0])})
+		}
+	}
+	return programs
 }
 
 // quote returns a string of JSON, which is also one of Lua, TOML and Lisp.

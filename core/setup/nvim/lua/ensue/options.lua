@@ -2,7 +2,7 @@
 
 local M = {
   program = 'ensue',
-  usual_servers = {},
+  usual_servers = require('ensue.declared').usual,
   servers = {},
   start_servers = true,
   ghost_text = true,

@@ -3,6 +3,7 @@
 -- Every way to configure a server ends in vim.lsp.rpc.start(), also a `cmd` that is a function and a configuration that
 -- is loaded late. So the command is changed there, and the user's roots, settings and handlers are never touched.
 
+local declared = require('ensue.declared')
 local message = require('ensue.message')
 local options = require('ensue.options')
 local store = require('ensue.store')
@@ -10,11 +11,6 @@ local store = require('ensue.store')
 local M = {
   --- Why ensue is no longer started, or nil.
   failure = nil,
-}
-
---- Servers that take the place of a usual one. A linter beside them would gain nothing from an ensue of its own.
-local other_main_servers = {
-  'basedpyright-langserver', 'pylsp', 'jedi-language-server', 'ty', 'pyrefly', 'vtsls', 'tsgo', 'ccls', 'rust-analyzer',
 }
 
 --- The user's servers have this long to start for a buffer before one of ours does.
@@ -36,8 +32,9 @@ local function is_ensue(cmd)
   return cmd[1] == options.program or name_of(cmd[1]) == 'ensue'
 end
 
+--- A linter beside such a server would gain nothing from an ensue of its own.
 local function is_main_server(name)
-  return vim.list_contains(other_main_servers, name)
+  return vim.list_contains(declared.programs, name)
     or vim.iter(pairs(options.usual_servers)):any(function(_, usual)
       return name_of(usual.cmd[1]) == name
     end)
