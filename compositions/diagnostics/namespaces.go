@@ -116,7 +116,8 @@ func importFrom(f *sdk.File, namespace, name string) imports.Source {
 // namespacesWith returns the namespaces that have a type for a use, and that its file would have to import it from.
 func (q *inquiry) namespacesWith(ctx context.Context, f *sdk.File, u sdk.Use) ([]string, error) {
 	name := f.NameOf(&u)
-	declares := regexp.MustCompile(`\b(` + strings.Join(f.Language.TypeKeywords, "|") + `)\s+` + regexp.QuoteMeta(name) + `\b`)
+	keywords := strings.Join(f.Language.TypeKeywords, "|")
+	declares := regexp.MustCompile(`\b(` + keywords + `)\s+` + regexp.QuoteMeta(name) + `\b`)
 	files, _, err := q.filesMatching(ctx, f, []string{name}, declares, maxHolders)
 	if err != nil {
 		return nil, err

@@ -164,7 +164,8 @@ func (r *resolver) takesAny(function site, p sdk.Param, given []value) bool {
 	fits := func(wanted, v value) bool {
 		isProjects := func(v value) bool { return v.kind == typeValue && v.wraps == "" }
 		switch {
-		case wanted.wraps == "" && wanted.kind == unknownValue, v.wraps == "" && (v.kind == unknownValue || v.kind == derivedValue):
+		case wanted.wraps == "" && wanted.kind == unknownValue,
+			v.wraps == "" && (v.kind == unknownValue || v.kind == derivedValue):
 			return true
 		case isProjects(wanted):
 			return isProjects(v) && r.inherits(v.of, wanted.of)

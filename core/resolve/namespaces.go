@@ -158,7 +158,8 @@ func (r *resolver) qualified(p position, name string) meaning {
 			if p.file.Facts.CallAt(p.at) != nil {
 				next = value{kind: derivedValue}
 			}
-			return r.orExtension(p, receivers, meaning{member: true, outside: "member of " + first.name, values: []value{next}})
+			ofLibrary := meaning{member: true, outside: "member of " + first.name, values: []value{next}}
+			return r.orExtension(p, receivers, ofLibrary)
 		}
 	}
 	return r.orExtension(p, receivers, r.memberOfAny(p.file, receivers, name))
@@ -206,10 +207,12 @@ func (r *resolver) beyondScopes(p position, name string, sorts uint, accept func
 		return meaning{sites: sites, sure: true, member: sites[0].isMember()}
 	}
 	// A script may be included by another, and then shares its variables.
-	if shared := filter(candidates, func(s site) bool { return s.isTopLevel() && s.Kind == sdk.Variable && s.Private }); len(shared) > 0 {
+	shared := filter(candidates, func(s site) bool { return s.isTopLevel() && s.Kind == sdk.Variable && s.Private })
+	if len(shared) > 0 {
 		return meaning{sites: shared, doubtful: true}
 	}
-	return meaning{values: []value{{kind: derivedValue, name: name, undeclared: !slices.ContainsFunc(candidates, site.isTopLevel)}}}
+	undeclared := !slices.ContainsFunc(candidates, site.isTopLevel)
+	return meaning{values: []value{{kind: derivedValue, name: name, undeclared: undeclared}}}
 }
 
 // inSight returns those declarations of a name that the namespaces around p have, or else those that it has opened.

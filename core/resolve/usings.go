@@ -93,7 +93,8 @@ func (r *resolver) readManifest(file string) {
 		for _, match := range matches(rule.Dependency, content, 1) {
 			target := strings.ReplaceAll(match[1], r.language.Modules.PackageSeparator, "/")
 			// Only the rest of the item tells a type from a namespace, and no name is both.
-			r.directives.byFolder[folder] = append(r.directives.byFolder[folder], directive{target, false}, directive{target, true})
+			both := []directive{{target, false}, {target, true}}
+			r.directives.byFolder[folder] = append(r.directives.byFolder[folder], both...)
 		}
 	}
 }

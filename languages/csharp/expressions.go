@@ -178,7 +178,8 @@ func argumentList(b *syntax.Builder, list *syntax.Node) {
 		return
 	}
 	context, around := contextOf(b, call)
-	b.Call(call, name, list, context != sdk.CallDiscarded && !around.Up().Is("expression_statement"), describeArgument(b))
+	isUsed := context != sdk.CallDiscarded && !around.Up().Is("expression_statement")
+	b.Call(call, name, list, isUsed, describeArgument(b))
 	b.PlaceCall(call, context, around)
 }
 

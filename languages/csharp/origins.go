@@ -202,10 +202,8 @@ func expectedOrigins(b *syntax.Builder, n *syntax.Node) syntax.Origins {
 	switch parent := n.Parent; {
 	case parent.Is("assignment_expression") && n.Field == "right":
 		return origins(b, parent.Get("left"))
-	case parent.Is("initializer_expression") && parent.Parent.Is("object_creation_expression", "array_creation_expression"):
+	case parent.Is("initializer_expression"): // an element of a collection
 		return origins(b, parent.Parent).Then(sdk.Iterated)
-	case parent.Is("initializer_expression") && parent.Parent.Is("implicit_object_creation_expression"):
-		return expectedOrigins(b, parent.Parent).Then(sdk.Iterated)
 	case parent.Is("argument") && parent.Get("name") == nil && parent.Up().Up().Is("invocation_expression"):
 		position := sdk.Step{Kind: sdk.Argument, Index: slices.Index(parent.Parent.Items(), parent)}
 		return origins(b, parent.Parent.Parent.Get("function")).With(position)

@@ -60,7 +60,8 @@ func typeEnd(source string, start int) int {
 			depth++
 		case strings.ContainsRune(">)}", r) && depth > 0:
 			depth--
-		case depth == 0 && strings.ContainsRune(" \t\r\n*}", r), i == 0 && r == '$' && !strings.HasPrefix(source[start:], "$this"):
+		case depth == 0 && strings.ContainsRune(" \t\r\n*}", r),
+			i == 0 && r == '$' && !strings.HasPrefix(source[start:], "$this"):
 			return start + i
 		}
 	}

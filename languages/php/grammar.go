@@ -141,7 +141,7 @@ func sorts(name *syntax.Node) uint {
 
 func variableSorts(name *syntax.Node) uint {
 	switch parent := name.Parent; {
-	case parent.Is("property_promotion_parameter"), parent.Is("by_ref") && parent.Parent.Is("property_promotion_parameter"):
+	case name.Outermost("by_ref").Parent.Is("property_promotion_parameter"):
 		return variables | properties
 	case parent.Is("property_element"), parent.Is("scoped_property_access_expression") && name.Field == "name":
 		return properties

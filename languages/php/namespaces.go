@@ -87,7 +87,8 @@ func lineBelow(b *syntax.Builder, program *syntax.Node, offset int) int {
 		return -1
 	}
 	rest, _, hasEnd := strings.Cut(between(b, offset, program.End), "\n")
-	if !hasEnd || !text.IsBlank(rest) && (!strings.HasPrefix(strings.TrimSpace(rest), "//") || strings.Contains(rest, "?>")) {
+	isComment := strings.HasPrefix(strings.TrimSpace(rest), "//") && !strings.Contains(rest, "?>")
+	if !hasEnd || !text.IsBlank(rest) && !isComment {
 		return -1
 	}
 	return offset + len(rest) + 1

@@ -89,7 +89,7 @@ func (m *markup) vueAttribute(a attribute, component text.Span, whole, content *
 }
 
 func (m *markup) svelteAttribute(a attribute, component text.Span, whole, content *piece) {
-	if a.name.Empty() && text.IsName(a.value.Inside().In(m.source)) {
+	if a.name.Empty() && a.value.Len() > len("{}") && text.IsName(a.value.Inside().In(m.source)) {
 		m.addAbbreviation(whole, a.value.Inside(), a.value, component, "{key}={{value}}")
 		return
 	}

@@ -154,9 +154,10 @@ func (m *markup) braces() text.Span {
 // skipString stays where it is if the quote is not closed on its line, as one in a regular expression may not be.
 func (m *markup) skipString(quote byte) {
 	for at := m.at; at < len(m.source) && (quote == '`' || m.source[at] != '\n'); at++ {
-		if m.source[at] == '\\' {
+		switch m.source[at] {
+		case '\\':
 			at++
-		} else if m.source[at] == quote {
+		case quote:
 			m.at = at + 1
 			return
 		}
