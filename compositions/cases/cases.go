@@ -135,13 +135,16 @@ var (
 	patterned = belief{chance: 0.7, guess: true}
 	// The code covers all other entries, but something else may take this one.
 	probable = belief{chance: 0.4, guess: true}
-	// The head of a method is known, and the user writes its code.
+	// The head of a method is known, but not where the user wants it. The ranker decides whether it is shown.
 	begun = belief{chance: 0.35, guess: true}
 	// A stub lets the code compile and fail later. It is seldom what stays, so it waits to be asked for.
 	stubbed = belief{chance: 0.14, guess: true}
 	// The ranker may find more in it.
 	possible = belief{chance: 0.15, guess: true}
 )
+
+// isExpected reports whether a guess is shown without the ranker's word.
+func (b belief) isExpected() bool { return b.chance >= probable.chance }
 
 // A motive is why suggestions are made.
 type motive struct {
@@ -158,8 +161,11 @@ func (q *inquiry) add(kind sdk.SuggestionKind, m motive, f *sdk.File, change tex
 		Change: sdk.Change{Path: f.Path, Change: change}, Kind: kind, Confidence: b.chance, Guess: b.guess,
 		Reason: m.reason, Cause: m.cause,
 	}
-	if b.guess && b.chance > possible.chance {
-		s.Clues = map[string]float64{sdk.Expected: 1, sdk.NewNames: 1}
+	if b.guess {
+		s.Clues = map[string]float64{sdk.NewNames: 1}
+		if b.isExpected() {
+			s.Clues[sdk.Expected] = 1
+		}
 	}
 	q.found = append(q.found, s)
 }
@@ -185,7 +191,7 @@ func (q *inquiry) offer(m motive, f *sdk.File, gap text.Span, need belief, draft
 			change = text.Change{Span: hunks[0].Shift(gap.Start), Text: hunks[0].Text}
 		}
 		q.add(sdk.Replace, m, f, change, d.belief)
-		mark, hasText = change.Span, hasText || d.belief != stubbed
+		mark, hasText = change.Span, hasText || d.isExpected()
 	}
 	if !need.guess || !hasText {
 		q.add(sdk.Jump, m, f, text.Change{Span: mark}, need)

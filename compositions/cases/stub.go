@@ -26,7 +26,7 @@ func (q *inquiry) suggestMembers(g *grownInterface, impl implementation, missing
 	}
 	m := motive{
 		reason: subject + " lacks " + strings.Join(names, ", ") + ", which " + g.Name + " has gained in " + where,
-		cause: g.cause,
+		cause:  g.cause,
 	}
 	neighbour := impl.neighbour(g, missing[0])
 	var gap text.Span

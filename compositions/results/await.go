@@ -20,6 +20,8 @@ func (q *inquiry) awaitAll(c *change, sites []site) {
 		case s.wantsFuture() || q.startsOnPurpose(c, s):
 			// Once the user has awaited one call, the others look like more of the same.
 			q.veto(c.motive, s.File, joined(s.File, s.awaiting()...))
+		case s.isListedArgument():
+			q.point(c.because("so this list now holds futures"), s.Usage, needsUser)
 		case s.call.Context == sdk.CallUnknown, s.needsBrackets() && !staysOneHunk(s.File, s.call.Span):
 			q.point(c.because("so this call must be awaited"), s.Usage, needsUser)
 		case s.body == nil:

@@ -22,7 +22,7 @@ var (
 	needsEdit = belief{chance: 0.45}
 	// The text is the usual way on, but it changes what a function promises its callers, or how the program fails.
 	usual = belief{chance: 0.6, guess: true}
-	// It is one of several usual ways.
+	// It is one of several usual ways, and more often wrong than right. The ranker decides whether it is shown.
 	plausible = belief{chance: 0.4, guess: true}
 	// The code works without it, or the place may be meant as it is.
 	optional = belief{chance: 0.25, guess: true}
@@ -57,7 +57,7 @@ func (q *inquiry) add(kind sdk.SuggestionKind, m motive, f *sdk.File, change tex
 		Reason: m.reason, Group: m.group, Cause: m.cause,
 	}
 	// The ranker has seen no such guesses, and the code is broken until the user takes one or does better.
-	if b.guess && b.chance > optional.chance {
+	if b.guess && b.chance > plausible.chance {
 		s.Clues = map[string]float64{sdk.Expected: 1, sdk.NewNames: 1}
 		// A model would copy the user's own edit to this line, and so miss what else the line needs.
 		q.veto(m, f, change)

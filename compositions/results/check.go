@@ -51,7 +51,7 @@ func (q *inquiry) handlerAt(ctx context.Context, s site) (handler, bool, error) 
 	}
 	if d := f.Facts.DeclAt(body.Name.Start); d != nil && d.Kind == sdk.Function && (d.Name == "main" || d.Name == "init") {
 		if log := f.Facts.ImportOf("log"); log != nil && log.Module == "log" {
-			return handler{onError: "log.Fatal(%s)", belief: usual}, true, nil
+			return handler{onError: "log.Fatal(%s)", belief: plausible}, true, nil
 		}
 		return handler{onError: "panic(%s)", belief: plausible}, true, nil
 	}

@@ -123,3 +123,16 @@ func (s site) holder() string {
 	}
 	return d.Name
 }
+
+// isListedArgument reports whether a call is an element of a list that is handed to a function. That function may run
+// the futures side by side, and to await each first would make them take turns.
+func (s site) isListedArgument() bool {
+	f := s.File
+	around := callsAround(f, s.call.Span)
+	if len(around) == 0 || s.call.Context != sdk.CallOperand {
+		return false
+	}
+	return slices.ContainsFunc(around[0].Args, func(a sdk.Arg) bool {
+		return a.Span.Contains(s.call.Span) && strings.HasPrefix(strings.TrimLeft(a.Value.In(f.Text), "*."), "[")
+	})
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// This file chooses the variable that takes a call's error. It must not overwrite or hide an error that is still needed.
+// This file chooses the variable for the error of a call. It must not overwrite or hide an error that is still needed.
 
 const errName = "err"
 
