@@ -32,7 +32,8 @@ type binding struct {
 // isModule reports whether the name stands for a module or for a class of another one.
 func (b binding) isModule() bool {
 	isCapitalised := b.name != "" && strings.ToLower(b.name[:1]) != b.name[:1]
-	return b.kind == importedName && b.source.Symbol == "" || (b.kind == importedName || b.kind == freeName) && isCapitalised
+	isClass := (b.kind == importedName || b.kind == freeName) && isCapitalised
+	return isClass || b.kind == importedName && b.source.Symbol == ""
 }
 
 // bindingAt returns the binding of the token i.

@@ -56,7 +56,8 @@ func examplesIn(r sdk.Revision, before, after *code, e sdk.Edit) []*example {
 		merged = append(merged, x)
 	}
 	for _, part := range parts {
-		part.whole = merged[slices.IndexFunc(merged, func(x *example) bool { return slices.Contains(x.hunks, part.hunks[0]) })]
+		hasPart := func(x *example) bool { return slices.Contains(x.hunks, part.hunks[0]) }
+		part.whole = merged[slices.IndexFunc(merged, hasPart)]
 	}
 	parts = slices.DeleteFunc(parts, func(part *example) bool { return part.stretch == part.whole.stretch })
 	merged = slices.DeleteFunc(merged, func(x *example) bool { return !x.isValid() })

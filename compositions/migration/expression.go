@@ -65,7 +65,8 @@ func isPrefixOperator(s string) bool {
 	return slices.Contains([]string{"!", "~", "-", "*", "&", "not", "await", "typeof"}, s)
 }
 
-// isSelector reports whether a token leads from a value to its member. An arrow with spaces is a lambda's or a result's.
+// isSelector reports whether a token leads from a value to its member. An arrow with spaces is a lambda's or a
+// result's.
 func (c *code) isSelector(i int) bool {
 	switch c.at(i).text {
 	case ".", "?.", "::":

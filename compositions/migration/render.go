@@ -137,7 +137,8 @@ func (t *template) exampleGap(m match, i int) string {
 		return strings.Repeat(" ", min(len(gap), 1))
 	}
 	base := text.IndentAt(after.Text, after.at(t.example.now.from).Start)
-	indent := text.IndentAt(m.Text, m.span().Start) + strings.TrimPrefix(text.IndentAt(after.Text, after.at(i).Start), base)
+	deeper := strings.TrimPrefix(text.IndentAt(after.Text, after.at(i).Start), base)
+	indent := text.IndentAt(m.Text, m.span().Start) + deeper
 	if strings.HasPrefix(gap, ",") {
 		return ",\n" + indent
 	}

@@ -27,8 +27,8 @@ func (d declaration) isPrivateToFile() bool {
 		return !isExported && !f.Facts.Global
 	}
 	// What Go and Rust call private is open to the other files of a package or a module.
-	reachesOthers := f.Language.Has(sdk.ModuleTree) || f.Language.Has(sdk.PackageScope) && !f.Language.Has(sdk.ImplicitSelf)
-	return d.Private && !reachesOthers
+	reachesPackage := f.Language.Has(sdk.PackageScope) && !f.Language.Has(sdk.ImplicitSelf)
+	return d.Private && !reachesPackage && !f.Language.Has(sdk.ModuleTree)
 }
 
 // isInternal reports whether d is no part of what the project offers to others.
@@ -81,7 +81,9 @@ func (d declaration) servesOnlyByName() bool {
 
 // isParameter reports whether a field is declared by a parameter of a constructor, which its callers must pass.
 func (d declaration) isParameter() bool {
-	return slices.ContainsFunc(d.file.Facts.Decls, func(other sdk.Decl) bool { return other.ParamList.Contains(d.NameSpan) })
+	return slices.ContainsFunc(d.file.Facts.Decls, func(other sdk.Decl) bool {
+		return other.ParamList.Contains(d.NameSpan)
+	})
 }
 
 func (d declaration) ownerHasSupers() bool {

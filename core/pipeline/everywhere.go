@@ -22,7 +22,9 @@ const everywhereLimit = time.Minute
 
 // Everywhere returns all that follows from a rule, or from that of the newest edit if rule is "". The set is empty if
 // no composition knows one. Its texts do not overlap, and each file parses with them as well as it does now.
-func (p *Pipeline) Everywhere(ctx context.Context, in *suggest.Input, budget Budget, rule string) (*suggest.Set, error) {
+func (p *Pipeline) Everywhere(
+	ctx context.Context, in *suggest.Input, budget Budget, rule string,
+) (*suggest.Set, error) {
 	r := p.newRun(in, budget)
 	ctx, stop := context.WithTimeout(ctx, everywhereLimit)
 	defer stop()

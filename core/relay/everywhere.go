@@ -179,7 +179,8 @@ func (r *relay) everywhereActions(asked request) []any {
 		return path == doc.path && text.WholeLines(doc.text, span).Overlaps(lines)
 	}
 	rule := ""
-	if i := slices.IndexFunc(b.All, func(s suggest.Suggestion) bool { return s.Rule != "" && isHere(s.Path, s.Span) }); i >= 0 {
+	isSiteHere := func(s suggest.Suggestion) bool { return s.Rule != "" && isHere(s.Path, s.Span) }
+	if i := slices.IndexFunc(b.All, isSiteHere); i >= 0 {
 		rule = b.All[i].Rule
 	} else if isHere(b.LastEdit.Path, b.LastEdit.Span) {
 		rule = b.Rule
