@@ -77,7 +77,8 @@ func newCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&plan.Adapter, "language", false, "write a language adapter instead of a composition")
-	cmd.Flags().StringVar(&plan.SDK, "sdk", "", "build against the checkout of ensue in this `folder`, not this program's SDK")
+	cmd.Flags().StringVar(&plan.SDK, "sdk", "",
+		"build against the checkout of ensue in this `folder`, not this program's SDK")
 	return cmd
 }
 

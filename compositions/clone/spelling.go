@@ -102,7 +102,8 @@ func (p *page) spellings(parts []string) []text.Span {
 				i += 2
 				span.End = p.token(i).End
 			}
-			if word := span.In(p.Text); bytes.Contains(p.lower()[span.Start:span.End], key) && text.Respell(word, parts, []string{"?"}) != word {
+			word := span.In(p.Text)
+			if bytes.Contains(p.lower()[span.Start:span.End], key) && text.Respell(word, parts, []string{"?"}) != word {
 				spans = append(spans, span)
 			}
 		}
@@ -131,7 +132,8 @@ func (c *corpus) respellings(x *example) []site {
 				for _, span := range p.spellings(run[0]) {
 					word := span.In(p.Text)
 					respelt := text.Respell(word, run[0], run[1])
-					if word == n.here[0] || respelt == word || len(run[1]) > len(run[0]) && text.Respell(word, run[1], []string{"?"}) != word {
+					if word == n.here[0] || respelt == word ||
+						len(run[1]) > len(run[0]) && text.Respell(word, run[1], []string{"?"}) != word {
 						continue
 					}
 					s := site{example: x, page: p, way: bySpelling, lines: p.linesOf(span), change: text.Change{Span: span, Text: respelt}}

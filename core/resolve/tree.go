@@ -98,7 +98,8 @@ func (r *resolver) declarerOf(f *file) scope {
 	if outer := r.modules.at(filepath.Dir(stem), false); outer != nil {
 		usual = outer.files
 	}
-	near := slices.Concat(usual, r.modules.filesIn(filepath.Dir(stem)), r.modules.filesIn(filepath.Dir(filepath.Dir(stem))))
+	folder := filepath.Dir(stem)
+	near := slices.Concat(usual, r.modules.filesIn(folder), r.modules.filesIn(filepath.Dir(folder)))
 	near = filter(near, func(path string) bool { return path != f.Path && r.mayDeclareModule(path, stem) })
 	for _, path := range near[:min(len(near), maxTries)] {
 		other := r.loadModule(path)

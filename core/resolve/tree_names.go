@@ -99,7 +99,8 @@ func (r *resolver) plainInTree(p position, l *lookup) meaning {
 	return r.unresolved(l)
 }
 
-// unresolved gives the meaning of a name that no module shows. A macro may have brought it, or it is yet to be imported.
+// unresolved gives the meaning of a name that no module shows. A macro may have brought it, or it is yet to be
+// imported.
 func (r *resolver) unresolved(l *lookup) meaning {
 	m := meaning{values: []value{{kind: derivedValue}}}
 	if l.name == r.name && !l.open {

@@ -211,7 +211,7 @@ func (t useTree) leaf(item, alias *syntax.Node) {
 		t.Link(alias, sdk.ValueRole, t.origins(last+1))
 	}
 	if bound.Is("identifier") && t.Text(bound) != "_" {
-		t.Declare(bound, sdk.Decl{Kind: sdk.Imported, Scope: t.Scope, Span: item.Span.Join(bound.Span)})
+		t.Declare(bound, sdk.Decl{Kind: sdk.Imported, Scope: t.Scope, Span: item.Join(bound.Span)})
 	}
 	t.usePrefix()
 	if bindsModule || last == 0 {

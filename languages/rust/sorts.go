@@ -2,7 +2,8 @@ package rust
 
 import "github.com/ensue-lsp/ensue/plugins/syntax"
 
-// Rust's namespaces. One scope may have a module, a function and a macro of one name, and one type a field and a method.
+// Rust's namespaces. One scope may have a module, a function and a macro of one name, and one type a field and a
+// method.
 const (
 	types uint = 1 << iota // and modules
 	values

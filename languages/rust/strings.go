@@ -77,7 +77,9 @@ func splitTemplate(b *syntax.Builder, template *syntax.Node, keys map[string]boo
 			names = append(names, text.Span{Start: count[2], End: count[3]}.Shift(match[4]))
 		}
 	}
-	names = slices.DeleteFunc(names, func(name text.Span) bool { return keys[name.In(source)] || name.In(source) == "self" })
+	names = slices.DeleteFunc(names, func(name text.Span) bool {
+		return keys[name.In(source)] || name.In(source) == "self"
+	})
 	return split(template, names, field)
 }
 

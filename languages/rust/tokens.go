@@ -48,7 +48,7 @@ func readName(b *syntax.Builder, n *syntax.Node) {
 	if list := sibling(n, 1); opens(list, "(") && list.Find(reparsed) != nil && !before.Is("fn") {
 		arguments := *list
 		arguments.Children = list.Find(reparsed).Children
-		b.Call(&syntax.Node{Span: n.Span.Join(list.Span)}, n, &arguments, true, nil)
+		b.Call(&syntax.Node{Span: n.Join(list.Span)}, n, &arguments, true, nil)
 	}
 }
 
@@ -83,7 +83,8 @@ func isKeyToken(n *syntax.Node) bool {
 // followsTypeName reports whether a tree of tokens looks like the braces of a struct's literal or pattern.
 func followsTypeName(b *syntax.Builder, tree *syntax.Node) bool {
 	name := sibling(tree, -1)
-	if !opens(tree, "{") || !name.Is("identifier") || sibling(name, -1).Is("->", "for", "impl", "struct", "enum", "trait") {
+	if !opens(tree, "{") || !name.Is("identifier") ||
+		sibling(name, -1).Is("->", "for", "impl", "struct", "enum", "trait") {
 		return false
 	}
 	word := b.Text(name)

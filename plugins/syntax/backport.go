@@ -61,7 +61,7 @@ func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnl
 	for round, changed := 0, len(sites) > 0; changed && round <= maxBackportRounds; round++ {
 		tree, failure := parseFrom(g.Language, nil, string(older))
 		if failure != nil {
-			break
+			return facts, nil //nolint:nilerr // the facts of the text as it is still hold
 		}
 		errors := errorSpans(tree.RootNode(), 0)
 		if len(errors) < facts.Errors {
