@@ -31,6 +31,7 @@ type Parser struct {
 	adapterFor func(path string) *Adapter
 	cache      *factsCache
 	parsing    singleflight.Group
+	verdicts   verdicts
 }
 
 // NewParser returns a parser. adapterFor gives nil for a file that no adapter knows.
@@ -74,7 +75,12 @@ func (p *Parser) DescribeServer(server suggest.Server, path string) sdk.Server {
 
 // Parse returns f with its facts, which are empty if no adapter gives them before ctx ends.
 func (p *Parser) Parse(ctx context.Context, f *workspace.File) *sdk.File {
-	if parsed := p.Cached(f); parsed != nil {
+	return p.withVerdict(f, func(f *workspace.File) *sdk.File { return p.byGrammar(ctx, f) })
+}
+
+// byGrammar is [Parser.Parse] without the server's verdict.
+func (p *Parser) byGrammar(ctx context.Context, f *workspace.File) *sdk.File {
+	if parsed := p.cache.get(f.Digest()); parsed != nil {
 		return parsed
 	}
 	withoutFacts := &sdk.File{Path: f.Path, Text: f.Text, Language: p.Language(f.Path), Facts: &sdk.Facts{}}
@@ -102,7 +108,7 @@ func (p *Parser) Parse(ctx context.Context, f *workspace.File) *sdk.File {
 
 // Cached returns f with its facts if they are at hand, and else nil. It never waits for an adapter.
 func (p *Parser) Cached(f *workspace.File) *sdk.File {
-	return p.cache.get(f.Digest())
+	return p.withVerdict(f, func(f *workspace.File) *sdk.File { return p.cache.get(f.Digest()) })
 }
 
 // Files returns those of paths that the snapshot has.
@@ -132,8 +138,9 @@ func (p *Parser) CountErrors(ctx context.Context, path, content string) int {
 		return 0
 	}
 	facts, err := adapter.Parse(ctx, path, content, true)
-	if err != nil {
+	if err != nil || facts.Errors == 0 {
 		return 0
 	}
-	return facts.Errors
+	parse := func(f *workspace.File) *sdk.File { return p.byGrammar(ctx, f) }
+	return p.excuse(workspace.NewFile(path, content), facts.Errors, parse)
 }

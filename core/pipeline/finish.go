@@ -49,6 +49,9 @@ func (r *run) progress(ctx context.Context, typing *history.Typing) (suggest.Pro
 	if r.addsOnlyAsync(ctx, typing) {
 		return suggest.Progress{Finished: 1, Whole: 1}, nil
 	}
+	if r.Parser.IsRejectedAt(r.in.Snapshot.File(typing.Path), typing.Span) {
+		return suggest.Progress{}, nil
+	}
 	var failure error
 	if invoker := r.Models(r.in).Invoker; invoker != nil {
 		progress, err := invoker.Finished(ctx)

@@ -119,9 +119,9 @@ func (r *relay) overhear(asked request, reply jsonrpc.Message) {
 	case methodPull:
 		if result := reply.Get("result"); asked.doc != nil && r.byPath[asked.doc.path] == asked.doc {
 			if result.Get("kind").Str == "full" {
-				r.pulled[asked.doc.path] = diagnosticReport{items: result.Get("items"), about: asked.doc}
+				r.pulled[asked.doc.path] = diagnosticReport{items: result.Get("items"), about: asked.doc, dated: true}
 			} else if last, exists := r.pulled[asked.doc.path]; exists && result.Get("kind").Str == "unchanged" {
-				r.pulled[asked.doc.path] = diagnosticReport{items: last.items, about: asked.doc}
+				r.pulled[asked.doc.path] = diagnosticReport{items: last.items, about: asked.doc, dated: true}
 			}
 			r.diagnose(asked.doc.uri)
 		}
@@ -155,6 +155,12 @@ func (r *relay) diagnose(uri string) {
 	if doc != nil {
 		reports = append(reports, r.pulled[doc.path])
 	}
+	// A server that is pulled may push as well, but then only what a build has found.
+	own := reports[len(reports)-1]
+	if own.about == nil {
+		own = reports[0]
+	}
+	isCurrent := own.isAbout(doc)
 	r.enqueue(func() {
 		path := lsp.Path(uri)
 		content, known := r.session.Text(path)
@@ -174,6 +180,9 @@ func (r *relay) diagnose(uri string) {
 					})
 				}
 			}
+		}
+		if isCurrent {
+			r.session.JudgeSyntax(path, content, found, own.dated)
 		}
 		r.session.Diagnose(path, content, found)
 	})

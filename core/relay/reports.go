@@ -27,6 +27,8 @@ type diagnosticReport struct {
 	items gjson.Result
 	// about is the version that their ranges are in. It is nil for a closed file, and lost for one no longer kept.
 	about *document
+	// dated says that the server has named that version, or was asked about it.
+	dated bool
 }
 
 // An arrival is a push of the server, and what it was about when it came.
@@ -46,7 +48,8 @@ func (r *relay) arrivalOf(push jsonrpc.Message) arrival {
 			about = earlier[i]
 		}
 	}
-	return arrival{Message: push, report: diagnosticReport{items: push.Get("params.diagnostics"), about: about}}
+	report := diagnosticReport{items: push.Get("params.diagnostics"), about: about, dated: version.Type == gjson.Number}
+	return arrival{Message: push, report: report}
 }
 
 // rememberVersion keeps a version that a change has just replaced.
@@ -63,6 +66,11 @@ func (r *relay) anchorReport(doc *document) {
 	if report, exists := r.pushed[key]; exists && report.about == nil {
 		r.pushed[key] = diagnosticReport{items: report.items, about: doc}
 	}
+}
+
+// isAbout reports whether the diagnostics were made for the text of a buffer.
+func (d diagnosticReport) isAbout(doc *document) bool {
+	return d.about != nil && doc != nil && !d.about.lost && !doc.lost && d.about.text == doc.text
 }
 
 // movedTo returns the diagnostics with their ranges in another version of the buffer. One whose text has all been

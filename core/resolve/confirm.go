@@ -74,6 +74,8 @@ func Confirm(symbol *sdk.Symbol, p Project, f *sdk.File, offset int, answer Serv
 		case f.Language.Has(sdk.DynamicMembers):
 		case mayBeEmbedded && (ref.Form == sdk.Member || ref.Form == sdk.Key):
 			// The field that embeds a type must keep the type's name, but to a server it is another symbol.
+		case ref.Certainty == sdk.Scoped && f.Language.Has(sdk.ModuleTree):
+			// Its server passes over code that is configured out, and over the macros that it cannot expand.
 		case ref.Certainty == sdk.Possible:
 			ref.Certainty = sdk.Namesake
 		case ref.Certainty == sdk.Likely,

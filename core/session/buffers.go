@@ -45,6 +45,7 @@ func (s *Session) Close(path string) {
 	content, _ := s.workspace.Text(path)
 	s.endTyping(path, content)
 	s.workspace.CloseBuffer(path)
+	s.parser.ForgetVerdict(path)
 	if claims := s.claims.Load(); claims != nil {
 		claims.Release(path)
 	}
