@@ -52,7 +52,11 @@ func (r *renaming) suggest(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestio
 	if err != nil {
 		return nil, err
 	}
-	found := r.followPlaceholders(files)
+	found, err := r.followInBlock(ctx, pass, files)
+	if err != nil {
+		return nil, err
+	}
+	found = append(found, r.followPlaceholders(files)...)
 	for _, s := range symbols {
 		places, err := r.finish(ctx, pass, s, len(symbols) == 1)
 		if err != nil {
