@@ -130,7 +130,8 @@ func (r *rule) isOpen(hole int) bool {
 	index := placeIn(r.pattern, hole)
 	switch r.holes[hole] {
 	case droppedHole:
-		return varies
+		// A function that is dropped has a meaning which the new text keeps: map(|&x| x) is copied(), and map(f) is not.
+		return varies && !r.declaresIn(hole)
 	case receiverHole:
 		return varies && !r.hasModuleAt(index)
 	case nameHole:
@@ -140,6 +141,15 @@ func (r *rule) isOpen(hole int) bool {
 		return varies && isLast && r.pattern[index-2].hole == noHole && r.removesWord() && r.isOnVariables()
 	}
 	return true
+}
+
+// declaresIn reports whether the value of a hole declares a name in each example, as a function literal does.
+func (r *rule) declaresIn(hole int) bool {
+	return !slices.ContainsFunc(r.matches, func(m match) bool {
+		value := r.valueOf(m, hole)
+		isDeclared := func(t token) bool { return m.declsByStart[t.Start] != nil }
+		return !slices.ContainsFunc(m.tokens[value.from:value.to], isDeclared)
+	})
 }
 
 // hasModuleAt reports whether a part of the pattern is a module or a class in some example.

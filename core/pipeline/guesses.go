@@ -28,7 +28,24 @@ func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
 			return false
 		}
 	}
-	return !r.swapsInForeignLocal(ctx, change)
+	return !r.swapsInForeignLocal(ctx, change) && !r.misplacesSelf(ctx, change, before)
+}
+
+// misplacesSelf reports whether a change brings in Rust's self or Self outside any type, or puts Self for another type
+// than the one around it. before has the words of its lines.
+func (r *run) misplacesSelf(ctx context.Context, change sdk.Change, before map[string]bool) bool {
+	language, written := r.Parser.Language(change.Path), text.Words(change.Text)
+	bringsSelf := slices.ContainsFunc(language.Self, func(name string) bool { return written[name] && !before[name] })
+	if !language.Has(sdk.ModuleTree) || !bringsSelf || change.Empty() || before["use"] || written["use"] {
+		return false
+	}
+	f := r.Parser.Parse(ctx, r.in.Snapshot.File(change.Path))
+	around := f.Facts.Enclosing(change.Start, sdk.Function, sdk.Method)
+	if around == nil {
+		return false
+	}
+	replaced := change.In(f.Text)
+	return around.Owner == "" || change.Text == "Self" && text.IsName(replaced) && replaced != around.Owner
 }
 
 // nameExists reports whether the project, the language or the user's intent has a name.

@@ -36,8 +36,11 @@ var grammar = syntax.Grammar{
 
 func parse(path, source string, errorsOnly bool) (*sdk.Facts, error) {
 	facts, err := grammar.ParseWith(backports, path, source, errorsOnly)
-	if err != nil || errorsOnly {
-		return facts, err
+	if err != nil {
+		return nil, err
+	}
+	if facts.Errors += countMisplaced(source); errorsOnly {
+		return facts, nil
 	}
 	closeModules(facts)
 	completeMembers(facts, source)
