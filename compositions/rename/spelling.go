@@ -62,6 +62,9 @@ func (p *plan) writeOut(ref sdk.Reference) (text.Change, bool) {
 	isOther := use != nil && use.Decl >= 0 && !slices.ContainsFunc(p.symbol.declarations, func(d declaration) bool {
 		return d.isSame(declaration{&f.Facts.Decls[use.Decl], f})
 	})
+	// In a pattern the word declares a variable, and takes it from the member.
+	declared := f.Facts.DeclAt(ref.Span.Start)
+	isOther = isOther || declared != nil && declared.Shorthand && !isMember(declared)
 	if isOther && p.symbol.is(isMember) {
 		return longhand.With(now, old), true
 	}
