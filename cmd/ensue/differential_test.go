@@ -19,12 +19,15 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/editor"
+	"github.com/ensue-lsp/ensue/core/jsonrpc"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/testbed"
 	"github.com/ensue-lsp/ensue/languages/golang"
 	"github.com/ensue-lsp/ensue/languages/python"
+	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file renames random symbols of real trees twice: by a language server, and by hand with Apply all.
@@ -62,6 +65,23 @@ var testedLanguages = map[string]testedLanguage{
 		// Otherwise pyright passes over the code for other platforms.
 		files: map[string]string{"pyrightconfig.json": `{"pythonPlatform": "All"}`},
 	},
+	"rust": {
+		adapter: &rust.Adapter,
+		server:  servers["rust"],
+		locate: []string{
+			"find", ".tools/rust/usr/src/", "-path", "*/library/vendor/miniz_oxide-*/src", "-exec", "realpath", "{}", ";",
+		},
+		into: "src",
+		// With these features the server passes over little of the code.
+		files: map[string]string{"Cargo.toml": `[package]
+			name = "miniz_oxide"
+			edition = "2021"
+			[features]
+			default = ["with-alloc", "std", "block-boundary"]
+			with-alloc = []
+			std = []
+			block-boundary = []`},
+	},
 	"typescript": {
 		adapter: &typescript.Adapter,
 		server:  servers["typescript"],
@@ -73,8 +93,11 @@ var testedLanguages = map[string]testedLanguage{
 	},
 }
 
-// oracleOptions keep typescript-language-server from answering for one file while it loads the project.
-const oracleOptions = `{"disableAutomaticTypingAcquisition": true, "tsserver": {"useSyntaxServer": "never"}}`
+// oracleOptions keep typescript-language-server from answering for one file while it loads the project, and
+// rust-analyzer from building it.
+const oracleOptions = `{"disableAutomaticTypingAcquisition": true, "tsserver": {"useSyntaxServer": "never"},
+	"checkOnSave": false, "cachePriming": {"enable": false}, "procMacro": {"enable": false},
+	"cargo": {"buildScripts": {"enable": false}}}`
 
 func TestApplyAllMatchesTheServersRename(t *testing.T) {
 	for name, language := range testedLanguages {
@@ -195,7 +218,8 @@ func startInTree(t *testing.T, tree *sourceTree, options string, command ...stri
 		t.Fatal(err)
 	}
 	e = editor.Attach(to, from, tree.root)
-	if err := e.Initialize(t.Context(), editor.Capabilities, options); err != nil {
+	capabilities := `{"experimental": {"serverStatusNotification": true},` + editor.Capabilities[1:]
+	if err := e.Initialize(t.Context(), capabilities, options); err != nil {
 		t.Fatal(err)
 	}
 	return e, func() {
@@ -227,7 +251,7 @@ func serverRenames(t *testing.T, tree *sourceTree, server *editor.Editor) []serv
 			t.Fatal(err)
 		}
 		if i == 0 {
-			awaitProject(t, server)
+			awaitProject(t, server, d.file.Path)
 		}
 		rename, err := askRename(t.Context(), server, tree, d)
 		if errors.Is(err, editor.ErrGone) {
@@ -247,10 +271,19 @@ func serverRenames(t *testing.T, tree *sourceTree, server *editor.Editor) []serv
 }
 
 // awaitProject waits for the first diagnostics. Before them a server's answers may be partial without saying so.
-func awaitProject(t *testing.T, server *editor.Editor) {
+// rust-analyzer sends none for a sound file, but tells when it has come to rest.
+func awaitProject(t *testing.T, server *editor.Editor, path string) {
+	isLoaded := func() bool {
+		if filepath.Ext(path) != ".rs" {
+			return len(server.Diagnostics()) > 0
+		}
+		return slices.ContainsFunc(server.Received("experimental/serverStatus"), func(m jsonrpc.Message) bool {
+			return m.Get("params.quiescent").Bool()
+		})
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	if err := server.Await(ctx, func() bool { return len(server.Diagnostics()) > 0 }); err != nil {
+	if err := server.Await(ctx, isLoaded); err != nil {
 		t.Fatalf("the server has not read the project: %v", err)
 	}
 }
@@ -271,7 +304,7 @@ func askRename(ctx context.Context, server *editor.Editor, tree *sourceTree, d d
 		if tree.files[path] == nil {
 			return rename, fmt.Errorf("it would change %s", path)
 		}
-		for _, c := range changes {
+		for _, c := range overWholeName(changes, d.Name) {
 			rename.edits[occurrence{path, c.Start}] = c.Text
 			aliased = aliased || c.Text == d.newName()+" as "+d.Name
 		}
@@ -286,4 +319,21 @@ func askRename(ctx context.Context, server *editor.Editor, tree *sourceTree, d d
 		rename.optional[occurrence{path, server.Map(path).Span(reference.Get("range")).Start}] = d.newName()
 	}
 	return rename, err
+}
+
+// overWholeName turns the insertions by which rust-analyzer spells a shorthand out into changes of the name.
+func overWholeName(changes []text.Change, name string) []text.Change {
+	var whole []text.Change
+	for _, c := range changes {
+		switch last := len(whole) - 1; {
+		case c.Empty() && strings.HasPrefix(c.Text, ":"):
+			c.Start, c.Text = c.Start-len(name), name+c.Text
+		case c.Empty():
+			c.End, c.Text = c.End+len(name), c.Text+name
+		case last >= 0 && whole[last].Span == c.Span:
+			c.Text, whole = strings.TrimSuffix(whole[last].Text, name)+c.Text, whole[:last]
+		}
+		whole = append(whole, c)
+	}
+	return whole
 }
