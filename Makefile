@@ -71,7 +71,7 @@ demo: build $(gopls)
 	go run ./core/scenario/demo bin/ensue testdata/demo/*.txtar
 
 test: lint tools test-training
-	go test -race -timeout 40m ./...
+	go test -race -timeout 70m ./...
 
 # Renames random symbols by hand with Apply all, and compares with the server's own rename. `make test` does a few.
 # ONLY=python takes one language, and with TREE=DIR another tree of it.

@@ -84,7 +84,10 @@ func (h *Host) askServer(
 		return resolve.ServerAnswer{}, err
 	}
 	answer := p.serverAnswer(lookup, slices.Concat(places...))
-	h.Cache.answers.Add(key, cachedAnswer{answer: answer, expires: time.Now().Add(answerLife)})
+	// A name has at least itself for a reference, so a server that finds none is still loading.
+	if !findsReferences || len(answer.Places) > 0 || answer.Outside {
+		h.Cache.answers.Add(key, cachedAnswer{answer: answer, expires: time.Now().Add(answerLife)})
+	}
 	return answer, nil
 }
 
