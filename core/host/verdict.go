@@ -19,7 +19,10 @@ import (
 type verdict struct {
 	accepted *workspace.File // the last text in which it found no syntax error, or nil
 	rejected uint64          // the digest of the last text, if it found one there
-	places   []text.Span     // the errors of that text, if the report was surely about it
+	places   []text.Span     // the errors of that text, if they are new and the report was surely about it
+	// fewest is the least number of errors in any report. So many are no sign of an unfinished edit: a server that is
+	// set to an older version of the language rejects valid code all the time.
+	fewest int
 }
 
 // verdicts holds the verdict of each open file, by path.
@@ -51,12 +54,15 @@ func (p *Parser) NoteVerdict(server suggest.Server, f *workspace.File, reported 
 
 	p.verdicts.mu.Lock()
 	defer p.verdicts.mu.Unlock()
-	last := p.verdicts.byPath[f.Path]
-	next := verdict{accepted: last.accepted}
+	last, known := p.verdicts.byPath[f.Path]
+	next := verdict{accepted: last.accepted, fewest: len(places)}
+	if known {
+		next.fewest = min(last.fewest, len(places))
+	}
 	switch {
 	case len(places) > 0:
 		next.rejected = f.Digest()
-		if dated {
+		if dated && len(places) > next.fewest {
 			next.places = places
 		}
 	case dated, last.rejected != 0: // any other may be late, and about the text before the user began to type
@@ -76,7 +82,7 @@ func (p *Parser) ForgetVerdict(path string) {
 	delete(p.verdicts.byPath, path)
 }
 
-// IsRejectedAt reports whether the server has found a syntax error in a span of a text.
+// IsRejectedAt reports whether the server has found a new syntax error in a span of a text.
 func (p *Parser) IsRejectedAt(f *workspace.File, span text.Span) bool {
 	v := p.verdicts.of(f.Path)
 	return v.rejected == f.Digest() && slices.ContainsFunc(v.places, span.Contains)

@@ -63,3 +63,24 @@ func TestTheServersVerdictOverrulesTheGrammar(t *testing.T) {
 	p.ForgetVerdict("/a.toy")
 	expect("a??", 2, "the file is closed")
 }
+
+// pyright for Python 3.11 reports each def f[T] so, before an edit as after it.
+func TestAnErrorThatWasThereAlreadyRejectsNoEdit(t *testing.T) {
+	p := newToyParser()
+	old := suggest.Diagnostic{Span: text.Span{Start: 0, End: 1}, Code: "syntax", Error: true}
+	for _, c := range []struct {
+		source   string
+		reported []suggest.Diagnostic
+		want     bool
+	}{
+		{"a", []suggest.Diagnostic{old}, false},
+		{"b", []suggest.Diagnostic{old}, false},
+		{"c", []suggest.Diagnostic{old, old}, true},
+	} {
+		f := workspace.NewFile("/a.toy", c.source)
+		p.NoteVerdict(namedServer{}, f, c.reported, true)
+		if got := p.IsRejectedAt(f, text.Span{End: 1}); got != c.want {
+			t.Errorf("%q is rejected: %v", c.source, got)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -35,7 +36,7 @@ func TestAPanicInTheEngineIsLoggedOnceAndCostsOneAnswer(t *testing.T) {
 }
 
 func TestASlowServerAddsToWhatIsShownAndWithdrawsNothing(t *testing.T) {
-	r := newRig(t, "gopls")
+	r := newRig(t, "gopls", func(o *Options) { o.ServerWait = time.Minute })
 	r.greet(usualEditor, `{"textDocumentSync":2,"referencesProvider":true}`)
 	r.server.attentive.Store(true)
 	r.open(r.uri("c.go"), "package p\n\nvar late = unknown.Total\n")

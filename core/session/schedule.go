@@ -122,7 +122,7 @@ func (s *Session) runAfterPause() {
 		s.mu.Unlock()
 		return
 	}
-	full := s.begin(Request{Wait: DefaultWait}, fullRun)
+	full := s.begin(Request{Wait: cmp.Or(s.options.ServerWait, DefaultWait)}, fullRun)
 	s.mu.Unlock()
 	_, _ = full.finish(s.life)
 }

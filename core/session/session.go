@@ -48,6 +48,8 @@ type Options struct {
 	Show func(*suggest.Set)
 	// Warn gets what the user should be told. It must return at once too.
 	Warn func(message string)
+	// ServerWait, unless 0, replaces DefaultWait for the runs that nobody has asked for.
+	ServerWait time.Duration
 	// Trace gets the record of each run that was asked for.
 	Trace func(suggest.Trace)
 	// Started gets the session as it is made, for a caller that leaves the making to a relay. It must return at once.
