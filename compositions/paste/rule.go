@@ -55,8 +55,10 @@ type example struct {
 
 // ownRules returns the rules of the block's own swaps.
 func (b *block) ownRules() []rule {
-	if _, moved := b.cut(); moved {
-		return nil // a change of name in moved lines is a rename like any other
+	// Lines with no source were moved, or are all of a file that was replaced. A change of name in them is a rename
+	// like any other.
+	if !b.IsCopy() {
+		return nil
 	}
 	var examples []*example
 	for _, s := range b.swaps {
