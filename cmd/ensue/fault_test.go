@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/ensue-lsp/ensue/core/editor"
 	"github.com/ensue-lsp/ensue/core/jsonrpc"
@@ -111,11 +112,27 @@ func TestAPluginThatFloodsCostsOnlyItself(t *testing.T) {
 	}
 }
 
+// freeze stops a process and waits for each of its threads, which run on for a moment after the signal.
+func freeze(t *testing.T, pid int) {
+	t.Helper()
+	must(t, syscall.Kill(pid, syscall.SIGSTOP))
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", pid))
+	for _, thread := range threads {
+		for {
+			stat, err := os.ReadFile(thread)
+			if err != nil || strings.Contains(string(stat), ") T ") {
+				break
+			}
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
 func TestAServerThatCrashesFailsItsRequestsAndEndsEnsue(t *testing.T) {
 	s, end := watched(t, "--", testbed.Echo(t))
 	s.rename()
 	server, children, failure := s.child("echo-server"), s.children(), make(chan error)
-	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	freeze(t, server)
 	go func() {
 		_, err := s.Request(s.ctx, "echo", nil)
 		failure <- err
@@ -135,7 +152,7 @@ func TestAServerThatCrashesFailsItsRequestsAndEndsEnsue(t *testing.T) {
 func TestAServerThatHangsLeavesSuggestionsAndIsEndedWithTheEditor(t *testing.T) {
 	s, end := watched(t, "--", testbed.Echo(t))
 	s.rename()
-	must(t, syscall.Kill(s.child("echo-server"), syscall.SIGSTOP))
+	freeze(t, s.child("echo-server"))
 	s.awaitShown()
 	end()
 }
@@ -151,7 +168,7 @@ func TestAPlaceThatOnlyASlowServerCanJudgeIsNotShownFirst(t *testing.T) {
 	must(t, s.Initialize(s.ctx, editor.Capabilities, "{}"))
 	must(t, s.Prepare(s.ctx, s.path("a.go")))
 	server := s.child("gopls")
-	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	freeze(t, server)
 	s.Change(s.path("a.go"), text.Change{Span: text.Find(s.Text(s.path("a.go")), "Total")[0], Text: "Settle"})
 	var lines string
 	s.await("a use is shown", func() bool {
@@ -253,7 +270,7 @@ func (w wire) expectBurst(from int) {
 func TestAServerThatStopsReadingLosesNothing(t *testing.T) {
 	w := newWire(t)
 	server := w.child("echo-server")
-	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	freeze(t, server)
 	w.sendBurst()
 	w.ask(`"mine"`, relay.MethodStatus, nil)
 	early := 0 // a signal takes a moment to stop a process

@@ -48,7 +48,7 @@ func TestPyrightFindsReferencesAfterAQuestionThatItHadNotBegun(t *testing.T) {
 	must(t, err)
 
 	// Stopped, it gets our question and whatever follows in one piece, as it does when it is busy with a large project.
-	must(t, syscall.Kill(server, syscall.SIGSTOP))
+	freeze(t, server)
 	s.Change(lib, text.Change{Span: text.Find(s.Text(lib), "Total")[0], Text: "Sum"})
 	_, err = s.Suggest(s.ctx, relay.SuggestParams{WaitMs: new(1500.0)})
 	must(t, syscall.Kill(server, syscall.SIGCONT))
