@@ -93,7 +93,8 @@ func (p *Plugin) askDescription(ctx context.Context, c *transport.Client) (trans
 
 // Start starts the process ahead of its first call.
 func (p *Plugin) Start() {
-	defer p.hold()()
+	release := p.hold()
+	defer release()
 	_, _ = p.running()
 }
 
@@ -117,9 +118,8 @@ func (p *Plugin) hold() (release func()) {
 func (p *Plugin) stopIfIdle() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.calls == 0 && p.process != nil {
-		p.process.kill()
-		p.process = nil
+	if p.calls == 0 {
+		p.stopLocked()
 	}
 }
 
@@ -155,7 +155,8 @@ func (p *Plugin) Suggest(ctx context.Context, pass *sdk.Pass) (found []sdk.Sugge
 }
 
 func (p *Plugin) call(ctx context.Context, do func(context.Context, *transport.Client) error) error {
-	defer p.hold()()
+	release := p.hold()
+	defer release()
 	running, err := p.running()
 	if err != nil {
 		return err
@@ -229,6 +230,10 @@ func (p *Plugin) report(err error) {
 func (p *Plugin) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.stopLocked()
+}
+
+func (p *Plugin) stopLocked() {
 	if p.process != nil {
 		p.process.kill()
 		p.process = nil
