@@ -18,16 +18,11 @@ type python struct {
 }
 
 func (p python) moduleAt(id string) module {
-	m := module{id: id, name: filepath.Base(id), file: id + ".py"}
-	if files := p.q.read(pathsOfStem(p.language, id)...); len(files) > 0 {
-		m.file = files[0].Path
-	}
-	return m
+	return p.q.fileModuleAt(p.language, id, ".py")
 }
 
 func (p python) moduleOf(f *sdk.File) module {
-	id := stem(p.language, f.Path)
-	return module{id: id, name: filepath.Base(id), file: f.Path}
+	return fileModuleOf(p.language, f)
 }
 
 // isPackage reports whether a folder is a package, or was one before it moved.

@@ -16,16 +16,11 @@ type rust struct {
 }
 
 func (r rust) moduleAt(id string) module {
-	m := module{id: id, name: filepath.Base(id), file: id + ".rs"}
-	if files := r.q.read(pathsOfStem(r.language, id)...); len(files) > 0 {
-		m.file = files[0].Path
-	}
-	return m
+	return r.q.fileModuleAt(r.language, id, ".rs")
 }
 
 func (r rust) moduleOf(f *sdk.File) module {
-	id := stem(r.language, f.Path)
-	return module{id: id, name: filepath.Base(id), file: f.Path}
+	return fileModuleOf(r.language, f)
 }
 
 // crate returns the folder of the modules of the library that a path belongs to, and its name in code.
