@@ -12,7 +12,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
-	"google.golang.org/grpc"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/transport"
@@ -67,7 +66,7 @@ func start(path string) (*process, error) {
 		SkipHostEnv:      true,
 		AutoMTLS:         authenticates,
 		Logger:           hclog.NewNullLogger(),
-		GRPCDialOptions:  []grpc.DialOption{grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(transport.MaxMessage))},
+		GRPCDialOptions:  transport.DialOptions(),
 	})
 	protocol, err := p.handle.Client()
 	if err == nil {

@@ -3,8 +3,6 @@ package transport
 import (
 	"context"
 	"errors"
-	"hash/maphash"
-	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/wire"
@@ -90,34 +88,4 @@ func answer(ctx context.Context, host sdk.Host, question *wire.Question) (*wire.
 		return &wire.Answer{Fixes: each(fixes, putFix)}, err
 	}
 	return nil, errors.New("this version of ensue does not know the question: update ensue")
-}
-
-var digestSeed = maphash.MakeSeed()
-
-func answerFiles(ctx context.Context, host sdk.Host, q *wire.FilesQuestion) (*wire.Answer, error) {
-	files, err := host.Files(ctx, sdk.FilesQuestion{Paths: q.GetPaths(), Facts: q.GetFacts(), Undo: each(q.GetUndo(), getChange)})
-	if err != nil {
-		return nil, err
-	}
-	type identity struct {
-		path, text string
-		facts      bool
-		tokens     int // tells facts from the empty ones of an adapter that was down
-	}
-	reply := &wire.Answer{}
-	for _, f := range files {
-		id := identity{path: f.Path, text: f.Text, facts: f.Facts != nil}
-		if id.facts {
-			id.tokens = len(f.Facts.Tokens)
-		}
-		w := &wire.File{Path: f.Path, Digest: maphash.Comparable(digestSeed, id)}
-		if w.Held = slices.Contains(q.GetHeld(), w.Digest); !w.Held {
-			w.Text, w.Facts, w.Language = f.Text, putFacts(f.Facts), f.Language.Name
-			if !slices.ContainsFunc(reply.Languages, func(l *wire.Language) bool { return l.Name == w.Language }) {
-				reply.Languages = append(reply.Languages, putLanguage(f.Language))
-			}
-		}
-		reply.Files = append(reply.Files, w)
-	}
-	return reply, nil
 }

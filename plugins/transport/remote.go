@@ -64,6 +64,7 @@ func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File,
 		wanted[path] = true
 	}
 	question := &wire.FilesQuestion{Paths: q.Paths, Facts: q.Facts, Undo: each(q.Undo, putChange)}
+	question.FactsLayout = factsLayout
 	offered := map[uint64]*sdk.File{}
 	for _, digest := range h.held.Keys() {
 		if f, ok := h.held.Peek(digest); ok && wanted[f.Path] {
@@ -84,16 +85,24 @@ func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File,
 		files[i] = offered[w.Digest]
 		if !w.Held {
 			files[i] = &sdk.File{Path: w.Path, Text: w.Text, Language: languages[w.Language]}
-			if w.Facts != nil {
-				if files[i].Facts, err = getFacts(w.Facts, len(w.Text)); err != nil {
-					return nil, err
-				}
+			if files[i].Facts, err = factsOf(w); err != nil {
+				return nil, err
 			}
 		}
 		h.held.Add(w.Digest, files[i])
 	}
 	trim(h.held)
 	return files, nil
+}
+
+// factsOf returns nil for a file that came without facts.
+func factsOf(w *wire.File) (facts *sdk.Facts, err error) {
+	if w.PackedFacts != nil {
+		facts, err = unpackFacts(w.PackedFacts)
+	} else if w.Facts != nil {
+		facts, err = getFacts(w.Facts, len(w.Text))
+	}
+	return facts, err
 }
 
 func (h *remoteHost) Search(_ context.Context, queries ...sdk.Query) ([]sdk.Hits, error) {

@@ -20,7 +20,6 @@ import (
 
 // ServeComposition serves c until the host lets go of it.
 func ServeComposition(c sdk.Composition) {
-	debug.SetGCPercent(50) // most of the heap is files that are held between runs
 	serve(&compositionServer{composition: c, held: newHeld()})
 }
 
@@ -34,7 +33,7 @@ func serve(server wire.PluginServer) {
 		Logger:          hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			go leaveWithHost()
-			return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessage))...)
+			return grpc.NewServer(append(options, serverOptions()...)...)
 		},
 	})
 }

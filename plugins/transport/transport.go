@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 
 	"github.com/ensue-lsp/ensue/plugins/wire"
 )
@@ -27,6 +29,34 @@ const EnvScratch = "ENSUE_PLUGIN_SCRATCH"
 
 // MaxMessage is the size in bytes of the largest message in either direction.
 const MaxMessage = 64 << 20
+
+// window is how many bytes may be under way. With its default of 64 KB, gRPC would wake the other process several
+// times for each file, and again to measure the bandwidth.
+const window = 16 << 20
+
+// DialOptions are those with which a host connects to a plugin.
+func DialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(MaxMessage)),
+		grpc.WithStaticStreamWindowSize(window),
+		grpc.WithStaticConnWindowSize(window),
+	}
+}
+
+func serverOptions() []grpc.ServerOption {
+	return []grpc.ServerOption{
+		grpc.MaxRecvMsgSize(MaxMessage),
+		grpc.StaticStreamWindowSize(window),
+		grpc.StaticConnWindowSize(window),
+	}
+}
+
+// gRPC's own pool has no size between 32 KB and 1 MB, so it would clear a megabyte for each file of usual size.
+func init() {
+	if pool, err := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20); err == nil {
+		experimental.SetDefaultBufferPool(pool)
+	}
+}
 
 // Set returns the plugin set that the host dispenses a *[Client] from.
 func Set() plugin.PluginSet { return plugin.PluginSet{Name: &glue{}} }

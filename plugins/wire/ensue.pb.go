@@ -3672,7 +3672,10 @@ type FilesQuestion struct {
 	Facts bool                   `protobuf:"varint,2,opt,name=facts,proto3" json:"facts,omitempty"`
 	Undo  []*Change              `protobuf:"bytes,3,rep,name=undo,proto3" json:"undo,omitempty"`
 	// The digests of files that the plugin still holds: they are answered by digest alone.
-	Held          []uint64 `protobuf:"varint,4,rep,packed,name=held,proto3" json:"held,omitempty"`
+	Held []uint64 `protobuf:"varint,4,rep,packed,name=held,proto3" json:"held,omitempty"`
+	// The Go SDK names here the layout of its type of facts. A host that has the same answers with File.packed_facts.
+	// Other plugins leave it unset.
+	FactsLayout   uint64 `protobuf:"varint,5,opt,name=facts_layout,json=factsLayout,proto3" json:"facts_layout,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3733,6 +3736,13 @@ func (x *FilesQuestion) GetHeld() []uint64 {
 		return x.Held
 	}
 	return nil
+}
+
+func (x *FilesQuestion) GetFactsLayout() uint64 {
+	if x != nil {
+		return x.FactsLayout
+	}
+	return 0
 }
 
 type SearchQuestion struct {
@@ -4085,6 +4095,7 @@ type File struct {
 	Text          string                 `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
 	Facts         *Facts                 `protobuf:"bytes,5,opt,name=facts,proto3" json:"facts,omitempty"`
 	Language      string                 `protobuf:"bytes,6,opt,name=language,proto3" json:"language,omitempty"`
+	PackedFacts   []byte                 `protobuf:"bytes,7,opt,name=packed_facts,json=packedFacts,proto3" json:"packed_facts,omitempty"` // in the place of facts; see FilesQuestion.facts_layout
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -4159,6 +4170,13 @@ func (x *File) GetLanguage() string {
 		return x.Language
 	}
 	return ""
+}
+
+func (x *File) GetPackedFacts() []byte {
+	if x != nil {
+		return x.PackedFacts
+	}
+	return nil
 }
 
 type Hits struct {
@@ -4909,12 +4927,13 @@ const file_ensue_proto_rawDesc = "" +
 	"\vquick_fixes\x18\x06 \x01(\v2\x14.ensue.v1.DiagnosticH\x00R\n" +
 	"quickFixesB\n" +
 	"\n" +
-	"\bquestion\"u\n" +
+	"\bquestion\"\x98\x01\n" +
 	"\rFilesQuestion\x12\x14\n" +
 	"\x05paths\x18\x01 \x03(\tR\x05paths\x12\x14\n" +
 	"\x05facts\x18\x02 \x01(\bR\x05facts\x12$\n" +
 	"\x04undo\x18\x03 \x03(\v2\x10.ensue.v1.ChangeR\x04undo\x12\x12\n" +
-	"\x04held\x18\x04 \x03(\x04R\x04held\";\n" +
+	"\x04held\x18\x04 \x03(\x04R\x04held\x12!\n" +
+	"\ffacts_layout\x18\x05 \x01(\x04R\vfactsLayout\";\n" +
 	"\x0eSearchQuestion\x12)\n" +
 	"\aqueries\x18\x01 \x03(\v2\x0f.ensue.v1.QueryR\aqueries\"\x9d\x01\n" +
 	"\x05Query\x12\x14\n" +
@@ -4939,14 +4958,15 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06symbol\x18\x04 \x01(\v2\x10.ensue.v1.SymbolR\x06symbol\x126\n" +
 	"\vdiagnostics\x18\x05 \x03(\v2\x14.ensue.v1.DiagnosticR\vdiagnostics\x12#\n" +
 	"\x05fixes\x18\x06 \x03(\v2\r.ensue.v1.FixR\x05fixes\x120\n" +
-	"\tlanguages\x18\a \x03(\v2\x12.ensue.v1.LanguageR\tlanguages\"\x9d\x01\n" +
+	"\tlanguages\x18\a \x03(\v2\x12.ensue.v1.LanguageR\tlanguages\"\xc0\x01\n" +
 	"\x04File\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06digest\x18\x02 \x01(\x04R\x06digest\x12\x12\n" +
 	"\x04held\x18\x03 \x01(\bR\x04held\x12\x12\n" +
 	"\x04text\x18\x04 \x01(\tR\x04text\x12%\n" +
 	"\x05facts\x18\x05 \x01(\v2\x0f.ensue.v1.FactsR\x05facts\x12\x1a\n" +
-	"\blanguage\x18\x06 \x01(\tR\blanguage\"2\n" +
+	"\blanguage\x18\x06 \x01(\tR\blanguage\x12!\n" +
+	"\fpacked_facts\x18\a \x01(\fR\vpackedFacts\"2\n" +
 	"\x04Hits\x12\x14\n" +
 	"\x05paths\x18\x01 \x03(\tR\x05paths\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x05R\x05total\"\xc3\x01\n" +

@@ -1,0 +1,230 @@
+package transport
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"reflect"
+	"unsafe"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+)
+
+// This file packs facts for a composition that was built with the same [sdk.Facts] as the host.
+//
+// As messages, facts cost an allocation for each span, on both sides and for each composition that asks. Packed, they
+// are encoded once, and decoded with one allocation for each kind of list. The encoding goes field by field: all
+// starts of tokens, then all their ends, and so on. A number is written as its difference from the one before, which
+// mostly fits a byte. The layout is read from the type, so a new field needs no code here.
+
+// A column is one field of a type, with the fields of nested structs flattened.
+type column struct {
+	offset uintptr
+	kind   reflect.Kind
+	// For a slice: its type, and the columns of an element.
+	slice    reflect.Type
+	elements []column
+}
+
+// factsLayout is a hash of the names and kinds of factsColumns. Facts are packed only if both sides have the same.
+var factsColumns, factsLayout = func() ([]column, uint64) {
+	layout := fnv.New64a()
+	columns := columnsOf(reflect.TypeFor[sdk.Facts](), 0, layout)
+	return columns, layout.Sum64()
+}()
+
+func columnsOf(t reflect.Type, offset uintptr, layout io.Writer) []column {
+	_, _ = fmt.Fprintf(layout, "(%s", t.Kind())
+	defer func() { _, _ = io.WriteString(layout, ")") }()
+	switch t.Kind() {
+	case reflect.Int, reflect.Uint, reflect.Bool, reflect.String:
+		return []column{{offset: offset, kind: t.Kind()}}
+	case reflect.Slice:
+		return []column{{offset: offset, kind: reflect.Slice, slice: t, elements: columnsOf(t.Elem(), 0, layout)}}
+	case reflect.Struct:
+		var columns []column
+		for field := range t.Fields() {
+			_, _ = io.WriteString(layout, field.Name)
+			columns = append(columns, columnsOf(field.Type, offset+field.Offset, layout)...)
+		}
+		return columns
+	default:
+		panic("transport: facts cannot be packed with a field of type " + t.String())
+	}
+}
+
+// A rows has the layout of a slice of any type.
+type rows struct {
+	first            unsafe.Pointer
+	length, capacity int
+}
+
+// field returns the address of a column's field in row i, where rows are size bytes long.
+func (r rows) field(i int, size uintptr, c *column) unsafe.Pointer {
+	return unsafe.Add(r.first, uintptr(i)*size+c.offset)
+}
+
+type packer struct {
+	numbers []byte
+	strings []byte
+}
+
+// packFacts returns the length of all strings, those strings, and the numbers.
+func packFacts(f *sdk.Facts) []byte {
+	p := packer{numbers: make([]byte, 0, 12*len(f.Tokens))}
+	p.table([]rows{{first: unsafe.Pointer(f), length: 1}}, unsafe.Sizeof(*f), factsColumns)
+	packed := make([]byte, 0, binary.MaxVarintLen64+len(p.strings)+len(p.numbers))
+	packed = binary.AppendVarint(packed, int64(len(p.strings)))
+	packed = append(packed, p.strings...)
+	return append(packed, p.numbers...)
+}
+
+// table packs some lists of one type as if they were one list.
+func (p *packer) table(lists []rows, size uintptr, columns []column) {
+	for i := range columns {
+		c := &columns[i]
+		inner := p.column(lists, size, c)
+		if len(inner) > 0 {
+			p.table(inner, c.slice.Elem().Size(), c.elements)
+		}
+	}
+}
+
+// column packs one field of each row. Of a slice it packs the length, and it returns those that have elements.
+func (p *packer) column(lists []rows, size uintptr, c *column) []rows {
+	var inner []rows
+	previous := 0
+	for _, list := range lists {
+		for i := range list.length {
+			field := list.field(i, size, c)
+			number := 0
+			switch c.kind {
+			case reflect.Bool:
+				number = int(*(*byte)(field))
+			case reflect.String:
+				number = len(*(*string)(field))
+				p.strings = append(p.strings, *(*string)(field)...)
+			case reflect.Slice:
+				number = (*rows)(field).length
+				if number > 0 {
+					inner = append(inner, *(*rows)(field))
+				}
+			default:
+				number = *(*int)(field) - previous
+				previous = *(*int)(field)
+			}
+			p.numbers = binary.AppendVarint(p.numbers, int64(number))
+		}
+	}
+	return inner
+}
+
+type unpacker struct {
+	numbers []byte
+	at      int
+	strings string
+	bad     bool
+}
+
+// unpackFacts is the inverse of [packFacts].
+func unpackFacts(packed []byte) (*sdk.Facts, error) {
+	u := unpacker{numbers: packed}
+	size := u.length(len(packed))
+	f := &sdk.Facts{}
+	if u.at+size <= len(packed) {
+		u.strings = string(packed[u.at : u.at+size])
+		u.at += size
+		u.table(rows{first: unsafe.Pointer(f), length: 1}, unsafe.Sizeof(*f), factsColumns)
+		if !u.bad && u.at == len(packed) {
+			return f, nil
+		}
+	}
+	return nil, errors.New("the packed facts are damaged")
+}
+
+func (u *unpacker) number() int {
+	n, width := binary.Varint(u.numbers[u.at:])
+	if width <= 0 {
+		u.bad = true
+		return 0
+	}
+	u.at += width
+	return int(n)
+}
+
+// length reads a number from 0 to limit.
+func (u *unpacker) length(limit int) int {
+	n := u.number()
+	if n < 0 || n > limit {
+		u.bad = true
+		return 0
+	}
+	return n
+}
+
+func (u *unpacker) table(list rows, size uintptr, columns []column) {
+	for k := range columns {
+		switch c := &columns[k]; c.kind {
+		case reflect.Bool:
+			for i := range list.length {
+				*(*bool)(list.field(i, size, c)) = u.number() != 0
+			}
+		case reflect.String:
+			for i := range list.length {
+				if n := u.length(len(u.strings)); n > 0 {
+					*(*string)(list.field(i, size, c)) = u.strings[:n]
+					u.strings = u.strings[n:]
+				}
+			}
+		case reflect.Slice:
+			u.slices(list, size, c)
+		default:
+			u.integers(list, size, c)
+		}
+	}
+}
+
+// integers is most of the work, so it reads the numbers of one byte itself.
+func (u *unpacker) integers(list rows, size uintptr, c *column) {
+	numbers, at, value := u.numbers, u.at, 0
+	for i := range list.length {
+		if at < len(numbers) && numbers[at] < 0x80 {
+			zigzag := int(numbers[at])
+			value += zigzag>>1 ^ -(zigzag & 1)
+			at++
+		} else {
+			u.at = at
+			value += u.number()
+			at = u.at
+		}
+		*(*int)(list.field(i, size, c)) = value
+	}
+	u.at = at
+}
+
+// slices gives the slices of one column their parts of a single array. None has room to grow into the next.
+func (u *unpacker) slices(list rows, size uintptr, c *column) {
+	total := 0
+	for i := range list.length {
+		// Each element takes a byte or more, which bounds what damaged input can have allocated.
+		n := u.length(len(u.numbers) - total)
+		(*rows)(list.field(i, size, c)).length = n
+		total += n
+	}
+	if total == 0 {
+		return
+	}
+	all := rows{first: reflect.MakeSlice(c.slice, total, total).UnsafePointer(), length: total}
+	elementSize := c.slice.Elem().Size()
+	taken := 0
+	for i := range list.length {
+		if slice := (*rows)(list.field(i, size, c)); slice.length > 0 {
+			slice.first = unsafe.Add(all.first, uintptr(taken)*elementSize)
+			slice.capacity = slice.length
+			taken += slice.length
+		}
+	}
+	u.table(all, elementSize, c.elements)
+}
