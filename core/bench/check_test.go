@@ -57,6 +57,12 @@ func uncommitted(b *testing.B, repo git.Repo, commit string) string {
 	must(b, err)
 	must(b, repo.Extract(b.Context(), entries, root))
 	testbed.Git(b, root, "reset", "--mixed", commit+"^")
+	// Extract leaves out the largest files, which the clone may lack. The commit has not deleted those.
+	for _, entry := range entries {
+		if _, err := os.Lstat(filepath.Join(root, entry.Path)); err != nil {
+			testbed.Git(b, root, "update-index", "--skip-worktree", "--", entry.Path)
+		}
+	}
 	return root
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/git"
+	"github.com/ensue-lsp/ensue/core/host"
 	"github.com/ensue-lsp/ensue/core/lsp"
 	"github.com/ensue-lsp/ensue/core/workspace"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -40,6 +41,9 @@ type Change struct {
 	// Overlay has the text after the change of each file that the work tree has otherwise. That of a file which does
 	// not exist then is empty.
 	Overlay map[string]string
+
+	// lacking are the files of which a partial clone lacks a version that is needed, and commits those that have them.
+	lacking, commits []string
 }
 
 // Read returns a change of the repository that holds a folder. exclude are the user's patterns.
@@ -64,6 +68,10 @@ func Read(ctx context.Context, dir string, target Target, exclude []string) (*Ch
 	for _, f := range c.Files {
 		if f.Deleted {
 			c.Overlay[f.Path] = ""
+		}
+		if f.Lacking {
+			c.lacking = append(c.lacking, f.Path)
+			c.requireCommit(c.Past)
 		}
 	}
 	c.leaveOutMovedSecrets(exclude)
@@ -133,11 +141,18 @@ func (c *Change) readOverlay(ctx context.Context, repo git.Repo, commit string) 
 	if err != nil {
 		return err
 	}
+	var missing map[string]bool
+	if commit != "" && len(entries) > 0 {
+		missing = repo.Missing(ctx, commit)
+	}
 	var paths, blobs []string
 	for _, entry := range entries {
 		file := filepath.Join(c.Root, entry.Path)
 		c.Overlay[file] = ""
-		if entry.Blob != "" {
+		if missing[entry.Blob] {
+			c.lacking = append(c.lacking, file)
+			c.requireCommit(commit)
+		} else if entry.Blob != "" {
 			paths = append(paths, file)
 			blobs = append(blobs, entry.Blob)
 		}
@@ -153,6 +168,34 @@ func (c *Change) readOverlay(ctx context.Context, repo git.Repo, commit string) 
 		}
 		return nil
 	})
+}
+
+func (c *Change) requireCommit(id string) {
+	const shortID = 12
+	if id = id[:min(len(id), shortID)]; id != "" && !slices.Contains(c.commits, id) {
+		c.commits = append(c.commits, id)
+	}
+}
+
+// requireSources fails if a partial clone lacks a source file, without which the findings could be wrong. Other files
+// are passed over: mostly they were left out of the clone for their size.
+func (c *Change) requireSources(parser *host.Parser, exclude []string) error {
+	if len(c.lacking) == 0 {
+		return nil
+	}
+	rules := workspace.NewRules(c.Root, exclude...)
+	for _, file := range c.lacking {
+		if parser.Language(file).Name == "" || rules.Exclusion(file) != "" {
+			continue
+		}
+		if info, err := os.Lstat(file); err == nil && info.Size() > workspace.MaxFileSize {
+			continue
+		}
+		fetch := "git diff --shortstat " + strings.Join(c.commits, " && git diff --shortstat ")
+		return fmt.Errorf("this partial clone lacks a version of %s, and ensue fetches nothing: run %s, and check again",
+			c.name(file), fetch)
+	}
+	return nil
 }
 
 // leaveOutMovedSecrets drops the files that were moved from a private path. Their earlier lines must go nowhere.

@@ -48,7 +48,7 @@ type Finding struct {
 // A Report is the outcome of a check.
 type Report struct {
 	change *Change
-	// Hunks counts the edits that were checked.
+	// Hunks counts the edits and the moves of files that were checked.
 	Hunks int
 	// Findings are grouped by their causes, and the deductions come first.
 	Findings []Finding
@@ -71,7 +71,7 @@ func Run(ctx context.Context, change *Change, options Options) (*Report, error) 
 		return nil, err
 	}
 	defer stop()
-	snapshot, files, err := prepare(ctx, s, change)
+	snapshot, files, err := prepare(ctx, s, change, options.Session.Settings.Exclude)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func Run(ctx context.Context, change *Change, options Options) (*Report, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%w, which is more than ensue checks at once: check it in parts", err)
 	}
-	report.Hunks = len(review.Edits)
+	report.Hunks = len(review.Edits) + len(review.Moves)
 	report.Failed = review.Failed
 	report.Notes = notesOf(review.Candidates)
 	for _, c := range Describe(ctx, snapshot, s.Parser(), review) {
@@ -93,7 +93,7 @@ func Run(ctx context.Context, change *Change, options Options) (*Report, error) 
 
 // prepare returns the project as it is after a change, and those of the change's files that are part of it.
 func prepare(
-	ctx context.Context, s *session.Session, change *Change,
+	ctx context.Context, s *session.Session, change *Change, exclude []string,
 ) (*workspace.Snapshot, []suggest.ChangedFile, error) {
 	snapshot, err := s.AwaitIndex(ctx)
 	if err != nil {
@@ -108,18 +108,23 @@ func prepare(
 	}
 	snapshot = snapshot.Without(excluded)
 
+	if err := change.requireSources(s.Parser(), exclude); err != nil {
+		return nil, nil, err
+	}
+
 	var files []suggest.ChangedFile
 	for _, revised := range change.Files {
 		f := snapshot.File(revised.Path)
-		if f == nil {
+		if f == nil || revised.Lacking {
 			continue
 		}
-		if at := conflictStart.FindStringIndex(f.Text); at != nil && !conflictStart.MatchString(revised.Before) {
+		changed := session.ChangedFile(revised, f.Text)
+		if at := conflictStart.FindStringIndex(f.Text); at != nil && !conflictStart.MatchString(changed.Before) {
 			line := text.LineNumber(f.Text, at[0])
 			return nil, nil, fmt.Errorf("%s:%d has conflict markers: resolve the conflict, and check again",
 				change.name(f.Path), line)
 		}
-		files = append(files, suggest.ChangedFile{Path: revised.Path, Before: revised.Before})
+		files = append(files, changed)
 	}
 	return snapshot, files, nil
 }

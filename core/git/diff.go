@@ -36,10 +36,10 @@ func (r Repo) Uncommitted(ctx context.Context, staged bool) ([]FileDiff, error) 
 		return nil, err
 	}
 	if staged {
-		return readDiff(r.command(ctx, diffArgs("diff-index", "--cached", base)...))
+		return r.readDiff(ctx, nil, comparison{command: []string{"diff-index", "--cached"}, commits: []string{base}})
 	}
 	filters := r.filters(ctx)
-	files, err := readDiff(r.unfiltered(ctx, filters, diffArgs("diff-index", base)...))
+	files, err := r.readDiff(ctx, filters, comparison{command: []string{"diff-index"}, commits: []string{base}})
 	if err != nil || len(filters) == 0 {
 		return files, err
 	}
@@ -135,19 +135,35 @@ func (r Repo) Ends(ctx context.Context, revision string) (from, to string, err e
 
 // Diff returns the change from one commit to another, as a reviewer reads it.
 func (r Repo) Diff(ctx context.Context, from, to string) ([]FileDiff, error) {
-	return readDiff(r.command(ctx, diffArgs("diff-tree", from, to)...))
+	return r.readDiff(ctx, nil, comparison{command: []string{"diff-tree"}, commits: []string{from, to}})
 }
 
-func diffArgs(subcommand string, args ...string) []string {
-	return slices.Concat([]string{subcommand}, diffFlags, findRenames, args, []string{"--"})
+// A comparison is one of git's diff commands, with the commits that it is given.
+type comparison struct{ command, commits []string }
+
+func (c comparison) args(flags ...string) []string {
+	return slices.Concat(c.command, flags, c.commits, []string{"--"})
 }
 
-func readDiff(cmd *exec.Cmd) ([]FileDiff, error) {
-	out, err := output(cmd)
-	if err != nil {
-		return nil, err
+// readDiff runs a comparison without some filters. A file whose content the clone lacks gets only a note.
+func (r Repo) readDiff(ctx context.Context, filters []string, c comparison) ([]FileDiff, error) {
+	args := c.args(slices.Concat(diffFlags, findRenames)...)
+	out, err := output(r.unfiltered(ctx, filters, args...))
+	if err == nil {
+		return parseDiff(out, true)
 	}
-	return parseDiff(out, true)
+	lacking := r.lackingFiles(ctx, filters, c)
+	if len(lacking) == 0 {
+		return nil, r.explainPartial(ctx, err)
+	}
+	for _, f := range lacking {
+		args = append(args, ":(top,literal,exclude)"+f.Path)
+	}
+	if out, err = output(r.unfiltered(ctx, filters, args...)); err != nil {
+		return nil, r.explainPartial(ctx, err)
+	}
+	files, err := parseDiff(out, true)
+	return append(files, lacking...), err
 }
 
 // Edits returns the change from one commit to another, as an editor would make it: only the regular files of

@@ -32,6 +32,8 @@ type Change struct {
 	Edits []sdk.Edit
 	// Distinct counts the edits before the repetitions.
 	Distinct int
+	// Moves are the files that have another path. Their IDs follow those of the edits.
+	Moves []sdk.FileMove
 	// declared has an entry for each edit that changes a declaration, by its ID: the names that it concerns.
 	declared map[int][]string
 }
@@ -59,10 +61,30 @@ func (p *Pipeline) ReadChange(
 		}
 		diffs = append(diffs, diffOf(snapshot.Name(f.Path), f.Text, edits))
 	}
+	for i, move := range MovesOf(snapshot, files) {
+		move.ID = len(c.Edits) + i + 1
+		c.Moves = append(c.Moves, move)
+	}
 	p.labelChange(ctx, snapshot, c, diffs)
 	p.findDeclarations(ctx, snapshot, c)
 	p.order(c)
 	return c, ctx.Err()
+}
+
+// MovesOf returns the moves among some files, without IDs. What names a path that has a file again is right. Empty
+// files are all alike, so their pairing says nothing.
+func MovesOf(snapshot *workspace.Snapshot, files []suggest.ChangedFile) []sdk.FileMove {
+	hasText := func(path string) bool {
+		f := snapshot.File(path)
+		return f != nil && !text.IsBlank(f.Text)
+	}
+	var moves []sdk.FileMove
+	for _, f := range files {
+		if f.MovedFrom != "" && hasText(f.Path) && !hasText(f.MovedFrom) {
+			moves = append(moves, sdk.FileMove{From: f.MovedFrom, To: f.Path})
+		}
+	}
+	return moves
 }
 
 // diffOf returns the edits of one file as the labeller reads them.

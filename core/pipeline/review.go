@@ -50,7 +50,16 @@ func (p *Pipeline) Review(
 		reviews[i].Candidates = index.withoutUnknownPlaces(reviews[i].Candidates, &own)
 	})
 
-	all := suggest.Review{Edits: c.Edits}
+	if len(c.Moves) > 0 {
+		// Moves get one run of their own, which is told of every edit, since any of them may have mended an import.
+		own := *in
+		own.Complete = true
+		own.Moves = c.Moves
+		own.Accepted = c.Edits
+		reviews = append(reviews, p.reviewBatch(ctx, &own, budget, least))
+	}
+
+	all := suggest.Review{Edits: c.Edits, Moves: c.Moves}
 	for _, review := range reviews {
 		all.Candidates = append(all.Candidates, review.Candidates...)
 		all.Failed = append(all.Failed, review.Failed...)
@@ -65,8 +74,13 @@ func (p *Pipeline) Review(
 
 func (p *Pipeline) reviewBatch(ctx context.Context, in *suggest.Input, budget Budget, least float64) suggest.Review {
 	r := p.newRun(in, budget)
-	r.models = p.Models(in)
-	scored := r.score(ctx, r.propose(ctx))
+	var scored []suggest.Scored
+	if len(in.Edits) == 0 {
+		scored = r.followMoves(ctx)
+	} else {
+		r.models = p.Models(in)
+		scored = r.score(ctx, r.propose(ctx))
+	}
 	var review suggest.Review
 	review.Candidates = r.selectWanted(ctx, scored, func(c suggest.Scored) bool { return c.Confidence >= least })
 	for _, stage := range r.trace.Stages {

@@ -161,6 +161,7 @@ func (s *Session) lookAt(root string) error {
 	// Git is asked after the texts are taken. If it changes the files in between, it then names none of them.
 	s.mu.Lock()
 	snapshot := s.workspace.Snapshot()
+	isFirst := !s.carry.roots[root]
 	accounted, untyped := maps.Clone(s.carry.accounted), maps.Clone(s.carry.untyped)
 	s.mu.Unlock()
 	files, err := s.readUncommitted(root)
@@ -168,31 +169,69 @@ func (s *Session) lookAt(root string) error {
 		return err
 	}
 
-	var fresh []suggest.ChangedFile
+	var all, fresh []suggest.ChangedFile
 	next := map[string]string{}
 	for _, revised := range files {
 		f := snapshot.File(revised.Path)
-		if f == nil || !snapshot.Together(root+"/file", f.Path) {
+		if f == nil || revised.Lacking || !snapshot.Together(root+"/file", f.Path) {
 			continue
 		}
 		last, isKnown := accounted[f.Path]
 		until, isTyped := untyped[f.Path]
-		if !isKnown {
-			last = revised.Before
-		}
 		if !isTyped {
 			until = f.Text
 		}
+		changed := ChangedFile(revised, until)
+		all = append(all, changed)
+		if !isKnown {
+			last = changed.Before
+		}
 		next[f.Path] = until
-		if before := withoutNewHunks(revised.Before, last, until, f.Text); before != f.Text {
+		if before := withoutNewHunks(changed.Before, last, until, f.Text); before != f.Text {
 			fresh = append(fresh, suggest.ChangedFile{Path: f.Path, Before: before})
 		}
 	}
 	s.account(root, accounted, next)
+	if isFirst { // later moves are seen as they happen
+		s.carryMoves(pipeline.MovesOf(snapshot, all))
+	}
 	if len(fresh) == 0 {
 		return nil
 	}
 	return s.carryOver(snapshot, fresh)
+}
+
+// ChangedFile returns what git says of a file as the pipeline reads it. present is the text that git has compared.
+func ChangedFile(revised git.Revised, present string) suggest.ChangedFile {
+	changed := suggest.ChangedFile{Path: revised.Path, Before: revised.Before}
+	if revised.HasMoved() {
+		changed.MovedFrom = revised.OldPath
+	}
+	if revised.OnlyMoved {
+		changed.Before = present
+	}
+	return changed
+}
+
+// carryMoves puts the files that had moved before the start into the history.
+func (s *Session) carryMoves(moves []sdk.FileMove) {
+	if len(moves) == 0 {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, move := range moves {
+		s.history.Moved(move.From, move.To)
+	}
+	s.runForCarried()
+}
+
+// runForCarried has the pipeline run on what was just carried over. It needs s.mu.
+func (s *Session) runForCarried() {
+	s.carry.asked = false
+	s.expiryTimer.Reset(cmp.Or(s.settings.Expire, defaultExpire))
+	s.changed = s.changed || s.settings.Manual // like typing, it then waits for a request
+	s.runSoon()
 }
 
 // readUncommitted returns the files that differ from HEAD, unless git is in the middle of something.
@@ -297,10 +336,7 @@ func (s *Session) carryOver(snapshot *workspace.Snapshot, files []suggest.Change
 		s.syncFile(path)
 	}
 	if len(adopted) > 0 {
-		s.carry.asked = false
-		s.expiryTimer.Reset(cmp.Or(s.settings.Expire, defaultExpire))
-		s.changed = s.changed || s.settings.Manual // like typing, it then waits for a request
-		s.runSoon()
+		s.runForCarried()
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ensue-lsp/ensue/core/git"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -97,7 +98,8 @@ func (t *moveTracker) pairEqual() []Move {
 		if len(byText[content]) == 0 {
 			continue
 		}
-		to := slices.MaxFunc(byText[content], func(a, b string) int { return sharedEnd(from, a) - sharedEnd(from, b) })
+		byLikeness := func(a, b string) int { return git.SharedEnd(from, a) - git.SharedEnd(from, b) }
+		to := slices.MaxFunc(byText[content], byLikeness)
 		byText[content] = slices.DeleteFunc(byText[content], func(other string) bool { return other == to })
 		moves = append(moves, t.pair(from, to))
 	}
@@ -128,15 +130,6 @@ func (t *moveTracker) pair(from, to string) Move {
 	delete(t.gone, from)
 	delete(t.come, to)
 	return Move{from, to}
-}
-
-// sharedEnd returns the number of bytes with which two paths end alike.
-func sharedEnd(a, b string) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return n
 }
 
 // sharedLines returns the share of the longer text's lines that the other has too. Lines without a word do not count.
