@@ -13,15 +13,24 @@ type argumentList struct {
 	positional []text.Item
 	named      []text.Item // those that the call has
 	added      []text.Item // new ones with a keyword
+	follows    []int       // for each of added, how many of named are for earlier parameters
 	gap        bool        // a parameter has been skipped or named, so each further argument needs its keyword
 	incomplete bool        // an argument is missing, or cannot be written
 	belief     belief
 }
 
-// items returns the list in order. Arguments with keywords keep theirs, and new ones follow them.
+// items returns the list in order. Arguments with keywords keep theirs. If that is the order of the parameters, a new
+// one takes its place among them, and otherwise it follows them.
 func (l *argumentList) items() []text.Item {
-	named := slices.SortedStableFunc(slices.Values(l.named), func(a, b text.Item) int { return a.Was - b.Was })
-	return slices.Concat(l.positional, named, l.added)
+	asWritten := func(a, b text.Item) int { return a.Was - b.Was }
+	named := slices.SortedStableFunc(slices.Values(l.named), asWritten)
+	if !slices.IsSortedFunc(l.named, asWritten) {
+		return slices.Concat(l.positional, named, l.added)
+	}
+	for i, item := range l.added {
+		named = slices.Insert(named, l.follows[i]+i, item)
+	}
+	return slices.Concat(l.positional, named)
 }
 
 // argumentsFor lays out the arguments of a call, whose targets are given, and finds those that it lacks.
@@ -77,6 +86,7 @@ func (l *argumentList) add(s *signature, p sdk.Param, v value) {
 		l.incomplete = true
 	case keyword:
 		l.added = append(l.added, text.Item{Text: s.Now.Language.NamedArgument(p.Name, v.text), Was: -1})
+		l.follows = append(l.follows, len(l.named))
 		l.gap = true
 	default:
 		l.positional = append(l.positional, text.Item{Text: v.text, Was: -1})

@@ -1,6 +1,7 @@
 package defuse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -150,7 +151,7 @@ func (q *inquiry) mendCall(s *signature, c caller, state callState, precedents [
 	}
 	list := q.argumentsFor(s, c, state.targets, precedents)
 	change, relisted := c.relist(list)
-	if why := hazard(c, list.items()); why != "" {
+	if why := cmp.Or(hazard(c, list.items()), s.strandedOption(c, state.targets)); why != "" {
 		q.point(s.but(why), c.file, c.ArgList, c.place(needsUser))
 		if relisted && !list.incomplete {
 			q.veto(s.motive, c.file, change)

@@ -60,6 +60,11 @@ func (s *signature) beliefForRelated() belief {
 		switch {
 		case gained && (required(p) || typed), s.retyped(i) && typed:
 			return deduced
+		case s.retyped(i) && acceptsAnything(s.was[s.from[i]].Type.In(s.Before.Text)):
+			// The others stay right as they are, and people type a project one function at a time.
+			if b == optional {
+				b = weakGuess
+			}
 		case gained || s.retyped(i):
 			b = fromCall
 		}
@@ -68,6 +73,11 @@ func (s *signature) beliefForRelated() belief {
 		return deduced
 	}
 	return b
+}
+
+// acceptsAnything reports whether a written type of a script says nothing of its values.
+func acceptsAnything(written string) bool {
+	return slices.Contains([]string{"Any", "typing.Any", "t.Any", "any"}, written)
 }
 
 func (q *inquiry) mendParams(s *signature, f *sdk.File, d *sdk.Decl, certainty sdk.Certainty) {
