@@ -128,7 +128,8 @@ func (r *roster) stepsInSignature(f *sdk.File, constructor *sdk.Decl) []step {
 		}
 		s.changes = []text.Change{withParameter(f, constructor, model, param, m.isOptional)}
 		// After a parameter with a default it needs one too, which only the user knows.
-		if model.Kind == sdk.Optional && !m.isOptional {
+		// Python's keyword-only parameters may lack one, but would then break every call.
+		if (model.Kind == sdk.Optional || !model.Default.Empty()) && !m.isOptional {
 			s.changes = []text.Change{{Span: model.Span}}
 			s.pointsOnly = true
 		}

@@ -135,6 +135,7 @@ func (r *roster) stepsInDocs(doc text.Span) []step {
 		s.share = r.shareOf(old, m)
 		if !slices.Contains(listed, m) && !strings.HasPrefix(m.name(), "_") && len(old) > 0 && s.share >= 0.5 {
 			s.changes = []text.Change{r.document(m, entries)}
+			s.lacksDescription = r.descriptionOf(m) == ""
 			steps = append(steps, s)
 		}
 	}

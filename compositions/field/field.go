@@ -84,6 +84,8 @@ type step struct {
 	share  float64
 	// awaitsParameter says that the entry works only with a parameter that is offered too.
 	awaitsParameter bool
+	// lacksDescription says that the entry is documentation whose words the user has to write.
+	lacksDescription bool
 	// pointsOnly says that no entry suits the member. The one change then only marks the place.
 	pointsOnly bool
 }

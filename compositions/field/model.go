@@ -50,7 +50,7 @@ func (l *list) canCopy(e entry, m *member) bool {
 		return span.Contains(d.NameSpan) && l.f.Facts.Scopes[d.Scope].Contains(span) &&
 			!slices.ContainsFunc(mentions, func(o mention) bool { return o.Start == d.NameSpan.Start })
 	})
-	return !declaresOther && !l.hasOwnConstant(e) &&
+	return !declaresOther && !l.hasOwnConstant(e) && !l.hasOwnLabel(e) &&
 		!slices.ContainsFunc(mentions, func(o mention) bool { return !l.exists(o, m, span) })
 }
 
@@ -59,6 +59,19 @@ func (l *list) hasOwnConstant(e entry) bool {
 	parts := text.LowerParts(e.member.name())
 	return slices.ContainsFunc(strings.Fields(e.shape), func(word string) bool {
 		return len(e.member.key) > 2 && word != l.owner && text.Respell(word, parts, []string{"_"}) != word
+	})
+}
+
+// hasOwnLabel reports whether a string of an entry names its member in other words, as "Last open: " does for
+// lastOpenTime. A copy would give the new member's value under the old one's label.
+func (l *list) hasOwnLabel(e entry) bool {
+	own := text.LowerParts(e.member.name())
+	mentions := l.mentionsOf(e.span())
+	return slices.ContainsFunc(text.Lex(l.f.Text, e.span()), func(t text.Token) bool {
+		isMention := slices.ContainsFunc(mentions, func(o mention) bool { return o.Start == t.Start })
+		isOwnWord := func(part string) bool { return len(part) > 2 && slices.Contains(own, part) }
+		token, _ := l.f.Facts.TokenAt(t.Start)
+		return token.Kind == sdk.String && !isMention && slices.ContainsFunc(text.LowerParts(t.Text), isOwnWord)
 	})
 }
 

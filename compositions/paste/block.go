@@ -270,14 +270,16 @@ func (b *block) cut() (sdk.Edit, bool) {
 }
 
 // suggestion returns a guess within the block. The changes of one line are accepted together.
-func (b *block) suggestion(change text.Change, confidence float64, reason string) sdk.Suggestion {
+func (b *block) suggestion(change text.Change, confidence float64, reason string, clues sdk.Clues) sdk.Suggestion {
 	s := sdk.Suggestion{Guess: true, Confidence: confidence, Reason: reason, Cause: b.Cause}
 	s.Path = b.Path
 	s.Change.Change = change
 	s.Group = fmt.Sprint(b.Path, text.LineStart(b.file.Text, change.Start), confidence >= expectedFrom)
-	s.Clues = map[string]float64{sdk.NewNames: 1}
-	if confidence >= expectedFrom {
-		s.Clues[sdk.Expected] = 1
-	}
+	clues[sdk.NewNames] = 1
+	clues["block.swaps"] = min(1, float64(len(b.swaps))/maxSwaps)
+	clues.Flag("block.own-lines", b.ownLines > 0)
+	clues.Flag("block.passed-over", change.Start < b.firstChange)
+	clues.Flag(sdk.Expected, confidence >= expectedFrom)
+	s.Clues = clues
 	return s
 }

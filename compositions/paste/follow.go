@@ -57,7 +57,7 @@ func (b *block) follow(rules []rule) []sdk.Suggestion {
 		if verdicts[i] == unsure {
 			confidence = doubtful
 		}
-		suggestion := b.suggestion(b.withArticle(s), confidence, s.rule.example.reason)
+		suggestion := b.suggestion(b.withArticle(s), confidence, s.rule.example.reason, s.clues(verdicts[i]))
 		if b.isDeduced(s) {
 			suggestion.Guess = false
 			suggestion.Confidence = deduced
@@ -67,6 +67,25 @@ func (b *block) follow(rules []rule) []sdk.Suggestion {
 		found = append(found, suggestion)
 	}
 	return found
+}
+
+// clues describes a site and its rule for the ranker.
+func (s site) clues(v verdict) sdk.Clues {
+	clues := sdk.Clues{}
+	clues.Flag("name.proven", v == proven)
+	clues.Flag("name.unsure", v == unsure)
+	clues.Flag("site.prose", s.role == prose)
+	clues.Flag("site.number", s.role == number)
+	clues.Flag("site.declaration", s.role == declaration)
+	clues.Flag("site.member", s.role == member || s.role == key)
+	clues.Flag("site.whole", s.whole)
+	clues.Flag("site.exact", s.exact)
+	clues.Flag("rule.paired", s.rule.paired)
+	clues.Flag("rule.unproven", s.rule.unproven)
+	clues.Flag("rule.inflected", s.rule.isInflected)
+	clues.Flag("rule.from-prose", s.rule.example.role == prose)
+	clues.Flag("rule.from-declaration", s.rule.example.role == declaration)
+	return clues
 }
 
 func (r rule) key() string { return strings.Join(r.from, " ") }

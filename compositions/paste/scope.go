@@ -59,7 +59,7 @@ func (b *block) bringIntoScope(others []sdk.Suggestion) []sdk.Suggestion {
 				change = longhand.With(s.was.Name, d.Name)
 			}
 			if !slices.ContainsFunc(others, func(other sdk.Suggestion) bool { return other.Overlaps(use.Span) }) {
-				found = append(found, b.suggestion(change, inScope, reason))
+				found = append(found, b.suggestion(change, inScope, reason, sdk.Clues{"name.out-of-scope": 1}))
 			}
 		}
 	}

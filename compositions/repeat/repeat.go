@@ -79,20 +79,15 @@ func (p *project) repeat(ctx context.Context, e sdk.Edit) ([]sdk.Suggestion, err
 		} else if !ok {
 			continue
 		}
-		s := sdk.Suggestion{
+		suggestions = append(suggestions, sdk.Suggestion{
 			Change:     change,
 			Guess:      true,
 			Confidence: confidence,
 			Reason:     "a copy of the lines that you changed at " + source.now.Where(e.Span.Start),
 			Group:      c.now.Where(change.Start),
 			Cause:      e.ID,
-			Clues:      map[string]float64{sdk.NeedsWholeEdit: 1},
-		}
-		// The author of a finished change may have left a copy on purpose, so there the ranker decides.
-		if !p.Complete {
-			s.Clues[sdk.Expected] = 1
-		}
-		suggestions = append(suggestions, s)
+			Clues:      p.cluesFor(e, source, c, copies),
+		})
 	}
 	return suggestions, nil
 }

@@ -51,13 +51,36 @@ func (s *site) confidence(sites []site, followed int) (float64, map[string]float
 	case rivals > maxRivals && followed == 0, s.isInTest():
 		confidence = min(confidence, possible)
 	}
-	clues := map[string]float64{
-		"kinship": float64(s.kinship), "likeness": s.likeness(), "above": s.above, "below": s.below,
-	}
-	if confidence >= expected {
-		clues[sdk.Expected] = 1
-	}
+	clues := s.clues(rivals, followed)
+	clues.Flag(sdk.Expected, confidence >= expected)
 	return confidence, clues
+}
+
+var kinshipNames = map[kinship]string{
+	variant: "variant", overload: "overload", opposite: "opposite", namesake: "namesake", syncAndAsync: "async",
+}
+
+// clues describes a site for the ranker. It counts among its own rivals.
+func (s *site) clues(rivals, followed int) sdk.Clues {
+	clues := sdk.Clues{
+		"kinship." + kinshipNames[s.kinship]: 1,
+
+		"twin.likeness": s.likeness(),
+		"twin.alone":    1 / float64(max(rivals, 1)),
+		"twin.followed": float64(followed) / float64(followed+1),
+		"site.above":    s.above,
+		"site.below":    s.below,
+	}
+	clues.Flag("twin.same-file", s.Path == s.twin.file.Path)
+	clues.Flag("twin.close-sibling", s.kinship == namesake && s.isCloseSibling())
+	clues.Flag("twin.edited", s.twinWasEdited)
+	clues.Flag("twin.test", s.isInTest())
+	clues.Flag("site.exact", s.exact)
+	clues.Flag("site.obstacle", s.obstacle != "")
+	clues.Flag("edit.inserts", s.replaced.Empty())
+	clues.Flag("edit.precondition", s.replaced.Empty() && s.isPrecondition())
+	clues.Flag("edit.prose", s.inProse)
+	return clues
 }
 
 // isInTest reports whether the edit is in a test. Tests look alike, and each is about something else.

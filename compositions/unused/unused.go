@@ -57,26 +57,55 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		change, ok := found.deletion()
 		isNew := !slices.ContainsFunc(suggestions, func(s sdk.Suggestion) bool { return s.Change == change })
 		if ok && isNew && !isEdited(pass, found) {
-			suggestions = append(suggestions, l.suggestion(change, found.isInternal() && !pass.Complete))
+			suggestions = append(suggestions, l.suggestion(pass, found, change))
 		}
 	}
 	return suggestions, nil
 }
 
-func (l loss) suggestion(change sdk.Change, isExpected bool) sdk.Suggestion {
+func (l loss) suggestion(pass *sdk.Pass, d declaration, change sdk.Change) sdk.Suggestion {
 	s := sdk.Suggestion{
 		Change:     change,
 		Guess:      true,
 		Confidence: publicConfidence,
 		Reason:     fmt.Sprintf("the last use of %s went in %s", l.name, l.Now.Where(l.edit.Span.Start)),
 		Cause:      l.edit.ID,
-		Clues:      map[string]float64{sdk.NeedsWholeEdit: 1, sdk.Evident: 1},
+		Clues:      l.clues(pass, d),
 	}
-	if isExpected {
+	// Whoever has been working on a declaration means to call it again, or is about to rename it.
+	if d.isInternal() && !pass.Complete && !wasWorkedOn(pass, d) {
 		s.Confidence = internalConfidence
 		s.Clues[sdk.Expected] = 1
 	}
 	return s
+}
+
+// clues describes for the ranker a declaration, and the edit that took its last use.
+func (l loss) clues(pass *sdk.Pass, d declaration) sdk.Clues {
+	const manyLines = 40
+	clues := sdk.Clues{
+		sdk.NeedsWholeEdit:  1,
+		sdk.Evident:         1,
+		"declaration.lines": min(1, float64(strings.Count(d.Span.In(d.file.Text), "\n"))/manyLines),
+	}
+	clues.Flag("declaration.local", d.isLocal())
+	clues.Flag("declaration.internal", d.isInternal())
+	clues.Flag("declaration.callable", d.IsCallable())
+	clues.Flag("declaration.type", d.Kind == sdk.Type)
+	clues.Flag("declaration.member", d.IsMember())
+	clues.Flag("declaration.documented", !d.Doc.Empty())
+	clues.Flag("declaration.worked-on", wasWorkedOn(pass, d))
+	clues.Flag("use.same-file", d.file.Path == l.Now.Path)
+	clues.Flag("use.deleted", text.IsBlank(l.edit.After))
+	clues.Flag("use.replaced", slices.ContainsFunc(l.edit.Swaps(), func(s sdk.Swap) bool { return s.Old == l.name }))
+	return clues
+}
+
+// wasWorkedOn reports whether the user has written something within a declaration.
+func wasWorkedOn(pass *sdk.Pass, d declaration) bool {
+	return slices.ContainsFunc(pass.Edits, func(e sdk.Edit) bool {
+		return e.Path == d.file.Path && e.Span.Overlaps(d.Span) && !e.FromGuess && !text.IsBlank(e.After)
+	})
 }
 
 // isEdited reports whether the user has just written the name of a declaration, and so has plans for it.

@@ -11,3 +11,13 @@ const Explains = "explains"
 // NeedsWholeEdit is a clue for a guess that is wrong until the edit that is its Cause is whole, such as one that
 // repeats that edit. While the user may still be at that edit, the host holds it back, even if it is [Expected].
 const NeedsWholeEdit = "needs-whole-edit"
+
+// Clues helps to fill [Suggestion.Clues]. A composition's own are named "family.clue", and lie between 0 and 1.
+type Clues map[string]float64
+
+// Flag sets a clue to 1 if something holds, and otherwise leaves it out.
+func (c Clues) Flag(name string, holds bool) {
+	if holds {
+		c[name] = 1
+	}
+}
