@@ -83,7 +83,8 @@ var layers = []rule{
 		"models/feature models/draft models/onnx core/suggest" + sdkOnly},
 	{"models/feature", "models/draft core/suggest core/history core/workspace" + sdkOnly},
 	{"models/draft", "core/history" + sdkOnly},
-	{"models/ghost models/typist", sdkOnly},
+	{"models/ghost", "models/trees" + sdkOnly},
+	{"models/typist models/trees", sdkOnly},
 	{"models/onnx", "github.com/yalue/onnxruntime_go"},
 	{"core/endpoint", "core/suggest github.com/tidwall/gjson" + sdkOnly},
 

@@ -3,6 +3,8 @@ package ghost
 import (
 	"cmp"
 	"slices"
+
+	"github.com/ensue-lsp/ensue/models/trees"
 )
 
 // maxLikely is how many candidates are chosen for their evidence, beside those that are always considered.
@@ -47,7 +49,7 @@ func (d *Draft) Candidates() []Candidate {
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(b.prior, a.prior) })
 
-	var state features
+	var state trees.Row
 	d.describeState(&state, &sum)
 	var candidates []Candidate
 	for rank, r := range all {
@@ -61,9 +63,9 @@ func (d *Draft) Candidates() []Candidate {
 			r.rival = all[1].prior
 		}
 		c := d.newCandidate(r.evidence, &sum)
-		f := features{values: append(make([]float32, 0, 2*len(state.values)+32), state.values...)}
+		f := trees.Row{Values: append(make([]float32, 0, 2*len(state.Values)+32), state.Values...)}
 		d.describeCandidate(&f, c, r, &sum)
-		c.Features = f.values
+		c.Features = f.Values
 		candidates = append(candidates, c)
 	}
 	return candidates

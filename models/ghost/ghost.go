@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/ensue-lsp/ensue/models/trees"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -55,7 +56,7 @@ const (
 
 // A Model is the token model and the filter. It is safe for concurrent use.
 type Model struct {
-	tokens, filter *trees
+	tokens, filter *trees.Model
 }
 
 //go:embed weights
@@ -85,14 +86,30 @@ func Load(folder fs.FS) (*Model, error) {
 	return &Model{tokens: tokens, filter: filter}, nil
 }
 
-func loadTrees(folder fs.FS, name string, layout Layout) (*trees, error) {
+func loadTrees(folder fs.FS, name string, layout trees.Layout) (*trees.Model, error) {
 	content, err := fs.ReadFile(folder, name)
 	if err != nil {
 		return nil, fmt.Errorf("load the ghost text model: %w", err)
 	}
-	t, err := parseTrees(content, layout)
+	t, err := trees.Parse(content, layout)
 	if err != nil {
 		return nil, fmt.Errorf("load the ghost text model's %s: %w", name, err)
 	}
 	return t, nil
+}
+
+const (
+	// After this many trees, the sum for a hopeless candidate is already below hopelessLogit.
+	decisiveTrees = 40
+	hopelessLogit = -3.5
+)
+
+// quickProbability runs the token model. It is exact for a likely candidate, and rough for the others, which are most.
+func (m *Model) quickProbability(features []float32) float32 {
+	first := min(decisiveTrees, m.tokens.Len())
+	logit := m.tokens.PartialScore(features, 0, first)
+	if logit > hopelessLogit {
+		logit += m.tokens.PartialScore(features, first, m.tokens.Len())
+	}
+	return trees.Sigmoid(logit)
 }

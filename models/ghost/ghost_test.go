@@ -11,6 +11,8 @@ import (
 	"testing/fstest"
 
 	"pgregory.net/rapid"
+
+	"github.com/ensue-lsp/ensue/models/trees"
 )
 
 func builtInFiles(t *testing.T) fstest.MapFS {
@@ -31,7 +33,7 @@ func TestTreesAgreeWithLightGBM(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, loaded := range map[string]*trees{TokensFile: model.tokens, FilterFile: model.filter} {
+	for name, loaded := range map[string]*trees.Model{TokensFile: model.tokens, FilterFile: model.filter} {
 		var file struct {
 			Probes []struct {
 				Features    []float32
@@ -42,7 +44,7 @@ func TestTreesAgreeWithLightGBM(t *testing.T) {
 			t.Fatalf("%s has no probes: %v", name, err)
 		}
 		for _, probe := range file.Probes {
-			if got := float64(loaded.probability(probe.Features)); math.Abs(got-probe.Probability) > 0.005 {
+			if got := float64(loaded.Probability(probe.Features)); math.Abs(got-probe.Probability) > 0.005 {
 				t.Errorf("%s gives %.4f where LightGBM gave %.4f", name, got, probe.Probability)
 			}
 		}

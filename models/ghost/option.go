@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ensue-lsp/ensue/models/trees"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -83,7 +84,7 @@ func (m *Model) Options(c *Context) []Option {
 	}
 	if m.filter != nil {
 		for i := range options {
-			options[i].Probability = float64(m.filter.probability(options[i].Features))
+			options[i].Probability = float64(m.filter.Probability(options[i].Features))
 		}
 	}
 	return options
@@ -101,7 +102,7 @@ func (d *Draft) isLooping() bool {
 func (m *Model) look(d *Draft) lookahead {
 	var ahead lookahead
 	for _, c := range d.Candidates() {
-		probability := m.tokens.quickProbability(c.Features)
+		probability := m.quickProbability(c.Features)
 		if probability > ahead.best {
 			ahead.next, ahead.best = c, probability
 		}
@@ -147,7 +148,7 @@ func (d *Draft) cut(p *path, ahead lookahead) (Option, bool) {
 		return Option{}, false
 	}
 	cursor := d.context.Cursor
-	var f features
+	var f trees.Row
 	d.describeOption(&f, p, ahead)
 	return Option{
 		Change:   text.Change{Span: text.Span{Start: cursor, End: cursor + d.takenBytes}, Text: written},
@@ -155,7 +156,7 @@ func (d *Draft) cut(p *path, ahead lookahead) (Option, bool) {
 		Lines:    d.nesting.line - d.startLine,
 		Open:     d.leftOpen(p),
 		EndsLine: ahead.next.Text == LineBreak,
-		Features: f.values,
+		Features: f.Values,
 	}, true
 }
 
@@ -204,26 +205,26 @@ func (d *Draft) leftOpen(p *path) int {
 }
 
 // describeOption adds the features of the filter.
-func (d *Draft) describeOption(f *features, p *path, ahead lookahead) {
-	f.add("path_probability", p.probability)
-	f.add("first_probability", p.first)
-	f.add("last_probability", p.last)
-	f.add("least_probability", p.least)
-	f.add("next_probability", ahead.best)
-	f.add("line_break_probability", ahead.lineBreak)
-	f.add("existing_probability", ahead.existing)
-	f.addInt("tokens", p.tokens)
-	f.addInt("words", p.words)
-	f.add("least_agreement", p.agreement)
-	f.add("least_line_shapes", p.lineShapes)
-	f.addInt("carried_names", p.carried)
-	f.add("share_from_edits", share(float32(p.fromEdits), float32(p.tokens)))
-	f.add("mean_score", share(p.scores, float32(p.tokens)))
-	f.addInt("lines_written", d.nesting.line-d.startLine)
-	f.addBool("starts_with_break", p.startsWithBreak)
-	f.addInt("prefix_length", p.prefix)
-	f.addInt("last_class", p.lastClass)
-	f.addInt("left_open", d.leftOpen(p))
-	f.addInt("bytes_replaced", d.takenBytes)
+func (d *Draft) describeOption(f *trees.Row, p *path, ahead lookahead) {
+	f.Add("path_probability", p.probability)
+	f.Add("first_probability", p.first)
+	f.Add("last_probability", p.last)
+	f.Add("least_probability", p.least)
+	f.Add("next_probability", ahead.best)
+	f.Add("line_break_probability", ahead.lineBreak)
+	f.Add("existing_probability", ahead.existing)
+	f.AddInt("tokens", p.tokens)
+	f.AddInt("words", p.words)
+	f.Add("least_agreement", p.agreement)
+	f.Add("least_line_shapes", p.lineShapes)
+	f.AddInt("carried_names", p.carried)
+	f.Add("share_from_edits", share(float32(p.fromEdits), float32(p.tokens)))
+	f.Add("mean_score", share(p.scores, float32(p.tokens)))
+	f.AddInt("lines_written", d.nesting.line-d.startLine)
+	f.AddBool("starts_with_break", p.startsWithBreak)
+	f.AddInt("prefix_length", p.prefix)
+	f.AddInt("last_class", p.lastClass)
+	f.AddInt("left_open", d.leftOpen(p))
+	f.AddInt("bytes_replaced", d.takenBytes)
 	d.describePlace(f)
 }

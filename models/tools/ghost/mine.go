@@ -16,6 +16,7 @@ import (
 
 	"github.com/ensue-lsp/ensue/core/complete"
 	"github.com/ensue-lsp/ensue/models/ghost"
+	"github.com/ensue-lsp/ensue/models/trees"
 	"github.com/ensue-lsp/ensue/models/typist"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
@@ -44,7 +45,7 @@ type sampleFile struct {
 	rows   int
 }
 
-func createSamples(name string, layout ghost.Layout) (*sampleFile, error) {
+func createSamples(name string, layout trees.Layout) (*sampleFile, error) {
 	described, err := json.Marshal(layout)
 	if err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func (f *sampleFile) close() error {
 type sampler func(*sampleFile, *complete.Request, *goal, *rand.Rand)
 
 // mine calls add for a share of the pauses of each commit.
-func mine(ctx context.Context, o *options, layout ghost.Layout, add sampler) error {
+func mine(ctx context.Context, o *options, layout trees.Layout, add sampler) error {
 	out, err := createSamples(o.out, layout)
 	if err != nil {
 		return err

@@ -1,4 +1,5 @@
-package ghost
+// Package trees evaluates the boosted decision trees that LightGBM has trained, and names the features of their rows.
+package trees
 
 import (
 	"encoding/json"
@@ -7,8 +8,8 @@ import (
 	"math"
 )
 
-// trees is a sum of decision trees that LightGBM has trained for a binary label.
-type trees struct {
+// A Model is a sum of decision trees. It is safe for concurrent use.
+type Model struct {
 	roots  []int32
 	nodes  []node
 	leaves []float32
@@ -35,7 +36,8 @@ type treesFile struct {
 
 var errMalformed = errors.New("a tree is malformed")
 
-func parseTrees(content []byte, layout Layout) (*trees, error) {
+// Parse reads a model's file, and refuses one that was trained on rows of another layout.
+func Parse(content []byte, layout Layout) (*Model, error) {
 	var file treesFile
 	if err := json.Unmarshal(content, &file); err != nil {
 		return nil, err
@@ -44,13 +46,13 @@ func parseTrees(content []byte, layout Layout) (*trees, error) {
 		return nil, fmt.Errorf("it was trained on the feature layout %s, but this program has %s: train it again",
 			file.Layout, layout.Hash)
 	}
-	t := &trees{}
+	m := &Model{}
 	for _, tree := range file.Trees {
 		size := len(tree.Feature)
 		if size == 0 || len(tree.Threshold) != size || len(tree.Left) != size || len(tree.Right) != size {
 			return nil, errMalformed
 		}
-		firstNode, firstLeaf := int32(len(t.nodes)), int32(len(t.leaves))
+		firstNode, firstLeaf := int32(len(m.nodes)), int32(len(m.leaves))
 		for i, feature := range tree.Feature {
 			n := node{feature: feature, threshold: tree.Threshold[i]}
 			for side, child := range [2]int32{tree.Left[i], tree.Right[i]} {
@@ -65,46 +67,39 @@ func parseTrees(content []byte, layout Layout) (*trees, error) {
 					return nil, errMalformed
 				}
 			}
-			t.nodes = append(t.nodes, n)
+			m.nodes = append(m.nodes, n)
 		}
-		t.roots = append(t.roots, firstNode)
-		t.leaves = append(t.leaves, tree.Leaf...)
+		m.roots = append(m.roots, firstNode)
+		m.leaves = append(m.leaves, tree.Leaf...)
 	}
-	return t, nil
+	return m, nil
 }
 
-const (
-	// After this many trees, the sum for a hopeless candidate is already below hopelessLogit.
-	decisiveTrees = 40
-	hopelessLogit = -3.5
-)
+// Len returns the number of trees.
+func (m *Model) Len() int { return len(m.roots) }
 
-func (t *trees) probability(features []float32) float32 { return sigmoid(t.sum(t.roots, features)) }
+// Score returns the sum of all trees for a row.
+func (m *Model) Score(features []float32) float32 { return m.PartialScore(features, 0, m.Len()) }
 
-// quickProbability is exact for any likely candidate, and rough for the others, which are most.
-func (t *trees) quickProbability(features []float32) float32 {
-	first := min(decisiveTrees, len(t.roots))
-	logit := t.sum(t.roots[:first], features)
-	if logit > hopelessLogit {
-		logit += t.sum(t.roots[first:], features)
-	}
-	return sigmoid(logit)
-}
+// Probability returns what a model for a binary label says of a row.
+func (m *Model) Probability(features []float32) float32 { return Sigmoid(m.Score(features)) }
 
-func (t *trees) sum(roots []int32, features []float32) float32 {
+// PartialScore returns the sum of the trees from first up to end.
+func (m *Model) PartialScore(features []float32, first, end int) float32 {
 	var logit float32
-	for _, at := range roots {
+	for _, at := range m.roots[first:end] {
 		for at >= 0 {
-			n := &t.nodes[at]
+			n := &m.nodes[at]
 			side := 0
 			if features[n.feature] > n.threshold {
 				side = 1
 			}
 			at = n.children[side]
 		}
-		logit += t.leaves[^at]
+		logit += m.leaves[^at]
 	}
 	return logit
 }
 
-func sigmoid(logit float32) float32 { return float32(1 / (1 + math.Exp(-float64(logit)))) }
+// Sigmoid turns log-odds into a probability.
+func Sigmoid(logit float32) float32 { return float32(1 / (1 + math.Exp(-float64(logit)))) }
