@@ -327,3 +327,18 @@ func TestCheckGuessesAtWhatIsLeftOver(t *testing.T) {
 	testbed.Write(t, dir, map[string]string{"greet.js": after})
 	expectFindings(t, dir, nil)
 }
+
+func TestCheckNotesATakenNameOnlyIfUsesAreLeft(t *testing.T) {
+	t.Parallel()
+	const before = "def f(total):\n    part = 1\n    return total + part\n"
+	dir := t.TempDir()
+	testbed.Commit(t, dir, map[string]string{"a.py": before})
+	testbed.Write(t, dir, map[string]string{"a.py": strings.Replace(before, "part", "total", 1)})
+	_, stderr, _ := runCheck(t, dir)
+	contains(t, stderr, "part is not renamed to total elsewhere")
+
+	testbed.Write(t, dir, map[string]string{"a.py": strings.ReplaceAll(before, "part", "total")})
+	if out, stderr, status := runCheck(t, dir); out+stderr != "" || status != 0 {
+		t.Errorf("the finished change has status %d, and prints %q and %q", status, out, stderr)
+	}
+}

@@ -52,6 +52,10 @@ func (r *renaming) finish(ctx context.Context, pass *sdk.Pass, s *symbol, alone 
 		return nil, err
 	}
 	if clash != "" {
+		// Whoever has finished a change, and left no use of the old name, meant the two to be one.
+		if pass.Complete && !slices.ContainsFunc(s.References, func(ref sdk.Reference) bool { return r.remains(s, ref) }) {
+			return p.vetoAll(quoting), nil
+		}
 		notice := p.notice(fmt.Sprintf("%s is not renamed to %s elsewhere: %s", r.old, r.now, clash))
 		return append([]sdk.Suggestion{notice}, p.vetoAll(quoting)...), nil
 	}
