@@ -15,16 +15,17 @@ const (
 
 // shape is the likeness of two runs of tokens when all names count as one.
 func shape(a, b []string, isKeyword func(string) bool) float64 {
-	blur := func(tokens []string) []string {
-		blurred := slices.Clone(tokens)
-		for i, t := range tokens {
+	blur := func(blurred, tokens []string) []string {
+		for _, t := range tokens {
 			if text.IsWord(t) && !isKeyword(t) {
-				blurred[i] = "name"
+				t = "name"
 			}
+			blurred = append(blurred, t)
 		}
 		return blurred
 	}
-	return text.Likeness(blur(a), blur(b))
+	var first, second [32]string // on the stack
+	return text.Likeness(blur(first[:0], a), blur(second[:0], b))
 }
 
 // analogies returns the runs of lines that are like the old ones of x, each changed or deleted likewise.
@@ -36,8 +37,10 @@ func (c *corpus) analogies(x *example) []site {
 		keys = append(keys, c.rarest(slices.DeleteFunc(text.Texts(text.LexAll(l)), func(t string) bool { return !text.IsWord(t) }), max(1, 4/len(lines))))
 	}
 	var leads []lead
+	var starts []int
+	before, after := c.phraseOf(was), c.phraseOf(is)
 	for _, p := range c.akin(x) {
-		var starts []int
+		starts = starts[:0]
 		for i, words := range keys {
 			for _, n := range p.holding(words) {
 				starts = append(starts, n-i)
@@ -50,7 +53,8 @@ func (c *corpus) analogies(x *example) []site {
 			if p.clamp(span) != span || len(there) > 2*len(was)+4 || 2*len(there)+4 < len(was) {
 				continue
 			}
-			if like := c.likeness(was, there); like >= leastLikeness && c.likeness(is, there) <= like+0.05 {
+			other := c.phraseOf(there)
+			if like := c.likenessOf(before, other); like >= leastLikeness && c.likenessOf(after, other) <= like+0.05 {
 				leads = append(leads, lead{p, n, like})
 			}
 		}

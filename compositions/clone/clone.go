@@ -38,7 +38,7 @@ type example struct {
 	share    float64   // of the edit's blocks
 	page     *page
 	was      []string // the tokens of old
-	around   []string // the words near it
+	around   phrase   // the words near it
 	// unread counts, for each way, the places that were less alike than those tried.
 	unread [wayCount]int
 }
@@ -134,20 +134,20 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sites []site
+	var sites [][]site // a site is large, so the lists are joined once
 	for _, x := range examples {
 		if x.page == nil || ctx.Err() != nil {
 			continue
 		}
 		if x.inserts() {
-			sites = append(sites, c.insertions(x)...)
+			sites = append(sites, c.insertions(x))
 		} else {
-			sites = append(append(sites, c.analogies(x)...), c.remnants(x)...)
+			sites = append(sites, c.analogies(x), c.remnants(x))
 		}
 		if !x.inserts() && !x.deletes() && !rewraps(x.Edit) {
-			sites = append(append(sites, c.matches(x)...), c.respellings(x)...)
+			sites = append(sites, c.matches(x), c.respellings(x))
 		}
-		sites = append(sites, c.parallels(x)...)
+		sites = append(sites, c.parallels(x))
 	}
-	return c.weigh(ctx, pass, sites)
+	return c.weigh(ctx, pass, slices.Concat(sites...))
 }

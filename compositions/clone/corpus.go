@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,17 +23,21 @@ const (
 
 // A corpus is the files in which clones are sought.
 type corpus struct {
-	pages   []*page
-	wanted  []string // as in the pass
-	lines   int
-	weights map[string]float64
+	pages  []*page
+	wanted []string // as in the pass
+	lines  int
+	terms
+	changes map[[2]string]*wordChange // by the old and the new text
 	// For each word: how many edits add it, how many remove it, and on how many of their lines it stands.
 	added, removed, written map[string]int
 }
 
 // gather reads the edited files, and those that share rare words with an example.
 func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, error) {
-	c := &corpus{wanted: pass.Wanted, weights: map[string]float64{}, added: map[string]int{}, removed: map[string]int{}, written: map[string]int{}}
+	c := &corpus{
+		wanted: pass.Wanted, terms: newTerms(), changes: map[[2]string]*wordChange{},
+		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
+	}
 	for _, e := range pass.Edits {
 		c.tally(e)
 	}
@@ -59,7 +62,6 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	for _, x := range examples {
 		if i := slices.IndexFunc(c.pages, func(p *page) bool { return p.Path == x.Path }); i >= 0 {
 			x.page = c.pages[i]
-			x.around = x.page.around(x.page.linesOf(x.at))
 			queries = append(queries, x.queries()...)
 		}
 	}
@@ -75,7 +77,15 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 			}
 		}
 	}
-	return c, read(paths[edited:])
+	if err := read(paths[edited:]); err != nil {
+		return nil, err
+	}
+	for _, x := range examples { // weights need all pages
+		if x.page != nil {
+			x.around = c.around(x.page, x.page.linesOf(x.at))
+		}
+	}
+	return c, nil
 }
 
 func (c *corpus) tally(e sdk.Edit) {
@@ -91,17 +101,6 @@ func (c *corpus) tally(e sdk.Edit) {
 			c.written[word] += int(yes(!before[word]))
 		}
 	}
-}
-
-// overlap is the share of the weight of two ordered sets that they have in common.
-func (c *corpus) overlap(a, b []string) float64 {
-	shared := 0.0
-	for _, word := range a {
-		if _, found := slices.BinarySearch(b, word); found {
-			shared += c.weight(word)
-		}
-	}
-	return 2 * shared / max(c.mass(a)+c.mass(b), 1)
 }
 
 func (x *example) queries() []sdk.Query {
@@ -135,62 +134,6 @@ func (c *corpus) akin(x *example) []*page {
 	return slices.DeleteFunc(slices.Clone(c.pages), func(p *page) bool {
 		return p.Language.Name != x.page.Language.Name || p.Language.Name == "" && filepath.Ext(p.Path) != filepath.Ext(x.Path)
 	})
-}
-
-// frequency is the number of lines that have a token.
-func (c *corpus) frequency(token string) int {
-	n := 0
-	for _, p := range c.pages {
-		n += len(p.holders[token])
-	}
-	return n
-}
-
-// weight says how much a token tells, from near 0 for a mark to 1 for a word that occurs once.
-func (c *corpus) weight(token string) float64 {
-	w, known := c.weights[token]
-	if !known {
-		all := float64(c.lines + 2000) // so that a small project has rare words too
-		w = math.Log(all/float64(max(c.frequency(token), 1))) / math.Log(all)
-		if !text.IsWord(token) {
-			w = min(w, 0.1*float64(len(token)))
-		} else if c.pages[0].Language.IsKeyword(token) {
-			w = min(w, 0.3)
-		}
-		c.weights[token] = w
-	}
-	return w
-}
-
-func (c *corpus) mass(tokens []string) float64 {
-	sum := 0.0
-	for _, t := range tokens {
-		sum += c.weight(t)
-	}
-	return sum
-}
-
-// likeness is the share of the weight of a and b that lies in their common subsequence.
-func (c *corpus) likeness(a, b []string) float64 {
-	if len(a) == 0 || len(b) == 0 || len(a)*len(b) > 16*maxLineTokens*maxLineTokens {
-		return 0
-	}
-	row, mass := append(make([]float64, 0, 32), make([]float64, len(b)+1)...), 0.0
-	for _, x := range a {
-		w, diagonal := c.weight(x), 0.0
-		mass += w
-		for j, y := range b {
-			best := row[j+1]
-			if row[j] > best { // max is slow, since it minds NaN
-				best = row[j]
-			}
-			if diagonal+w > best && x == y {
-				best = diagonal + w
-			}
-			diagonal, row[j+1] = row[j+1], best
-		}
-	}
-	return 2 * row[len(b)] / (mass + c.mass(b))
 }
 
 // rarest returns up to n of the words of tokens that are on few lines, the rarest first.

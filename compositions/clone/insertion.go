@@ -76,17 +76,27 @@ func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) 
 
 // present reports whether lines like some new ones stand at a gap already.
 func (c *corpus) present(p *page, gap int, lines string) bool {
-	var key []string
-	for l := range strings.Lines(lines) {
-		if tokens := text.Texts(text.LexAll(l)); c.mass(tokens) > c.mass(key) {
-			key = tokens
-		}
-	}
+	key := c.heaviestLine(lines)
 	reach := strings.Count(lines, "\n") + 3
 	for n := gap - reach; n < gap+reach; n++ {
-		if c.likeness(key, p.words(line(n))) > 0.9 {
+		if c.likenessOf(key, c.phraseOf(p.words(line(n)))) > 0.9 {
 			return true
 		}
 	}
 	return false
+}
+
+// heaviestLine returns the line of a text that tells most. Most sites of an example insert the same text.
+func (c *corpus) heaviestLine(lines string) phrase {
+	heaviest, known := c.heaviest[lines]
+	if known {
+		return heaviest
+	}
+	for l := range strings.Lines(lines) {
+		if p := c.phraseOf(text.Texts(text.LexAll(l))); p.mass > heaviest.mass {
+			heaviest = p
+		}
+	}
+	c.heaviest[lines] = heaviest
+	return heaviest
 }

@@ -60,12 +60,13 @@ func (c *corpus) matches(x *example) []site {
 		if len(anchor) == 0 {
 			anchor = c.rarest(slices.Concat(t.holes...), 2)
 		}
+		bound := make([]text.Span, len(t.holes))
 		for _, p := range c.akin(x) {
 			next := 0
 			for _, n := range p.holding(anchor) {
 				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
 					next = at + 1
-					bound := make([]text.Span, len(t.holes))
+					clear(bound)
 					end, ok := p.quotes().match(t.pattern, p.texts, at, bound)
 					if ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
 						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end

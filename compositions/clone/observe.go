@@ -48,28 +48,57 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	s.clues[otherRole] = yes(p.isTest != x.page.isTest)
 	s.clues[staleness], s.clues[partOfEdit] = math.Log(float64(1+x.age)), 1-x.share
 
-	removed, added := text.Words(s.change.In(p.Text)), text.Words(s.change.Text)
-	for word := range removed {
-		if !added[word] && strings.Contains(x.old, word) {
+	change := c.wordChangeOf(s)
+	for _, word := range change.removed {
+		if strings.Contains(x.old, word) {
 			s.clues[removedWeight] = max(s.clues[removedWeight], c.weight(word))
 			s.clues[removedElsewhere] = max(s.clues[removedElsewhere], c.weight(word)*yes(c.removed[word] > 1))
 			s.clues[goneFromSource] = max(s.clues[goneFromSource], yes(len(x.page.holders[word]) == 0))
 		}
 	}
-	for word := range added {
-		if !removed[word] {
-			s.clues[addedWeight] = max(s.clues[addedWeight], c.weight(word))
-			s.clues[addsNewName] = max(s.clues[addsNewName], yes(c.written[word] > 0 && c.frequency(word) <= c.written[word]))
-			s.clues[addedElsewhere] = max(s.clues[addedElsewhere], c.weight(word)*yes(c.added[word] > 1))
-		}
-	}
+	s.clues[addedWeight] = change.addedWeight
+	s.clues[addsNewName] = yes(change.addsNewName)
+	s.clues[addedElsewhere] = change.addedElsewhere
 	s.clues[onlyAdds] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] > 0)
 	s.clues[onlyRemoves] = yes(s.clues[removedWeight] > 0 && s.clues[addedWeight] == 0)
 	s.clues[onlyMarks] = yes(s.clues[removedWeight] == 0 && s.clues[addedWeight] == 0)
-	s.clues[likeAround] = c.overlap(x.around, p.around(s.lines))
+	s.clues[likeAround] = c.overlap(x.around, c.around(p, s.lines))
 	s.clues[sameName] = yes(p != x.page && filepath.Base(p.Path) == filepath.Base(x.Path))
-	s.clues[size] = math.Log(float64(1 + len(added)))
+	s.clues[size] = math.Log(float64(1 + change.size))
 	return true
+}
+
+// A wordChange is what can be told from the old and the new text of a site alone. Many sites have the same.
+type wordChange struct {
+	removed []string // the words that only the old text has
+	size    int      // how many words the new one has
+	// These are of the words that only the new text has.
+	addedWeight, addedElsewhere float64
+	addsNewName                 bool
+}
+
+func (c *corpus) wordChangeOf(s *site) *wordChange {
+	texts := [2]string{s.change.In(s.page.Text), s.change.Text}
+	if change, known := c.changes[texts]; known {
+		return change
+	}
+	before, after := text.Words(texts[0]), text.Words(texts[1])
+	change := &wordChange{size: len(after)}
+	for word := range before {
+		if !after[word] {
+			change.removed = append(change.removed, word)
+		}
+	}
+	for word := range after {
+		if before[word] {
+			continue
+		}
+		change.addedWeight = max(change.addedWeight, c.weight(word))
+		change.addedElsewhere = max(change.addedElsewhere, c.weight(word)*yes(c.added[word] > 1))
+		change.addsNewName = change.addsNewName || c.written[word] > 0 && c.frequency(word) <= c.written[word]
+	}
+	c.changes[texts] = change
+	return change
 }
 
 // written reports whether a span touches tokens that an edit brought in.

@@ -113,20 +113,6 @@ func (p *page) nonBlank(n, step int) int {
 	return n
 }
 
-// around returns the words of the four lines on each side of some lines, in order and once each.
-func (p *page) around(lines text.Span) []string {
-	words := make([]string, 0, 32)
-	for _, start := range []int{lines.Start - 4, lines.End} {
-		for _, t := range p.words(text.Span{Start: start, End: start + 4}) {
-			if text.IsWord(t) {
-				words = append(words, t)
-			}
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
 // holding returns the lines of p that have any of some tokens, in order.
 func (p *page) holding(tokens []string) []int {
 	var lines []int

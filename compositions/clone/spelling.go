@@ -41,34 +41,46 @@ func (q quotes) namesOf(here []string, there []text.Token, source string, differ
 func (known names) carry(s string) string {
 	tokens := text.LexAll(s)
 	texts := text.Texts(tokens)
+	stems := known.stems()
 	var changes []text.Change
 	for i := 0; i < len(tokens); i++ {
 		if k := slices.IndexFunc(known, func(n name) bool { return slices.Equal(n.here, texts[i:min(i+len(n.here), len(texts))]) }); k >= 0 {
 			last := i + len(known[k].here) - 1
 			changes, i = append(changes, text.Change{Span: tokens[i].Span().Join(tokens[last].Span()), Text: known[k].there}), last
-		} else if word := known.respell(texts[i]); word != texts[i] {
+		} else if word := stems.respell(texts[i]); word != texts[i] {
 			changes = append(changes, text.Change{Span: tokens[i].Span(), Text: word})
 		}
 	}
 	return text.Apply(s, changes...)
 }
 
-func (known names) respell(word string) string {
-	if !text.IsName(word) {
-		return word
-	}
+// stems are the parts of names that stand for others, in the order in which they are tried.
+type stems []struct{ from, to []string }
+
+func (known names) stems() stems {
+	var all stems
 	for _, n := range known {
 		if len(n.here) != 1 || !text.IsName(n.there) {
 			continue
 		}
 		from, to := text.LowerParts(n.here[0]), text.LowerParts(n.there)
-		if respelt := text.Respell(word, from, to); respelt != word && len(n.here[0]) > 2 {
-			return respelt
+		if len(n.here[0]) > 2 {
+			all = append(all, stems{{from, to}}...)
 		}
 		if from, to = text.DifferingParts(from, to); len(strings.Join(from, "")) > 2 && len(to) > 0 {
-			if respelt := text.Respell(word, from, to); respelt != word {
-				return respelt
-			}
+			all = append(all, stems{{from, to}}...)
+		}
+	}
+	return all
+}
+
+func (all stems) respell(word string) string {
+	if len(all) == 0 || !text.IsName(word) {
+		return word
+	}
+	for _, stem := range all {
+		if respelt := text.Respell(word, stem.from, stem.to); respelt != word {
+			return respelt
 		}
 	}
 	return word
@@ -76,7 +88,11 @@ func (known names) respell(word string) string {
 
 // carriesPart reports whether a name in which two places differ lives on inside a new name.
 func (known names) carriesPart(old, now []string) bool {
-	return len(old) == 1 && slices.ContainsFunc(now, func(word string) bool { return known.respell(word) != word })
+	if len(old) != 1 {
+		return false
+	}
+	stems := known.stems()
+	return slices.ContainsFunc(now, func(word string) bool { return stems.respell(word) != word })
 }
 
 // spellings returns the names of p that have some parts in a row. Words that hyphens join count as one name.

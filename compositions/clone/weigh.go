@@ -126,9 +126,15 @@ func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
 
 // redundant reports whether a site has all that its change would add.
 func redundant(s site) bool {
+	if s.lines.Empty() {
+		return false
+	}
 	old, now := text.Texts(text.LexAll(s.change.In(s.page.Text))), text.Texts(text.LexAll(s.change.Text))
+	if !isSubsequence(old, now) { // which spares most sites the diff
+		return false
+	}
 	hunks := text.Diff(old, now)
-	if s.lines.Empty() || slices.ContainsFunc(hunks, func(h text.Hunk) bool { return !h.Old.Empty() }) {
+	if slices.ContainsFunc(hunks, func(h text.Hunk) bool { return !h.Old.Empty() }) {
 		return false
 	}
 	var added []string
@@ -141,4 +147,13 @@ func redundant(s site) bool {
 	}
 	addition := strings.TrimSpace(s.change.Text)
 	return strings.HasPrefix(strings.TrimLeft(s.page.Text[s.change.Start:], " "), addition) || strings.HasSuffix(strings.TrimRight(s.page.Text[:s.change.End], " "), addition)
+}
+
+func isSubsequence(part, whole []string) bool {
+	for _, token := range whole {
+		if len(part) > 0 && part[0] == token {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
 }
