@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,6 +15,13 @@ type Hunk struct{ Old, New Span }
 
 // Diff returns the runs in which two sequences differ.
 func Diff(before, after []string) []Hunk {
+	if hunks, isAll := onlyHunk(before, after); isAll {
+		return hunks
+	}
+	return diffByLibrary(before, after)
+}
+
+func diffByLibrary(before, after []string) []Hunk {
 	// The library compares runes, so each distinct element gets one, clear of the surrogates.
 	ids := make(map[string]rune, len(before))
 	encode := func(elements []string) []rune {
@@ -56,6 +64,42 @@ func Diff(before, after []string) []Hunk {
 	return hunks
 }
 
+// onlyHunk answers the commonest case without the library, and as the library would: the sequences are equal but
+// for one short run on each side, and those runs have nothing in common.
+func onlyHunk(before, after []string) (hunks []Hunk, isAll bool) {
+	const maxComparisons = 400
+	head, tail := commonEnds(before, after)
+	hunk := Hunk{Span{head, len(before) - tail}, Span{head, len(after) - tail}}
+	removed, added := before[head:hunk.Old.End], after[head:hunk.New.End]
+	switch {
+	case len(removed)+len(added) == 0:
+		return nil, true
+	case len(removed)*len(added) > maxComparisons:
+		return nil, false
+	case len(removed) > 0 && len(added) > 0:
+		return []Hunk{hunk}, !slices.ContainsFunc(removed, func(e string) bool { return slices.Contains(added, e) })
+	}
+	// The library slides an insertion or a deletion to the edge if it repeats all that stands on one side of it.
+	run := added
+	if len(run) == 0 {
+		run = removed
+	}
+	slides := slices.Equal(run[max(0, len(run)-head):], before[:head]) ||
+		slices.Equal(run[:min(len(run), tail)], before[hunk.Old.End:])
+	return []Hunk{hunk}, head == 0 || tail == 0 || !slides
+}
+
+// commonEnds counts the equal elements at the start of two sequences, and then those at the end of the rest.
+func commonEnds(a, b []string) (head, tail int) {
+	for head < min(len(a), len(b)) && a[head] == b[head] {
+		head++
+	}
+	for tail < min(len(a), len(b))-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return head, tail
+}
+
 // DiffLines returns the changes of whole lines that turn before into after,
 // one for each run of changed lines.
 func DiffLines(before, after string) []Change {
@@ -63,13 +107,7 @@ func DiffLines(before, after string) []Change {
 		return nil
 	}
 	a, b := SplitLines(before), SplitLines(after)
-	head, tail := 0, 0
-	for head < min(len(a), len(b)) && a[head] == b[head] {
-		head++
-	}
-	for tail < min(len(a), len(b))-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
+	head, tail := commonEnds(a, b)
 	hunks := Diff(a[head:len(a)-tail], b[head:len(b)-tail])
 	for i, h := range hunks {
 		hunks[i] = Hunk{h.Old.Shift(head), h.New.Shift(head)}
@@ -139,18 +177,25 @@ func slide(lines []string, run Span, up, down int) int {
 
 // Common returns the length of the longest common subsequence of a and b, which must be short.
 func Common(a, b []string) int {
-	row := make([]int, len(b)+1)
+	head, tail := commonEnds(a, b)
+	a, b = a[head:len(a)-tail], b[head:len(b)-tail]
+	var short [32]int // spares most calls an allocation
+	row := short[:]
+	if len(b) >= len(short) {
+		row = make([]int, len(b)+1)
+	}
 	for _, x := range a {
 		diagonal := 0
 		for j, y := range b {
-			if x == y {
+			// Most tokens that are as long as x differ in their first byte, which is quicker to compare.
+			if len(x) == len(y) && (x == "" || x[0] == y[0] && x == y) {
 				diagonal, row[j+1] = row[j+1], diagonal+1
 			} else {
 				diagonal, row[j+1] = row[j+1], max(row[j+1], row[j])
 			}
 		}
 	}
-	return row[len(b)]
+	return head + row[len(b)] + tail
 }
 
 // Likeness is the share of a and b that is common to both, from 0 to 1.

@@ -22,6 +22,9 @@ func (t Token) Span() Span { return Span{t.Start, t.End()} }
 
 // IsWord reports whether s begins as a name, keyword or number does.
 func IsWord(s string) bool {
+	if s != "" && s[0] < utf8.RuneSelf {
+		return isASCIIWord[s[0]]
+	}
 	r, _ := utf8.DecodeRuneInString(s)
 	return isWordRune(r)
 }
@@ -34,14 +37,28 @@ func IsName(s string) bool {
 // IsWordByte reports whether b can be a byte of a word.
 func IsWordByte(b byte) bool { return b >= utf8.RuneSelf || isWordRune(rune(b)) }
 
+// isASCIIWord is a table because cutting text into tokens is the inner loop of most stages.
+var isASCIIWord = func() (table [256]bool) {
+	for b := range table {
+		table[b] = 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || b == '_' || b == '$'
+	}
+	return table
+}()
+
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
-		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '$'
+		return isASCIIWord[byte(r)]
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
 func wordEnd(s string, at int) int {
+	for at < len(s) && isASCIIWord[s[at]] {
+		at++
+	}
+	if at == len(s) || s[at] < utf8.RuneSelf {
+		return at
+	}
 	for i, r := range s[at:] {
 		if !isWordRune(r) {
 			return at + i
@@ -71,29 +88,41 @@ func operatorLen(s string) int {
 // Tokens yields the plain tokens of s in order.
 func Tokens(s string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		for at := 0; at < len(s); {
-			r, size := utf8.DecodeRuneInString(s[at:])
-			end := at + size
-			switch {
-			case unicode.IsSpace(r) || r == '\ufeff':
-				at = end
-				continue
-			case isWordRune(r):
-				end = wordEnd(s, at)
-			default:
-				end = max(end, at+operatorLen(s[at:]))
-			}
-			if !yield(Token{at, s[at:end]}) {
+		for start, end := nextToken(s, 0); start < end; start, end = nextToken(s, end) {
+			if !yield(Token{start, s[start:end]}) {
 				return
 			}
-			at = end
 		}
 	}
 }
 
+// nextToken returns the first token from an offset on. It is empty if there is none.
+func nextToken(s string, at int) (start, end int) {
+	for at < len(s) {
+		switch b := s[at]; {
+		case isASCIIWord[b]:
+			return at, wordEnd(s, at)
+		case b == ' ' || '\t' <= b && b <= '\r':
+			at++
+		case b < utf8.RuneSelf:
+			return at, at + max(1, operatorLen(s[at:]))
+		default:
+			r, size := utf8.DecodeRuneInString(s[at:])
+			if isWordRune(r) {
+				return at, wordEnd(s, at)
+			}
+			if !unicode.IsSpace(r) && r != '\ufeff' {
+				return at, at + size
+			}
+			at += size
+		}
+	}
+	return at, at
+}
+
 // Lex returns the plain tokens within span, with offsets into s.
 func Lex(s string, span Span) []Token {
-	tokens := make([]Token, 0, span.Len()/4)
+	tokens := make([]Token, 0, span.Len()/4+4)
 	for t := range Tokens(span.In(s)) {
 		t.Start += span.Start
 		tokens = append(tokens, t)
@@ -115,7 +144,7 @@ func Texts(tokens []Token) []string {
 
 // Words returns the set of words in s.
 func Words(s string) map[string]bool {
-	words := map[string]bool{}
+	words := make(map[string]bool, min(len(s)/16, 256))
 	for t := range Tokens(s) {
 		if IsWord(t.Text) {
 			words[t.Text] = true
