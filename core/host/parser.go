@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/ensue-lsp/ensue/core/fault"
@@ -32,11 +33,14 @@ type Parser struct {
 	cache      *factsCache
 	parsing    singleflight.Group
 	verdicts   verdicts
+	// errorCounts are by digest. Each run checks the same suggestions for the files that have not changed.
+	errorCounts *lru.Cache[uint64, int]
 }
 
 // NewParser returns a parser. adapterFor gives nil for a file that no adapter knows.
 func NewParser(adapterFor func(path string) *Adapter) *Parser {
-	return &Parser{adapterFor: adapterFor, cache: newFactsCache()}
+	errorCounts, _ := lru.New[uint64, int](1024) // fails only for a size below one
+	return &Parser{adapterFor: adapterFor, cache: newFactsCache(), errorCounts: errorCounts}
 }
 
 // Release drops the facts that a rename in very many files has left in the cache.
@@ -133,14 +137,24 @@ func (p *Parser) Files(ctx context.Context, snapshot *workspace.Snapshot, paths 
 
 // CountErrors counts the places in a text that do not parse. It is 0 if no adapter can tell.
 func (p *Parser) CountErrors(ctx context.Context, path, content string) int {
-	adapter := p.adapterFor(path)
-	if adapter == nil {
-		return 0
-	}
-	facts, err := adapter.Parse(ctx, path, content, true)
-	if err != nil || facts.Errors == 0 {
-		return 0
-	}
+	f := workspace.NewFile(path, content)
 	parse := func(f *workspace.File) *sdk.File { return p.byGrammar(ctx, f) }
-	return p.excuse(workspace.NewFile(path, content), facts.Errors, parse)
+	return p.excuse(f, p.countByGrammar(ctx, f), parse)
+}
+
+func (p *Parser) countByGrammar(ctx context.Context, f *workspace.File) int {
+	if parsed := p.cache.get(f.Digest()); parsed != nil {
+		return parsed.Facts.Errors
+	}
+	count, known := p.errorCounts.Get(f.Digest())
+	adapter := p.adapterFor(f.Path)
+	if known || adapter == nil {
+		return count
+	}
+	facts, err := adapter.Parse(ctx, f.Path, f.Text, true)
+	if err != nil {
+		return 0
+	}
+	p.errorCounts.Add(f.Digest(), facts.Errors)
+	return facts.Errors
 }

@@ -52,18 +52,27 @@ func Excuse(pattern, older string) Backport {
 
 // ParseWith is [Grammar.Parse] for a language that has outgrown its grammar.
 func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnly bool) (*sdk.Facts, error) {
-	facts, err := g.Parse(path, source, errorsOnly)
-	if err != nil || facts.Errors == 0 {
+	facts, errors, err := g.parse(path, source, source, errorsOnly)
+	if err != nil || len(errors) == 0 {
 		return facts, err
 	}
-	sites := sitesOf(backports, source)
 	older, lossy := []byte(source), false
-	for round, changed := 0, len(sites) > 0; changed && round <= maxBackportRounds; round++ {
+	tried := map[siteKey]bool{}
+	for range maxBackportRounds {
+		sites := slices.DeleteFunc(sitesAt(errors, backports, source), func(s backportSite) bool { return tried[s.key] })
+		if len(sites) == 0 {
+			break
+		}
+		for _, s := range sites {
+			s.overwrite(older)
+			tried[s.key] = true
+			lossy = lossy || s.lossy
+		}
 		tree, failure := parseFrom(g.Language, nil, string(older))
 		if failure != nil {
 			return facts, nil //nolint:nilerr // the facts of the text as it is still hold
 		}
-		errors := errorSpans(tree.RootNode(), 0)
+		errors = errorSpans(tree.RootNode(), 0)
 		if len(errors) < facts.Errors {
 			if !errorsOnly && !lossy {
 				facts = build(g, path, source, copyTree(g.Language, tree.RootNode()))
@@ -71,16 +80,6 @@ func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnl
 			facts.Errors = len(errors)
 		}
 		tree.Close()
-		untried := len(sites)
-		sites = slices.DeleteFunc(sites, func(s backportSite) bool {
-			hit := slices.ContainsFunc(errors, s.lines.Touches)
-			if hit {
-				s.overwrite(older)
-				lossy = lossy || s.lossy
-			}
-			return hit
-		})
-		changed = len(sites) < untried
 	}
 	return facts, nil
 }
@@ -88,20 +87,55 @@ func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnl
 // A backportSite is a match of a backport.
 type backportSite struct {
 	Backport
-	lines  text.Span
+	key    siteKey
 	groups []int // the start and the end of each
 }
 
-func sitesOf(backports []Backport, source string) []backportSite {
-	const maxSites = 1000 // of one backport
+type siteKey struct{ backport, start int }
+
+// sitesAt returns the matches whose lines touch an error. A text that is being typed mostly has errors, so only their
+// surroundings are searched.
+func sitesAt(errors []text.Span, backports []Backport, source string) []backportSite {
+	const maxSites = 1000 // of one backport in one region
 	var sites []backportSite
-	for _, b := range backports {
-		for _, match := range b.pattern.FindAllStringSubmatchIndex(source, maxSites) {
-			lines := text.WholeLines(source, text.Span{Start: match[0], End: match[1]})
-			sites = append(sites, backportSite{b, lines, match[2:]})
+	regions := surroundings(errors, source)
+	for i, b := range backports {
+		for _, region := range regions {
+			for _, match := range b.pattern.FindAllStringSubmatchIndex(region.In(source), maxSites) {
+				shiftMatch(match, region.Start)
+				lines := text.WholeLines(source, text.Span{Start: match[0], End: match[1]})
+				if slices.ContainsFunc(errors, lines.Touches) {
+					sites = append(sites, backportSite{b, siteKey{i, match[0]}, match[2:]})
+				}
+			}
 		}
 	}
 	return sites
+}
+
+// shiftMatch moves the offsets of a match, but for those of groups that took no part in it.
+func shiftMatch(match []int, by int) {
+	for i, offset := range match {
+		if offset >= 0 {
+			match[i] += by
+		}
+	}
+}
+
+// surroundings returns the whole lines near some spans, which are in order. Those that meet are joined.
+func surroundings(spans []text.Span, source string) []text.Span {
+	const reach = 1000 // bytes, which is more than a piece of new syntax is long
+	var regions []text.Span
+	for _, span := range spans {
+		near := text.Span{Start: max(span.Start-reach, 0), End: min(span.End+reach, len(source))}
+		near = text.WholeLines(source, near)
+		if last := len(regions) - 1; last >= 0 && regions[last].Touches(near) {
+			regions[last] = regions[last].Join(near)
+		} else {
+			regions = append(regions, near)
+		}
+	}
+	return regions
 }
 
 func (s backportSite) overwrite(source []byte) {
@@ -112,7 +146,7 @@ func (s backportSite) overwrite(source []byte) {
 	}
 }
 
-// errorSpans returns the places that [countErrors] counts.
+// errorSpans returns the innermost places that did not parse.
 func errorSpans(node *sitter.Node, depth int) []text.Span {
 	if !node.HasError() {
 		return nil

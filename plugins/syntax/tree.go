@@ -142,33 +142,22 @@ func (g *Grammar) Parse(path, source string, errorsOnly bool) (*sdk.Facts, error
 // ParseMasked returns the facts of source from the tree of another text of the same length. In that, an adapter has
 // blanked or replaced what the grammar does not know, such as newer syntax or the markup around a script.
 func (g *Grammar) ParseMasked(path, source, masked string, errorsOnly bool) (*sdk.Facts, error) {
-	tree, err := parseTree(fileKey{g.Language, path}, masked)
-	if err != nil {
-		return nil, fmt.Errorf("parse %s: %w", path, err)
-	}
-	defer tree.Close()
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
-	errors := countErrors(cursor, 0)
-	if errorsOnly {
-		return &sdk.Facts{Errors: errors}, nil
-	}
-	facts := build(g, path, source, copyTree(g.Language, tree.RootNode()))
-	facts.Errors = errors
-	return facts, nil
+	facts, _, err := g.parse(path, source, masked, errorsOnly)
+	return facts, err
 }
 
-func countErrors(cursor *sitter.TreeCursor, depth int) int {
-	node := cursor.CurrentNode()
-	if !node.HasError() {
-		return 0
+// parse also returns the places of the errors.
+func (g *Grammar) parse(path, source, masked string, errorsOnly bool) (*sdk.Facts, []text.Span, error) {
+	tree, err := parseTree(fileKey{g.Language, path}, masked)
+	if err != nil {
+		return nil, nil, fmt.Errorf("parse %s: %w", path, err)
 	}
-	count := 0
-	if !node.IsError() && depth < maxDepth && cursor.GoToFirstChild() {
-		for more := true; more; more = cursor.GoToNextSibling() {
-			count += countErrors(cursor, depth+1)
-		}
-		cursor.GoToParent()
+	defer tree.Close()
+	errors := errorSpans(tree.RootNode(), 0)
+	facts := &sdk.Facts{}
+	if !errorsOnly {
+		facts = build(g, path, source, copyTree(g.Language, tree.RootNode()))
 	}
-	return max(count, 1)
+	facts.Errors = len(errors)
+	return facts, errors, nil
 }
