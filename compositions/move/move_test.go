@@ -40,13 +40,8 @@ func TestScenarios(t *testing.T) { setup.Play(t, "testdata/*.txtar") }
 
 // The suggestions of a move depend on each other, and are made anew after each that is accepted.
 func TestAnyOrderOfAcceptingEndsAlike(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
+	for name, archive := range fixture.Archives(t, "testdata/*.txtar") {
+		t.Run(name, func(t *testing.T) {
 			want := finish(t, archive, func(p *fixture.Project, texts []fixture.Suggestion) {
 				if texts[0].Guess {
 					p.Accept(texts[0])

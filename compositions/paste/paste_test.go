@@ -2,13 +2,10 @@ package paste_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/ensue-lsp/ensue/compositions/clone"
 	"github.com/ensue-lsp/ensue/compositions/paste"
@@ -44,15 +41,7 @@ var (
 )
 
 func TestACopyIsAdapted(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("found no case")
-	}
-	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, archive := range fixture.Archives(t, "testdata/*.txtar") {
 		for _, f := range archive.Files {
 			t.Run(f.Name, func(t *testing.T) { play(t, f.Name, string(f.Data)) })
 			t.Run(f.Name+"/crlf", func(t *testing.T) { play(t, f.Name, strings.ReplaceAll(string(f.Data), "\n", "\r\n")) })

@@ -1,7 +1,6 @@
 package repeat_test
 
 import (
-	"path/filepath"
 	"testing"
 
 	"github.com/ensue-lsp/ensue/compositions/repeat"
@@ -23,11 +22,5 @@ func TestScenarios(t *testing.T) {
 		},
 		Windows: true,
 	}
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	if len(paths) == 0 {
-		t.Fatal("found no scenario")
-	}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) { setup.PlayFile(t, path) })
-	}
+	setup.Play(t, "testdata/*.txtar")
 }
