@@ -148,32 +148,7 @@ func Add(f *sdk.File, from Source, firstUse int) (text.Change, bool) {
 	if len(anchors) == 0 {
 		return firstImport(f, statement), f.Facts.Head >= 0
 	}
-	// Where whole modules are listed in one statement, each is a line of it.
-	grouped := func(o *sdk.Import) bool {
-		return o.Symbol == "" && !o.List.Empty() && OwnsLines(f, WithComment(f, o.Item)) && f.Language.Name == golang
-	}
-	key := func(o *sdk.Import) string { return sortKey(o.Alone, o.Module, o.Symbol) }
-	own := sortKey(statement, from.Written, from.Symbol)
-	block := nearestBlock(f, anchors, own, key, grouped)
-	keys := make([]string, len(block))
-	for k, o := range block {
-		keys[k] = key(o)
-	}
-	at := placeIn(keys, own)
-	beside := block[max(at-1, 0)]
-	unit := beside.Statement
-	if f.Facts.Head != 0 {
-		statement = text.IndentAt(f.Text, unit.Start) + statement
-	}
-	if grouped(beside) {
-		unit, statement = beside.Item, text.IndentAt(f.Text, beside.Item.Start)+from.ItemText()
-	}
-	offset := text.WholeLines(f.Text, unit).End
-	if at == 0 {
-		offset = aboveDirectives(f, unit.Start)
-	}
-	change := text.Change{Span: text.Span{Start: offset, End: offset}, Text: statement + "\n"}
-	return change, offset == textStart(f) || text.LineStart(f.Text, offset) == offset
+	return addToGroup(f, from, statement, groupsOf(f, anchors))
 }
 
 func followsDefinition(f *sdk.File, i *sdk.Import) bool {
@@ -224,38 +199,6 @@ func sortKey(statement, module, symbol string) string {
 		return key + symbol + "."
 	}
 	return key + module + "." + symbol
-}
-
-// nearestBlock returns the run of imports, between blank lines, that has the one most like a key.
-func nearestBlock(
-	f *sdk.File, imports []*sdk.Import, own string, key func(*sdk.Import) string, grouped func(*sdk.Import) bool,
-) []*sdk.Import {
-	// A module of another maker has a dot or a slash in its name where a standard one has none.
-	kind := func(key string) [2]bool {
-		name := key[strings.LastIndexByte(key, ' ')+1 : strings.LastIndexByte(key, '.')]
-		host, _, _ := strings.Cut(name, "/")
-		return [2]bool{strings.HasPrefix(name, "."), strings.Contains(host, ".") && strings.Contains(name, "/")}
-	}
-	var blocks [][]*sdk.Import
-	best, bestScore, end := 0, -1, -1
-	for _, o := range imports {
-		unit := o.Statement
-		if grouped(o) {
-			unit = o.Item
-		}
-		if end < 0 || unit.Start > end && strings.Count(f.Text[end:unit.Start], "\n") > 1 {
-			blocks = append(blocks, nil)
-		}
-		blocks[len(blocks)-1], end = append(blocks[len(blocks)-1], o), unit.End
-		score := strings.LastIndexAny(own[:text.Between(own, key(o)).Start], " ./") + 1
-		if kind(own) == kind(key(o)) {
-			score += 1000
-		}
-		if score > bestScore {
-			best, bestScore = len(blocks)-1, score
-		}
-	}
-	return blocks[best]
 }
 
 // byCase orders constants before types before the rest, as some formatters do.
