@@ -67,7 +67,8 @@ func (s *search) all(ctx context.Context) ([]sdk.Suggestion, error) {
 			suggestions = append(suggestions, s.suggestionsIn(f, imports, model)...)
 		}
 	}
-	return suggestions, nil
+	aliased, err := s.aliased(ctx, model)
+	return append(suggestions, aliased...), err
 }
 
 func (s *search) suggestionsIn(f fileSites, imports []text.Change, model sdk.Suggestion) []sdk.Suggestion {

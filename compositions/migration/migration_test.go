@@ -3,7 +3,6 @@ package migration_test
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,21 +102,13 @@ func compare(t *testing.T, what, got, want string) {
 
 // TestMigrations takes each project to its end in both ways: through the preview, and by one accept after another.
 func TestMigrations(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
 	projects := map[string][]txtar.File{}
-	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for language, archive := range fixture.Archives(t, "testdata/*.txtar") {
 		for _, f := range archive.Files {
 			project, name, _ := strings.Cut(f.Name, "/")
-			project = strings.TrimSuffix(filepath.Base(path), ".txtar") + "/" + project
+			project = language + "/" + project
 			projects[project] = append(projects[project], txtar.File{Name: name, Data: f.Data})
 		}
-	}
-	if len(projects) == 0 {
-		t.Fatal("found no project")
 	}
 	for _, name := range slices.Sorted(maps.Keys(projects)) {
 		t.Run(name, func(t *testing.T) { migrate(t, projects[name]) })
@@ -212,6 +203,69 @@ func TestThePreviewLeavesOutADismissedSite(t *testing.T) {
 		if !strings.Contains(got, wanted) {
 			t.Errorf("the preview lacks %s:\n%s", wanted, got)
 		}
+	}
+}
+
+func TestThePreviewListsSitesUnderOtherNames(t *testing.T) {
+	for name, test := range map[string]struct {
+		project string
+		want    []string
+	}{
+		"python": {`-- a.py --
+import json
+
+a = «json.loads(f)¦decode(f, strict=True)»
+
+b = «json.loads(g)¦decode(g, strict=True)»
+-- b.py --
+import json as js
+from json import loads as parse
+from yaml import loads
+
+c = js.loads(h), js.loads, js.dumps(h)
+d = parse(h), loads(h)
+`, []string{"json.loads is called js.loads here", "json.loads is called parse here"}},
+		"go": {`-- a.go --
+package p
+
+import (
+	"io/ioutil"
+	"os"
+)
+
+var a, _ = «ioutil.ReadFile¦os.ReadFile»(os.Args[1])
+
+var b, _ = «ioutil.ReadFile¦os.ReadFile»("b")
+-- b.go --
+package p
+
+import old "io/ioutil"
+
+var c, _ = old.ReadFile("c")
+`, []string{"ioutil.ReadFile is called old.ReadFile here"}},
+		"the form that the rule leads to": {`-- a.py --
+import typing
+from typing import Mapping
+
+a: «typing.Mapping¦Mapping» = {}
+
+b: «typing.Mapping¦Mapping» = {}
+
+c: typing.Mapping = {}
+`, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			set := preview(t, start(t, txtar.Parse([]byte(test.project)).Files))
+			for _, s := range set.All {
+				if s.Jump {
+					got = append(got, s.Reason)
+				}
+			}
+			if slices.Sort(got); !slices.Equal(got, test.want) {
+				t.Errorf("the preview of %s leaves %q, want %q", set.Rule, got, test.want)
+			}
+		})
 	}
 }
 
