@@ -126,7 +126,7 @@ func (q *inquiry) namespacesWith(ctx context.Context, f *sdk.File, u sdk.Use) ([
 	for _, o := range files {
 		for _, d := range o.Facts.Decls {
 			if d.Name == name && d.Kind == sdk.Type && d.Scope == 0 && !d.Private && sdk.ShareSort(d.Sorts, u.Sorts) &&
-				len(o.Facts.Namespaces) == 0 && (f.Language.IsTest(f.Path) || !f.Language.IsTest(o.Path)) {
+				len(o.Facts.Namespaces) == 0 && (q.IsTest(f) || !q.IsTest(o)) {
 				found = append(found, o.Facts.Package)
 			}
 		}

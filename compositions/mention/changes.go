@@ -39,7 +39,8 @@ func changesOf(ctx context.Context, pass *sdk.Pass) ([]change, error) {
 		if err != nil {
 			return nil, err
 		}
-		isTest := f.Language.Conventions.NamesTest(f.Path) || sdk.IsTestWord(filepath.Base(filepath.Dir(f.Path)))
+		folder := filepath.Base(filepath.Dir(pass.Name(f.Path)))
+		isTest := f.Language.Conventions.NamesTest(f.Path) || sdk.IsTestWord(folder)
 		if f.Language.Name == "" || isTest {
 			continue
 		}

@@ -151,7 +151,7 @@ func (q *inquiry) copiesOf(from piece) []piece {
 	for _, f := range holders {
 		// A file of the same name is the source itself, or its twin in another tree.
 		isTwin := filepath.Base(f.Path) == filepath.Base(path)
-		if isTwin || language.IsTest(f.Path) && !language.IsTest(path) || !strings.Contains(f.Text, from.text()) {
+		if isTwin || q.IsTest(f) && !q.IsTest(from.file) || !strings.Contains(f.Text, from.text()) {
 			continue
 		}
 		// A file that uses the declaration has long had a copy for itself.

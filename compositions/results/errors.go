@@ -196,7 +196,7 @@ func (q *inquiry) passErrorUp(c *change, s site) {
 	if ignorable && q.Complete {
 		return
 	}
-	if d := f.Facts.DeclAt(s.body.Name.Start); d != nil && mayGainError(f, d) && q.first(f, s.body.Code.End-1) {
+	if d := f.Facts.DeclAt(s.body.Name.Start); d != nil && q.mayGainError(f, d) && q.first(f, s.body.Code.End-1) {
 		m.group = ""
 		q.suggest(m, f, errorResult(f, d), plausible.at(s.Certainty))
 	}
@@ -208,9 +208,9 @@ func (q *inquiry) passErrorUp(c *change, s site) {
 }
 
 // mayGainError reports whether the signature of a function is the project's to choose.
-func mayGainError(f *sdk.File, d *sdk.Decl) bool {
+func (q *inquiry) mayGainError(f *sdk.File, d *sdk.Decl) bool {
 	isHandler := strings.Contains(d.ParamList.In(f.Text), "ResponseWriter")
-	isExample := f.Language.IsTest(f.Path) && !d.Private && d.Kind == sdk.Function
+	isExample := q.IsTest(f) && !d.Private && d.Kind == sdk.Function
 	hasOne := slices.Contains(sdk.ResultTypes(d.Type.In(f.Text)), f.Language.Failure.Type)
 	return isFunction(d) && !d.Common && !isHandler && !isExample && !hasOne
 }

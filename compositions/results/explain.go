@@ -37,7 +37,7 @@ func (q *inquiry) explainEdits(c *change, r reach) {
 	for _, s := range r.sites {
 		// How the user deals with an error that cannot be returned is an example for the other such calls.
 		hasNoResult := s.body != nil && s.body.Result.Empty()
-		isOwnWay := c.kind == gainedError && hasNoResult && !s.File.Language.IsTest(s.File.Path)
+		isOwnWay := c.kind == gainedError && hasNoResult && !q.IsTest(s.File)
 		if s.Certainty >= sdk.Likely && !isOwnWay {
 			q.explain(s.File, s.Name)
 		}

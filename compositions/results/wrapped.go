@@ -106,7 +106,7 @@ func (q *inquiry) unwrap(c *change, s site) {
 			b = usual
 		}
 		q.suggest(c.motive, f, joined(f, wrapping(value, failure.Propagate)...), b.at(s.Certainty))
-	case f.Language.IsTest(f.Path) || strings.Contains(f.Text[:s.body.Start], "#[cfg(test)]"):
+	case q.IsTest(f) || strings.Contains(f.Text[:s.body.Start], "#[cfg(test)]"):
 		q.suggest(c.motive, f, joined(f, wrapping(value, failure.Assert)...), deduced.at(s.Certainty))
 	default:
 		m := c.because("but " + nameOf(f, s.body) + " has no error to return")

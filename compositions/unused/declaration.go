@@ -14,7 +14,8 @@ import (
 // A declaration is one of a file's. It is empty if its Decl is nil.
 type declaration struct {
 	*sdk.Decl
-	file *sdk.File
+	file   *sdk.File
+	inTest bool
 }
 
 func (d declaration) isLocal() bool { return d.file.Facts.Scopes[d.Scope].Kind > sdk.TypeScope }
@@ -34,7 +35,7 @@ func (d declaration) isPrivateToFile() bool {
 // isInternal reports whether d is no part of what the project offers to others.
 func (d declaration) isInternal() bool {
 	isMarked := strings.HasPrefix(d.Name, "_")
-	return d.Private || isMarked || d.isLocal() || d.isPrivateToFile() || d.file.Language.IsTest(d.file.Path)
+	return d.Private || isMarked || d.isLocal() || d.isPrivateToFile() || d.inTest
 }
 
 // deletion returns the change that deletes d with its documentation, unless d may serve without being named.

@@ -17,8 +17,9 @@ func (l loss) unusedDeclaration(ctx context.Context, pass *sdk.Pass) (declaratio
 	if err != nil || found.Decl == nil {
 		return declaration{}, err
 	}
+	found.inTest = pass.IsTest(found.file)
 	// What only a test has used is public on purpose, or the test would not have been written.
-	if l.Now.Language.IsTest(l.Now.Path) && !found.file.Language.IsTest(found.file.Path) {
+	if pass.IsTest(l.Now) && !found.inTest {
 		return declaration{}, nil
 	}
 	if isRename, err := l.mayBeRename(ctx, pass); err != nil || isRename {
@@ -55,7 +56,7 @@ func (l loss) presentDeclaration() declaration {
 			continue
 		}
 		if l.decl == nil && d.IsMember() || l.decl != nil && l.Was(d.NameSpan).Contains(l.decl.NameSpan) {
-			return declaration{d, l.Now}
+			return declaration{Decl: d, file: l.Now}
 		}
 	}
 	return declaration{}
@@ -91,7 +92,7 @@ func declarationIn(f *sdk.File, name string) declaration {
 	if i < 0 {
 		return declaration{}
 	}
-	return declaration{&f.Facts.Decls[i], f}
+	return declaration{Decl: &f.Facts.Decls[i], file: f}
 }
 
 // unlessMentionedIn returns d, or an empty declaration if a region has its name outside d itself.

@@ -74,6 +74,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {
 	pass := &sdk.Pass{
 		Host:      answerer,
+		Roots:     r.in.Snapshot.Roots(),
 		Edits:     edits,
 		Accepted:  r.in.Accepted,
 		Pastes:    r.in.Pastes,

@@ -32,6 +32,7 @@ func (p *Pipeline) Everywhere(
 	defer stopAskingServer()
 	pass := &sdk.Pass{
 		Host:       host.New(serverCtx, host.Options{Log: r.Log, Input: in, Parser: r.Parser, Cache: r.serverCache}),
+		Roots:      in.Snapshot.Roots(),
 		Edits:      in.Edits,
 		Accepted:   in.Accepted,
 		Dismissed:  in.Feedback.Dismissals(),

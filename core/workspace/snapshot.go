@@ -55,6 +55,15 @@ func (s *Snapshot) projectOf(path string) string {
 	return "roots"
 }
 
+// Roots returns the folders of the project.
+func (s *Snapshot) Roots() []string {
+	folders := make([]string, len(s.roots))
+	for i, g := range s.roots {
+		folders[i] = g.root
+	}
+	return folders
+}
+
 // Name returns a path from its root on, with slashes; or its last element, if it is outside the project.
 func (s *Snapshot) Name(path string) string {
 	if g := innermost(s.roots, path); g != nil {

@@ -49,6 +49,9 @@ type Pass struct {
 	// Pastes are the pasted or duplicated lines that recent edits lie in, newest first.
 	Pastes []Paste
 
+	// Roots are the folders that the editor has opened. See [Pass.Name].
+	Roots []string
+
 	Dismissed []Dismissal
 	Intent    string // what the user says they are doing, or ""
 	// Wanted, unless empty, are the only files in which suggestions count.

@@ -84,7 +84,8 @@ func (l *Language) IsLineComment(mark string) bool {
 func (l *Language) Quotes() string { return cmp.Or(l.Conventions.Quotes, defaultConventions.Quotes) }
 
 // IsTest reports whether a file holds tests: its name matches a declared pattern, or that name or one of the two
-// folders above it has a word for which [IsTestWord] holds.
+// folders above it has a word for which [IsTestWord] holds. The path should begin at the root of the project,
+// which may itself lie in a folder called tests: [Pass.IsTest] sees to that.
 func (l *Language) IsTest(path string) bool {
 	elements := strings.Split(filepath.ToSlash(path), "/")
 	nearest := strings.Join(elements[max(0, len(elements)-3):], " ")

@@ -2747,6 +2747,7 @@ type Pass struct {
 	Rule          string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
 	Pastes        []*Paste               `protobuf:"bytes,10,rep,name=pastes,proto3" json:"pastes,omitempty"`
 	Moves         []*FileMove            `protobuf:"bytes,11,rep,name=moves,proto3" json:"moves,omitempty"`
+	Roots         []string               `protobuf:"bytes,12,rep,name=roots,proto3" json:"roots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2854,6 +2855,13 @@ func (x *Pass) GetPastes() []*Paste {
 func (x *Pass) GetMoves() []*FileMove {
 	if x != nil {
 		return x.Moves
+	}
+	return nil
+}
+
+func (x *Pass) GetRoots() []string {
+	if x != nil {
+		return x.Roots
 	}
 	return nil
 }
@@ -4837,7 +4845,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\x8d\x03\n" +
+	"\amessage\"\xa3\x03\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
@@ -4852,7 +4860,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04rule\x18\t \x01(\tR\x04rule\x12'\n" +
 	"\x06pastes\x18\n" +
 	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\x12(\n" +
-	"\x05moves\x18\v \x03(\v2\x12.ensue.v1.FileMoveR\x05moves\"\xba\x01\n" +
+	"\x05moves\x18\v \x03(\v2\x12.ensue.v1.FileMoveR\x05moves\x12\x14\n" +
+	"\x05roots\x18\f \x03(\tR\x05roots\"\xba\x01\n" +
 	"\x05Paste\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1a\n" +
