@@ -25,14 +25,15 @@ type page struct {
 	isTest  bool
 }
 
-// pages spares the cutting of files that have not changed. No result depends on it.
-var pages, _ = lru.New[*sdk.File, *page](maxPages + maxPages/3)
+// pages holds the last page of each path, which spares the cutting of files that have not changed. No result depends
+// on it.
+var pages, _ = lru.New[string, *page](maxPages + maxPages/3)
 
 func pageOf(f *sdk.File) *page {
-	p, cut := pages.Get(f)
-	if !cut {
+	p, cut := pages.Get(f.Path)
+	if !cut || p.Text != f.Text || p.Language.Name != f.Language.Name {
 		p = cutPage(f)
-		pages.Add(f, p)
+		pages.Add(f.Path, p)
 	}
 	return p
 }
