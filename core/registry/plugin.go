@@ -40,13 +40,15 @@ const (
 	Failed  State = "failed"
 )
 
-// A Plugin is one executable. Its process starts with the first call, and again after a failure or a long
+// A Plugin is one executable, or one composition of a bundle. Its process starts with the first call, and again after a failure or a long
 // time without calls.
 type Plugin struct {
 	Path string
 	transport.Description
-	log   zerolog.Logger
-	cache cacheEntry
+	// bundle is the plugin whose process serves this one too, or nil.
+	bundle *Plugin
+	log    zerolog.Logger
+	cache  cacheEntry
 	// unverified says that the description is from the cache, and that the process has not been asked for it since.
 	unverified atomic.Bool
 
@@ -125,6 +127,9 @@ func (p *Plugin) stopIfIdle() {
 
 // State returns what the process is doing.
 func (p *Plugin) State() State {
+	if p.bundle != nil {
+		return p.bundle.State()
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -147,8 +152,12 @@ func (p *Plugin) Parse(ctx context.Context, path, text string, errorsOnly bool) 
 
 // Suggest calls a composition. One that misses the deadline of ctx is restarted.
 func (p *Plugin) Suggest(ctx context.Context, pass *sdk.Pass) (found []sdk.Suggestion, err error) {
-	err = p.call(ctx, func(ctx context.Context, c *transport.Client) error {
-		found, err = c.Suggest(ctx, pass)
+	server, bundled := p, ""
+	if p.bundle != nil {
+		server, bundled = p.bundle, p.Name
+	}
+	err = server.call(ctx, func(ctx context.Context, c *transport.Client) error {
+		found, err = c.SuggestBy(ctx, bundled, pass)
 		return err
 	})
 	return found, err
@@ -241,6 +250,9 @@ func (p *Plugin) stopLocked() {
 }
 
 func (p *Plugin) close() {
+	if p.bundle != nil {
+		p = p.bundle
+	}
 	p.mu.Lock()
 	p.closed = true
 	p.mu.Unlock()

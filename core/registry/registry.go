@@ -100,6 +100,7 @@ func newRegistry(ctx context.Context, log zerolog.Logger, dirs []string, useCach
 			r.broken, r.faults = append(r.broken, p), append(r.faults, fmt.Errorf("the plugin %s is left out: %w", p.Path, failures[i]))
 		}
 	}
+	r.plugins = unbundle(r.plugins)
 	for _, p := range slices.Backward(r.plugins) {
 		if p.Language != nil {
 			for _, extension := range p.Language.Extensions {

@@ -21,6 +21,7 @@ import (
 // TestMain serves as a plugin under the name ensue-toy. It notes each start in a file beside itself, and takes its
 // version from another.
 func TestMain(m *testing.M) {
+	serveCompositions(filepath.Base(os.Args[0]))
 	if filepath.Base(os.Args[0]) != "ensue-toy" {
 		os.Exit(m.Run())
 	}

@@ -17,6 +17,8 @@ type Description struct {
 	Version  string
 	Triggers []sdk.Trigger
 	Language *sdk.Language
+	// Bundled are the further compositions that the same process serves.
+	Bundled []Description
 }
 
 // Describe asks the plugin what it is.
@@ -25,11 +27,16 @@ func (c *Client) Describe(ctx context.Context) (Description, error) {
 	if err != nil {
 		return Description{}, err
 	}
+	return getDescription(w), nil
+}
+
+func getDescription(w *wire.Description) Description {
 	d := Description{Name: w.Name, Version: w.Version, Triggers: retype[sdk.Trigger](w.Triggers)}
 	if w.Language != nil {
 		d.Language = getLanguage(w.Language)
 	}
-	return d, nil
+	d.Bundled = each(w.Bundled, getDescription)
+	return d
 }
 
 // Parse asks an adapter for the facts of a text. Their spans and indices are in bounds.
@@ -43,13 +50,20 @@ func (c *Client) Parse(ctx context.Context, path, text string, errorsOnly bool) 
 
 // Suggest runs a composition, and answers its questions from the pass's host.
 func (c *Client) Suggest(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
+	return c.SuggestBy(ctx, "", pass)
+}
+
+// SuggestBy is [Client.Suggest] for one of [Description.Bundled], or with no name for the plugin's own composition.
+func (c *Client) SuggestBy(ctx context.Context, bundled string, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // ends the stream
 	stream, err := c.rpc.Suggest(ctx)
 	if err != nil {
 		return nil, err
 	}
-	next := &wire.HostMessage{Message: &wire.HostMessage_Pass{Pass: putPass(pass)}}
+	first := putPass(pass)
+	first.Composition = bundled
+	next := &wire.HostMessage{Message: &wire.HostMessage_Pass{Pass: first}}
 	for {
 		_ = stream.Send(next) // on a broken stream, Recv gives the cause
 		message, err := stream.Recv()

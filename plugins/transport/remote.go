@@ -3,43 +3,19 @@ package transport
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/wire"
 )
 
-// held is the files that a plugin has been sent, by digest, so that those
-// which have not changed need not travel again.
-type held = lru.Cache[uint64, *sdk.File]
-
-func newHeld() *held {
-	cache, _ := lru.New[uint64, *sdk.File](160) // fails only for a size below one
-	return cache
-}
-
-// Facts take ten times the room of their text, so they are held for only so many bytes of it.
-const heldWithFacts = 768 << 10
-
-func trim(h *held) {
-	size := 0
-	for _, digest := range slices.Backward(h.Keys()) {
-		if f, ok := h.Peek(digest); ok && f.Facts != nil {
-			if size += len(f.Text); size > heldWithFacts {
-				h.Remove(digest)
-			}
-		}
-	}
-}
-
 // remoteHost is the host as a composition's process sees it.
 type remoteHost struct {
 	mu     sync.Mutex // one question at a time
 	stream wire.Plugin_SuggestServer
-	held   *held
+	held   *heldFiles
 }
 
 func (h *remoteHost) ask(q *wire.Question) (*wire.Answer, error) {
@@ -59,18 +35,14 @@ func (h *remoteHost) ask(q *wire.Question) (*wire.Answer, error) {
 }
 
 func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File, error) {
-	wanted := make(map[string]bool, len(q.Paths))
-	for _, path := range q.Paths {
-		wanted[path] = true
+	if q.Facts && len(q.Paths) == 1 { // a question for many files may take long, and must not hold up the others
+		h.held.fetching.Lock()
+		defer h.held.fetching.Unlock()
 	}
-	question := &wire.FilesQuestion{Paths: q.Paths, Facts: q.Facts, Undo: each(q.Undo, putChange)}
-	question.FactsLayout = factsLayout
-	offered := map[uint64]*sdk.File{}
-	for _, digest := range h.held.Keys() {
-		if f, ok := h.held.Peek(digest); ok && wanted[f.Path] {
-			offered[digest] = f
-			question.Held = append(question.Held, digest)
-		}
+	offered := h.held.offer(q)
+	question := &wire.FilesQuestion{
+		Paths: q.Paths, Facts: q.Facts, Undo: each(q.Undo, putChange),
+		Held: slices.Collect(maps.Keys(offered)), FactsLayout: factsLayout,
 	}
 	answer, err := h.ask(&wire.Question{Question: &wire.Question_Files{Files: question}})
 	if err != nil {
@@ -81,6 +53,7 @@ func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File,
 		languages[l.Name] = getLanguage(l)
 	}
 	files := make([]*sdk.File, len(answer.Files))
+	used := make([]heldFile, len(answer.Files))
 	for i, w := range answer.Files {
 		files[i] = offered[w.Digest]
 		if !w.Held {
@@ -89,9 +62,9 @@ func (h *remoteHost) Files(_ context.Context, q sdk.FilesQuestion) ([]*sdk.File,
 				return nil, err
 			}
 		}
-		h.held.Add(w.Digest, files[i])
+		used[i] = heldFile{digest: w.Digest, alone: len(files) == 1, File: files[i]}
 	}
-	trim(h.held)
+	h.held.keep(used)
 	return files, nil
 }
 

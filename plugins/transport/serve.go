@@ -1,10 +1,12 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +22,13 @@ import (
 
 // ServeComposition serves c until the host lets go of it.
 func ServeComposition(c sdk.Composition) {
-	serve(&compositionServer{composition: c, held: newHeld()})
+	serve(&compositionServer{compositions: []sdk.Composition{c}})
+}
+
+// ServeBundle serves several compositions from one process, in which they share the files that the host has sent.
+// To the user each is a plugin of its own. They run side by side, and if one hangs, all are restarted.
+func ServeBundle(first sdk.Composition, others ...sdk.Composition) {
+	serve(&compositionServer{compositions: append([]sdk.Composition{first}, others...)})
 }
 
 // ServeAdapter serves a until the host lets go of it.
@@ -81,13 +89,17 @@ func (s *adapterServer) Parse(_ context.Context, r *wire.ParseRequest) (_ *wire.
 
 type compositionServer struct {
 	wire.UnimplementedPluginServer
-	composition sdk.Composition
-	held        *held
+	compositions []sdk.Composition
+	held         heldFiles
 }
 
 func (s *compositionServer) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
-	c := s.composition
-	return &wire.Description{Name: c.Name, Version: c.Version, Triggers: retype[string](c.Triggers)}, nil
+	describe := func(c sdk.Composition) *wire.Description {
+		return &wire.Description{Name: c.Name, Version: c.Version, Triggers: retype[string](c.Triggers)}
+	}
+	description := describe(s.compositions[0])
+	description.Bundled = each(s.compositions[1:], describe)
+	return description, nil
 }
 
 func (s *compositionServer) Suggest(stream wire.Plugin_SuggestServer) (err error) {
@@ -97,7 +109,13 @@ func (s *compositionServer) Suggest(stream wire.Plugin_SuggestServer) (err error
 	if err != nil {
 		return err
 	}
-	found, err := s.composition.Run(stream.Context(), getPass(first.GetPass(), &remoteHost{stream: stream, held: s.held}))
+	name := cmp.Or(first.GetPass().GetComposition(), s.compositions[0].Name)
+	i := slices.IndexFunc(s.compositions, func(c sdk.Composition) bool { return c.Name == name })
+	if i < 0 {
+		return status.Errorf(codes.NotFound, "the plugin no longer has the composition %s: restart ensue", name)
+	}
+	pass := getPass(first.GetPass(), &remoteHost{stream: stream, held: &s.held})
+	found, err := s.compositions[i].Run(stream.Context(), pass)
 	if err != nil {
 		return err
 	}

@@ -182,6 +182,7 @@ type Description struct {
 	Version       string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
 	Triggers      []string               `protobuf:"bytes,3,rep,name=triggers,proto3" json:"triggers,omitempty"` // set by a composition
 	Language      *Language              `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"` // set by an adapter
+	Bundled       []*Description         `protobuf:"bytes,5,rep,name=bundled,proto3" json:"bundled,omitempty"`   // further compositions that the process serves
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -240,6 +241,13 @@ func (x *Description) GetTriggers() []string {
 func (x *Description) GetLanguage() *Language {
 	if x != nil {
 		return x.Language
+	}
+	return nil
+}
+
+func (x *Description) GetBundled() []*Description {
+	if x != nil {
+		return x.Bundled
 	}
 	return nil
 }
@@ -2735,19 +2743,21 @@ func (*PluginMessage_Question) isPluginMessage_Message() {}
 func (*PluginMessage_Result) isPluginMessage_Message() {}
 
 type Pass struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Edits         []*Edit                `protobuf:"bytes,1,rep,name=edits,proto3" json:"edits,omitempty"`
-	Dismissed     []*Dismissal           `protobuf:"bytes,2,rep,name=dismissed,proto3" json:"dismissed,omitempty"`
-	Intent        string                 `protobuf:"bytes,3,opt,name=intent,proto3" json:"intent,omitempty"`
-	Wanted        []string               `protobuf:"bytes,4,rep,name=wanted,proto3" json:"wanted,omitempty"`
-	Accepted      []*Edit                `protobuf:"bytes,5,rep,name=accepted,proto3" json:"accepted,omitempty"`
-	Typing        *PartialEdit           `protobuf:"bytes,6,opt,name=typing,proto3" json:"typing,omitempty"`
-	Complete      bool                   `protobuf:"varint,7,opt,name=complete,proto3" json:"complete,omitempty"`
-	Everywhere    bool                   `protobuf:"varint,8,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
-	Rule          string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
-	Pastes        []*Paste               `protobuf:"bytes,10,rep,name=pastes,proto3" json:"pastes,omitempty"`
-	Moves         []*FileMove            `protobuf:"bytes,11,rep,name=moves,proto3" json:"moves,omitempty"`
-	Roots         []string               `protobuf:"bytes,12,rep,name=roots,proto3" json:"roots,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Edits      []*Edit                `protobuf:"bytes,1,rep,name=edits,proto3" json:"edits,omitempty"`
+	Dismissed  []*Dismissal           `protobuf:"bytes,2,rep,name=dismissed,proto3" json:"dismissed,omitempty"`
+	Intent     string                 `protobuf:"bytes,3,opt,name=intent,proto3" json:"intent,omitempty"`
+	Wanted     []string               `protobuf:"bytes,4,rep,name=wanted,proto3" json:"wanted,omitempty"`
+	Accepted   []*Edit                `protobuf:"bytes,5,rep,name=accepted,proto3" json:"accepted,omitempty"`
+	Typing     *PartialEdit           `protobuf:"bytes,6,opt,name=typing,proto3" json:"typing,omitempty"`
+	Complete   bool                   `protobuf:"varint,7,opt,name=complete,proto3" json:"complete,omitempty"`
+	Everywhere bool                   `protobuf:"varint,8,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
+	Rule       string                 `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
+	Pastes     []*Paste               `protobuf:"bytes,10,rep,name=pastes,proto3" json:"pastes,omitempty"`
+	Moves      []*FileMove            `protobuf:"bytes,11,rep,name=moves,proto3" json:"moves,omitempty"`
+	Roots      []string               `protobuf:"bytes,12,rep,name=roots,proto3" json:"roots,omitempty"`
+	// The name of one of Description.bundled, or empty for the plugin's own composition.
+	Composition   string `protobuf:"bytes,13,opt,name=composition,proto3" json:"composition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2864,6 +2874,13 @@ func (x *Pass) GetRoots() []string {
 		return x.Roots
 	}
 	return nil
+}
+
+func (x *Pass) GetComposition() string {
+	if x != nil {
+		return x.Composition
+	}
+	return ""
 }
 
 type Paste struct {
@@ -4607,12 +4624,13 @@ const file_ensue_proto_rawDesc = "" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\"\x11\n" +
-	"\x0fDescribeRequest\"\x87\x01\n" +
+	"\x0fDescribeRequest\"\xb8\x01\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1a\n" +
 	"\btriggers\x18\x03 \x03(\tR\btriggers\x12.\n" +
-	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\"\x90\x05\n" +
+	"\blanguage\x18\x04 \x01(\v2\x12.ensue.v1.LanguageR\blanguage\x12/\n" +
+	"\abundled\x18\x05 \x03(\v2\x15.ensue.v1.DescriptionR\abundled\"\x90\x05\n" +
 	"\bLanguage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1e\n" +
 	"\n" +
@@ -4845,7 +4863,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\xa3\x03\n" +
+	"\amessage\"\xc5\x03\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
@@ -4861,7 +4879,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\x06pastes\x18\n" +
 	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\x12(\n" +
 	"\x05moves\x18\v \x03(\v2\x12.ensue.v1.FileMoveR\x05moves\x12\x14\n" +
-	"\x05roots\x18\f \x03(\tR\x05roots\"\xba\x01\n" +
+	"\x05roots\x18\f \x03(\tR\x05roots\x12 \n" +
+	"\vcomposition\x18\r \x01(\tR\vcomposition\"\xba\x01\n" +
 	"\x05Paste\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1a\n" +
@@ -5094,115 +5113,116 @@ var file_ensue_proto_goTypes = []any{
 var file_ensue_proto_depIdxs = []int32{
 	0,   // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
 	4,   // 1: ensue.v1.Description.language:type_name -> ensue.v1.Language
-	13,  // 2: ensue.v1.Language.servers:type_name -> ensue.v1.Server
-	11,  // 3: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
-	6,   // 4: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
-	7,   // 5: ensue.v1.Language.async:type_name -> ensue.v1.Async
-	8,   // 6: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
-	9,   // 7: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
-	57,  // 8: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
-	5,   // 9: ensue.v1.Language.spellings:type_name -> ensue.v1.Spelling
-	10,  // 10: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
-	12,  // 11: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
-	15,  // 12: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
-	14,  // 13: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	58,  // 14: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
-	25,  // 15: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
-	26,  // 16: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
-	28,  // 17: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
-	30,  // 18: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
-	23,  // 19: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
-	24,  // 20: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
-	19,  // 21: ensue.v1.Facts.bodies:type_name -> ensue.v1.Body
-	20,  // 22: ensue.v1.Facts.switches:type_name -> ensue.v1.Switch
-	22,  // 23: ensue.v1.Facts.enums:type_name -> ensue.v1.Enum
-	0,   // 24: ensue.v1.Facts.markup:type_name -> ensue.v1.Span
-	18,  // 25: ensue.v1.Facts.longhands:type_name -> ensue.v1.Longhand
-	0,   // 26: ensue.v1.Longhand.span:type_name -> ensue.v1.Span
-	0,   // 27: ensue.v1.Body.span:type_name -> ensue.v1.Span
-	0,   // 28: ensue.v1.Body.name:type_name -> ensue.v1.Span
-	0,   // 29: ensue.v1.Body.code:type_name -> ensue.v1.Span
-	0,   // 30: ensue.v1.Body.result:type_name -> ensue.v1.Span
-	0,   // 31: ensue.v1.Switch.span:type_name -> ensue.v1.Span
-	21,  // 32: ensue.v1.Switch.arms:type_name -> ensue.v1.Arm
-	0,   // 33: ensue.v1.Arm.span:type_name -> ensue.v1.Span
-	0,   // 34: ensue.v1.Enum.span:type_name -> ensue.v1.Span
-	0,   // 35: ensue.v1.Enum.name:type_name -> ensue.v1.Span
-	0,   // 36: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
-	0,   // 37: ensue.v1.Scope.span:type_name -> ensue.v1.Span
-	0,   // 38: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
-	0,   // 39: ensue.v1.Decl.span:type_name -> ensue.v1.Span
-	0,   // 40: ensue.v1.Decl.type:type_name -> ensue.v1.Span
-	0,   // 41: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
-	0,   // 42: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
-	27,  // 43: ensue.v1.Decl.params:type_name -> ensue.v1.Param
-	0,   // 44: ensue.v1.Param.span:type_name -> ensue.v1.Span
-	0,   // 45: ensue.v1.Param.type:type_name -> ensue.v1.Span
-	0,   // 46: ensue.v1.Param.default:type_name -> ensue.v1.Span
-	0,   // 47: ensue.v1.Call.name:type_name -> ensue.v1.Span
-	0,   // 48: ensue.v1.Call.span:type_name -> ensue.v1.Span
-	0,   // 49: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
-	29,  // 50: ensue.v1.Call.args:type_name -> ensue.v1.Arg
-	0,   // 51: ensue.v1.Call.around:type_name -> ensue.v1.Span
-	0,   // 52: ensue.v1.Arg.span:type_name -> ensue.v1.Span
-	0,   // 53: ensue.v1.Arg.value:type_name -> ensue.v1.Span
-	0,   // 54: ensue.v1.Import.item:type_name -> ensue.v1.Span
-	0,   // 55: ensue.v1.Import.statement:type_name -> ensue.v1.Span
-	0,   // 56: ensue.v1.Import.list:type_name -> ensue.v1.Span
-	33,  // 57: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	49,  // 58: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	43,  // 59: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	41,  // 60: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	37,  // 61: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	40,  // 62: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	37,  // 63: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	36,  // 64: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	34,  // 65: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
-	35,  // 66: ensue.v1.Pass.moves:type_name -> ensue.v1.FileMove
-	0,   // 67: ensue.v1.Paste.span:type_name -> ensue.v1.Span
-	0,   // 68: ensue.v1.Paste.source:type_name -> ensue.v1.Span
-	37,  // 69: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,   // 70: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	39,  // 71: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	38,  // 72: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,   // 73: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,   // 74: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,   // 75: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	42,  // 76: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,   // 77: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	59,  // 78: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	44,  // 79: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	45,  // 80: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	47,  // 81: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	47,  // 82: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	48,  // 83: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	55,  // 84: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,   // 85: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	46,  // 86: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,   // 87: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	50,  // 88: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	51,  // 89: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	52,  // 90: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	55,  // 91: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	56,  // 92: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,   // 93: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	17,  // 94: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	54,  // 95: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	53,  // 96: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,   // 97: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,   // 98: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,   // 99: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,   // 100: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	16,  // 101: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	31,  // 102: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,   // 103: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	17,  // 104: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	32,  // 105: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	103, // [103:106] is the sub-list for method output_type
-	100, // [100:103] is the sub-list for method input_type
-	100, // [100:100] is the sub-list for extension type_name
-	100, // [100:100] is the sub-list for extension extendee
-	0,   // [0:100] is the sub-list for field type_name
+	3,   // 2: ensue.v1.Description.bundled:type_name -> ensue.v1.Description
+	13,  // 3: ensue.v1.Language.servers:type_name -> ensue.v1.Server
+	11,  // 4: ensue.v1.Language.modules:type_name -> ensue.v1.Modules
+	6,   // 5: ensue.v1.Language.conventions:type_name -> ensue.v1.Conventions
+	7,   // 6: ensue.v1.Language.async:type_name -> ensue.v1.Async
+	8,   // 7: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
+	9,   // 8: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
+	57,  // 9: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
+	5,   // 10: ensue.v1.Language.spellings:type_name -> ensue.v1.Spelling
+	10,  // 11: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
+	12,  // 12: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
+	15,  // 13: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
+	14,  // 14: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
+	58,  // 15: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	25,  // 16: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
+	26,  // 17: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
+	28,  // 18: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
+	30,  // 19: ensue.v1.Facts.imports:type_name -> ensue.v1.Import
+	23,  // 20: ensue.v1.Facts.exports:type_name -> ensue.v1.Export
+	24,  // 21: ensue.v1.Facts.namespaces:type_name -> ensue.v1.Namespace
+	19,  // 22: ensue.v1.Facts.bodies:type_name -> ensue.v1.Body
+	20,  // 23: ensue.v1.Facts.switches:type_name -> ensue.v1.Switch
+	22,  // 24: ensue.v1.Facts.enums:type_name -> ensue.v1.Enum
+	0,   // 25: ensue.v1.Facts.markup:type_name -> ensue.v1.Span
+	18,  // 26: ensue.v1.Facts.longhands:type_name -> ensue.v1.Longhand
+	0,   // 27: ensue.v1.Longhand.span:type_name -> ensue.v1.Span
+	0,   // 28: ensue.v1.Body.span:type_name -> ensue.v1.Span
+	0,   // 29: ensue.v1.Body.name:type_name -> ensue.v1.Span
+	0,   // 30: ensue.v1.Body.code:type_name -> ensue.v1.Span
+	0,   // 31: ensue.v1.Body.result:type_name -> ensue.v1.Span
+	0,   // 32: ensue.v1.Switch.span:type_name -> ensue.v1.Span
+	21,  // 33: ensue.v1.Switch.arms:type_name -> ensue.v1.Arm
+	0,   // 34: ensue.v1.Arm.span:type_name -> ensue.v1.Span
+	0,   // 35: ensue.v1.Enum.span:type_name -> ensue.v1.Span
+	0,   // 36: ensue.v1.Enum.name:type_name -> ensue.v1.Span
+	0,   // 37: ensue.v1.Namespace.span:type_name -> ensue.v1.Span
+	0,   // 38: ensue.v1.Scope.span:type_name -> ensue.v1.Span
+	0,   // 39: ensue.v1.Decl.name_span:type_name -> ensue.v1.Span
+	0,   // 40: ensue.v1.Decl.span:type_name -> ensue.v1.Span
+	0,   // 41: ensue.v1.Decl.type:type_name -> ensue.v1.Span
+	0,   // 42: ensue.v1.Decl.doc:type_name -> ensue.v1.Span
+	0,   // 43: ensue.v1.Decl.param_list:type_name -> ensue.v1.Span
+	27,  // 44: ensue.v1.Decl.params:type_name -> ensue.v1.Param
+	0,   // 45: ensue.v1.Param.span:type_name -> ensue.v1.Span
+	0,   // 46: ensue.v1.Param.type:type_name -> ensue.v1.Span
+	0,   // 47: ensue.v1.Param.default:type_name -> ensue.v1.Span
+	0,   // 48: ensue.v1.Call.name:type_name -> ensue.v1.Span
+	0,   // 49: ensue.v1.Call.span:type_name -> ensue.v1.Span
+	0,   // 50: ensue.v1.Call.arg_list:type_name -> ensue.v1.Span
+	29,  // 51: ensue.v1.Call.args:type_name -> ensue.v1.Arg
+	0,   // 52: ensue.v1.Call.around:type_name -> ensue.v1.Span
+	0,   // 53: ensue.v1.Arg.span:type_name -> ensue.v1.Span
+	0,   // 54: ensue.v1.Arg.value:type_name -> ensue.v1.Span
+	0,   // 55: ensue.v1.Import.item:type_name -> ensue.v1.Span
+	0,   // 56: ensue.v1.Import.statement:type_name -> ensue.v1.Span
+	0,   // 57: ensue.v1.Import.list:type_name -> ensue.v1.Span
+	33,  // 58: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
+	49,  // 59: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	43,  // 60: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	41,  // 61: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	37,  // 62: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	40,  // 63: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	37,  // 64: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	36,  // 65: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	34,  // 66: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
+	35,  // 67: ensue.v1.Pass.moves:type_name -> ensue.v1.FileMove
+	0,   // 68: ensue.v1.Paste.span:type_name -> ensue.v1.Span
+	0,   // 69: ensue.v1.Paste.source:type_name -> ensue.v1.Span
+	37,  // 70: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,   // 71: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	39,  // 72: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	38,  // 73: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,   // 74: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,   // 75: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,   // 76: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	42,  // 77: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,   // 78: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	59,  // 79: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	44,  // 80: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	45,  // 81: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	47,  // 82: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	47,  // 83: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	48,  // 84: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	55,  // 85: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,   // 86: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	46,  // 87: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,   // 88: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	50,  // 89: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	51,  // 90: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	52,  // 91: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	55,  // 92: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	56,  // 93: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,   // 94: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	17,  // 95: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	54,  // 96: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	53,  // 97: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,   // 98: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,   // 99: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,   // 100: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,   // 101: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	16,  // 102: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	31,  // 103: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,   // 104: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	17,  // 105: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	32,  // 106: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	104, // [104:107] is the sub-list for method output_type
+	101, // [101:104] is the sub-list for method input_type
+	101, // [101:101] is the sub-list for extension type_name
+	101, // [101:101] is the sub-list for extension extendee
+	0,   // [0:101] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
