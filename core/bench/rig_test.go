@@ -34,6 +34,15 @@ func output(t testing.TB, command ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// eachBuild measures this build, and then the one whose program BASELINE names, if any.
+func eachBuild(b *testing.B, measure func(b *testing.B, ensue string)) {
+	b.Helper()
+	b.Run("this", func(b *testing.B) { measure(b, testbed.Ensue(b)) })
+	if baseline := os.Getenv("BASELINE"); baseline != "" {
+		b.Run("baseline", func(b *testing.B) { measure(b, baseline) })
+	}
+}
+
 // An editorSession is an editor on a process.
 type editorSession struct {
 	*editor.Editor
@@ -133,6 +142,9 @@ func (t timings) ms(percentile int) float64 {
 
 // A usage is that of ensue with its plugins, and without its server.
 type usage struct{ megabytes, ticks, descriptors int }
+
+// msPerTick is Linux's unit of CPU time.
+const msPerTick = 10
 
 var proportionalSize = regexp.MustCompile(`Pss: +(\d+)`)
 

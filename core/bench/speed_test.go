@@ -28,39 +28,44 @@ func BenchmarkRelay(b *testing.B) {
 	for name, server := range map[string]string{"echo": testbed.Echo(b), "gopls": "gopls"} {
 		b.Run(name, func(b *testing.B) {
 			root, _ := goProject(b, 10_000)
-			path := filepath.Join(root, "go", "ast", "ast.go")
-			ways := []editorSession{
-				start(b, root, "sh", "-c", `cat | "$0" | cat`, server),
-				start(b, root, testbed.Ensue(b), "--", server),
-			}
-			must(b, ways[0].Open(path))
-			must(b, ways[1].Prepare(b.Context(), path))
-			var keys, bulk [2]timings
-			ask := func(s editorSession, method string, params any) func() {
-				return func() {
-					_, err := s.Request(b.Context(), method, params)
-					must(b, err)
-				}
-			}
-			ask(ways[0], "textDocument/hover", ways[0].At(path, 0))()
-			for key := range 300 {
-				for i, s := range ways {
-					at := s.At(path, 0)
-					s.Change(path, text.Change{Span: text.Span{Start: 3 + key, End: 3 + key}, Text: "x"})
-					keys[i].take(ask(s, "textDocument/hover", at))
-					time.Sleep(25 * time.Millisecond)
-				}
-			}
-			for i := 0; name == "echo" && i < 20; i++ {
-				bulk[i%2].take(ask(ways[i%2], "bulk", nil))
-			}
-			for i, way := range []string{"cats", "ensue"} {
-				b.ReportMetric(keys[i].ms(50), way+"-p50-ms")
-				if b.ReportMetric(keys[i].ms(99), way+"-p99-ms"); bulk[i] != nil {
-					b.ReportMetric(bulk[i].ms(50), way+"-10MB-ms")
-				}
-			}
+			eachBuild(b, func(b *testing.B, ensue string) { measureRelay(b, ensue, root, server, name == "echo") })
 		})
+	}
+}
+
+func measureRelay(b *testing.B, ensue, root, server string, hasBulk bool) {
+	path := filepath.Join(root, "go", "ast", "ast.go")
+	ways := []editorSession{
+		start(b, root, "sh", "-c", `cat | "$0" | cat`, server),
+		start(b, root, ensue, "--", server),
+	}
+	must(b, ways[0].Open(path))
+	must(b, ways[1].Prepare(b.Context(), path))
+	var keys, bulk [2]timings
+	ask := func(s editorSession, method string, params any) func() {
+		return func() {
+			_, err := s.Request(b.Context(), method, params)
+			must(b, err)
+		}
+	}
+	ask(ways[0], "textDocument/hover", ways[0].At(path, 0))()
+	for key := range 300 {
+		for i, s := range ways {
+			at := s.At(path, 0)
+			s.Change(path, text.Change{Span: text.Span{Start: 3 + key, End: 3 + key}, Text: "x"})
+			keys[i].take(ask(s, "textDocument/hover", at))
+			time.Sleep(25 * time.Millisecond)
+		}
+	}
+	for i := 0; hasBulk && i < 20; i++ {
+		bulk[i%2].take(ask(ways[i%2], "bulk", nil))
+	}
+	for i, way := range []string{"cats", "ensue"} {
+		b.ReportMetric(keys[i].ms(50), way+"-p50-ms")
+		b.ReportMetric(keys[i].ms(99), way+"-p99-ms")
+		if hasBulk {
+			b.ReportMetric(bulk[i].ms(50), way+"-10MB-ms")
+		}
 	}
 }
 
@@ -74,30 +79,34 @@ func BenchmarkScale(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			root, paths := goProject(b, 20_000)
 			copyTree(b, source, filepath.Join(root, "more"), ".go", size.more)
-			var index, suggest, ripgrep timings
-			s := start(b, root, testbed.Ensue(b))
-			index.take(func() { must(b, s.Prepare(b.Context(), paths[0])) })
-			for _, r := range renamings(b, paths, 30) {
-				s.try(r, func() {
-					suggest.take(func() {
-						_, err := s.Suggest(b.Context(), relay.SuggestParams{})
-						must(b, err)
-					})
-					ripgrep.take(func() { must(b, exec.Command("rg", "-w", r.name.In(s.Text(r.path)), root).Run()) })
-				})
-			}
-			busy := s.usage()
-			time.Sleep(7 * time.Second)
-			resting := s.usage()
-			time.Sleep(5 * time.Second)
-			b.ReportMetric(index.ms(0), "ready-ms")
-			b.ReportMetric(suggest.ms(50), "suggest-p50-ms")
-			b.ReportMetric(ripgrep.ms(50), "ripgrep-p50-ms")
-			b.ReportMetric(float64(busy.megabytes), "busy-MB")
-			b.ReportMetric(float64(resting.megabytes), "resting-MB")
-			b.ReportMetric(float64(s.usage().ticks-resting.ticks)*10, "idle-cpu-ms/5s")
+			eachBuild(b, func(b *testing.B, ensue string) { measureScale(b, ensue, root, paths) })
 		})
 	}
+}
+
+func measureScale(b *testing.B, ensue, root string, paths []string) {
+	var index, suggest, ripgrep timings
+	s := start(b, root, ensue)
+	index.take(func() { must(b, s.Prepare(b.Context(), paths[0])) })
+	for _, r := range renamings(b, paths, 30) {
+		s.try(r, func() {
+			suggest.take(func() {
+				_, err := s.Suggest(b.Context(), relay.SuggestParams{})
+				must(b, err)
+			})
+			ripgrep.take(func() { must(b, exec.Command("rg", "-w", r.name.In(s.Text(r.path)), root).Run()) })
+		})
+	}
+	busy := s.usage()
+	time.Sleep(7 * time.Second)
+	resting := s.usage()
+	time.Sleep(5 * time.Second)
+	b.ReportMetric(index.ms(0), "ready-ms")
+	b.ReportMetric(suggest.ms(50), "suggest-p50-ms")
+	b.ReportMetric(ripgrep.ms(50), "ripgrep-p50-ms")
+	b.ReportMetric(float64(busy.megabytes), "busy-MB")
+	b.ReportMetric(float64(resting.megabytes), "resting-MB")
+	b.ReportMetric(float64((s.usage().ticks-resting.ticks)*msPerTick), "idle-cpu-ms/5s")
 }
 
 // BenchmarkFirstSuggestion times from the settling of a renaming until the editor is sent its first suggestion.
