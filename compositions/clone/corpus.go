@@ -26,6 +26,7 @@ type corpus struct {
 	pages  []*page
 	wanted []string // as in the pass
 	lines  int
+	isTest map[*page]bool
 	terms
 	changes map[[2]string]*wordChange // by the old and the new text
 	// For each word: how many edits add it, how many remove it, and on how many of their lines it stands.
@@ -35,7 +36,7 @@ type corpus struct {
 // gather reads the edited files, and those that share rare words with an example.
 func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, error) {
 	c := &corpus{
-		wanted: pass.Wanted, terms: newTerms(), changes: map[[2]string]*wordChange{},
+		wanted: pass.Wanted, isTest: map[*page]bool{}, terms: newTerms(), changes: map[[2]string]*wordChange{},
 		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
 	}
 	for _, e := range pass.Edits {
@@ -44,8 +45,10 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	read := func(paths []string) error {
 		files, err := pass.Files(ctx, sdk.FilesQuestion{Paths: paths})
 		for _, f := range files {
-			c.pages = append(c.pages, pageOf(f))
-			c.lines += c.pages[len(c.pages)-1].count()
+			p := pageOf(f)
+			c.pages = append(c.pages, p)
+			c.lines += p.count()
+			c.isTest[p] = pass.IsTest(f)
 		}
 		return err
 	}

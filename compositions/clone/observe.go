@@ -45,7 +45,7 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	if p == x.page {
 		s.clues[nearness] = 1 / (1 + math.Abs(float64(s.lines.Start-at.Start))/30)
 	}
-	s.clues[otherRole] = yes(p.isTest != x.page.isTest)
+	s.clues[otherRole] = yes(c.isTest[p] != c.isTest[x.page])
 	s.clues[staleness], s.clues[partOfEdit] = math.Log(float64(1+x.age)), 1-x.share
 
 	change := c.wordChangeOf(s)
@@ -107,15 +107,6 @@ func written(e sdk.Edit, span text.Span) bool {
 	return slices.ContainsFunc(text.Diff(text.Texts(text.LexAll(e.Before)), text.Texts(now)), func(h text.Hunk) bool {
 		return between(e.After, now, h.New).Shift(e.Span.Start).Touches(span)
 	})
-}
-
-// isTest looks one folder up, where [sdk.Language.IsTest] looks two: the model was fitted to this rule.
-func isTest(f *sdk.File) bool {
-	if f.Language.Conventions.NamesTest(f.Path) {
-		return true
-	}
-	parts := text.LowerParts(filepath.Base(filepath.Dir(f.Path)) + " " + filepath.Base(f.Path))
-	return slices.ContainsFunc(parts, func(part string) bool { return part == "test" || part == "tests" || part == "spec" })
 }
 
 // compare notes the clues that come from the other examples and the other findings.

@@ -22,7 +22,6 @@ type page struct {
 	holders map[string][]int // the lines that have a token
 	unit    string           // of indentation
 	lower   func() []byte    // the text with its ASCII letters in lower case
-	isTest  bool
 }
 
 // pages holds the last page of each path, which spares the cutting of files that have not changed. No result depends
@@ -40,7 +39,6 @@ func pageOf(f *sdk.File) *page {
 
 func cutPage(f *sdk.File) *page {
 	p := &page{File: f, holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text)}
-	p.isTest = isTest(f)
 	p.lower = sync.OnceValue(func() []byte {
 		lower := []byte(f.Text)
 		for i, b := range lower {
