@@ -110,15 +110,18 @@ func (q *inquiry) followInterface(ctx context.Context, g *grownInterface) error 
 			return err
 		}
 	}
-	others, err := q.ownersOfMembers(ctx, g)
-	if err != nil {
-		return err
+	// A member's name is in many more files than its type's, and each of those has to be parsed.
+	if !namesItsSupertypes(g.file.Language) {
+		others, err := q.ownersOfMembers(ctx, g)
+		if err != nil {
+			return err
+		}
+		all = append(all, others...)
 	}
 	type identity struct {
 		path, name string
 		scope      int // or the place of its name, for a class
 	}
-	all = append(all, others...)
 	done := map[identity]bool{}
 	for _, impl := range all {
 		id := identity{path: impl.file.Path, name: impl.name}
@@ -145,8 +148,13 @@ func (q *inquiry) subclasses(
 	if err != nil {
 		return nil, err
 	}
+	// The host is unsure which of two declarations an import means, but only the type can be a supertype.
+	least := sdk.Likely
+	if sharesNameWithValue(f, super) {
+		least = sdk.Possible
+	}
 	refs := slices.DeleteFunc(slices.Clone(symbol.References), func(ref sdk.Reference) bool {
-		return ref.Certainty < sdk.Likely
+		return ref.Certainty < least
 	})
 	files, err := q.FilesOf(ctx, refs)
 	if err != nil {
@@ -155,6 +163,10 @@ func (q *inquiry) subclasses(
 	var all []implementation
 	visited := map[*sdk.Decl]bool{}
 	for _, u := range sdk.Usages(refs, files) {
+		if impl, found := anonymousClassAt(u.File, u.Name); found {
+			all = append(all, impl)
+			continue
+		}
 		class := u.File.Facts.Enclosing(u.Name.Start, sdk.Type)
 		if class == nil || visited[class] || !slices.Contains(class.Supers, u.Name.In(u.File.Text)) {
 			continue
@@ -171,6 +183,39 @@ func (q *inquiry) subclasses(
 		}
 	}
 	return all, nil
+}
+
+// sharesNameWithValue reports whether a constant or a function has the name of a type, as the token by which a
+// framework of TypeScript injects a service does.
+func sharesNameWithValue(f *sdk.File, t *sdk.Decl) bool {
+	return slices.ContainsFunc(f.Facts.Decls, func(d sdk.Decl) bool {
+		return d.Name == t.Name && d.Scope == t.Scope && (d.Kind == sdk.Variable || d.Kind == sdk.Function)
+	})
+}
+
+// namesItsSupertypes reports whether each implementation is found from the name of its interface, as in Java, C# and
+// C++: it names that or a subtype, and holds its own methods.
+func namesItsSupertypes(language *sdk.Language) bool {
+	return language.Has(sdk.ImplicitSelf) && !language.Has(sdk.StructuralTypes)
+}
+
+// anonymousClassAt returns the class whose body follows the construction of a type, as in `new Visitor() { … }`.
+func anonymousClassAt(f *sdk.File, name text.Span) (implementation, bool) {
+	call := f.Facts.CallAt(name.Start)
+	if call == nil || !namesItsSupertypes(f.Language) {
+		return implementation{}, false
+	}
+	brace := f.CodeAfter(call.ArgList.End)
+	if brace.In(f.Text) != "{" {
+		return implementation{}, false
+	}
+	for i := range f.Facts.Decls {
+		d := &f.Facts.Decls[i]
+		if d.Kind == sdk.Method && f.Facts.Scopes[blockOf(f, d)].Start == brace.Start {
+			return implementation{file: f, name: d.Owner, method: d, sure: true}, true
+		}
+	}
+	return implementation{}, false
 }
 
 // isAbstract reports whether a type may leave members to its subtypes.
