@@ -79,6 +79,7 @@ func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {
 		Accepted:  r.in.Accepted,
 		Pastes:    r.in.Pastes,
 		Moves:     r.in.Moves,
+		Renames:   r.in.Renames,
 		Dismissed: r.in.Feedback.Dismissals(),
 		Intent:    r.in.Intent,
 		Wanted:    r.in.Files,

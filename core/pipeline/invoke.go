@@ -20,7 +20,7 @@ func (r *run) invoke(ctx context.Context) map[sdk.Trigger]bool {
 	r.stage(suggest.StageInvoke, func(stage *suggest.Stage) {
 		r.trace.ByRules = r.triggersByRules(ctx)
 		r.trace.Triggers = maps.Clone(r.trace.ByRules)
-		if len(r.in.Edits) == 0 { // a file has moved
+		if len(r.in.Edits) == 0 { // a file has moved, or the server has renamed something
 			return
 		}
 		for trigger := range r.policy.Invoke {
@@ -54,6 +54,7 @@ func (r *run) triggersByRules(ctx context.Context) map[sdk.Trigger]bool {
 	holds := map[sdk.Trigger]bool{
 		sdk.EveryEdit:      len(r.in.Edits) > 0,
 		sdk.FileMoved:      len(r.in.Moves) > 0,
+		sdk.ServerRenamed:  len(r.in.Renames) > 0,
 		sdk.Pasting:        len(r.in.Pastes) > 0,
 		sdk.NewDiagnostics: len(r.in.Edits) > 0 && len(r.in.Diagnostics(ctx, nil)) > 0,
 	}

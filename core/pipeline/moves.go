@@ -6,10 +6,10 @@ import (
 	"github.com/ensue-lsp/ensue/core/suggest"
 )
 
-// followMoves returns the candidates of a run that has no edit, but may have moved files. The models know only edits,
-// and so do the compositions that have not asked for moves.
+// followMoves returns the candidates of a run that has no edit, but may have moved files or renames by the server.
+// The models know only edits, and so do the compositions that have not asked for those.
 func (r *run) followMoves(ctx context.Context) []suggest.Scored {
-	if len(r.in.Moves) == 0 {
+	if len(r.in.Moves)+len(r.in.Renames) == 0 {
 		return nil
 	}
 	in := *r.in

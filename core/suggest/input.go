@@ -27,6 +27,8 @@ type Input struct {
 	Edits []sdk.Edit
 	// Moves are the files that have recently moved, newest first. There may be some and no edit.
 	Moves []sdk.FileMove
+	// Renames are those that the server has recently made, newest first. There may be some and no edit.
+	Renames []sdk.ServerRename
 	// Complete says that the edits are of a whole change that its author takes for done. They have their labels
 	// already, which were made with all of it in view.
 	Complete bool
@@ -86,11 +88,14 @@ func (in *Input) Text(path string) string {
 	return ""
 }
 
-// LastEdit returns the place of the newest edit, or else the start of the file that moved last.
-// It has no path if there is neither.
+// LastEdit returns the place of the newest edit, or else the start of the file that moved last, or of one in which
+// the server has renamed something. It has no path if there is none.
 func (in *Input) LastEdit() Place {
 	if len(in.Edits) == 0 && len(in.Moves) > 0 {
 		return Place{Path: in.Moves[0].To}
+	}
+	if len(in.Edits) == 0 && len(in.Renames) > 0 {
+		return Place{Path: in.Renames[0].Path}
 	}
 	if len(in.Edits) == 0 {
 		return Place{}
@@ -98,13 +103,18 @@ func (in *Input) LastEdit() Place {
 	return Place{Path: in.Edits[0].Path, Span: in.Edits[0].Span}
 }
 
-// Edit returns the edit with an ID, or the newest if none has it. The move of a file counts as an empty edit at its
-// start. There must be an edit or a move.
+// Edit returns the edit with an ID, or the newest if none has it. The move of a file, or a server's rename in it,
+// counts as an empty edit at its start. There must be one of the three.
 func (in *Input) Edit(id int) sdk.Edit {
 	for _, edit := range in.Edits {
 		if edit.ID == id {
 			return edit
 		}
+	}
+	renamed := slices.IndexFunc(in.Renames, func(rename sdk.ServerRename) bool { return rename.ID == id })
+	if renamed >= 0 || len(in.Edits)+len(in.Moves) == 0 {
+		rename := in.Renames[max(renamed, 0)]
+		return sdk.Edit{ID: rename.ID, Path: rename.Path}
 	}
 	moved := slices.IndexFunc(in.Moves, func(move sdk.FileMove) bool { return move.ID == id })
 	if moved >= 0 || len(in.Edits) == 0 {

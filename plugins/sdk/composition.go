@@ -38,9 +38,11 @@ const Everywhere Trigger = "everywhere"
 // A Pass is one run of a composition, on one state of the project.
 type Pass struct {
 	Host
-	Edits []Edit // newest first; empty only for a composition with the trigger [FileMoved]
+	Edits []Edit // newest first; empty only for a composition with the trigger [FileMoved] or [ServerRenamed]
 	// Moves are the files that the user has recently renamed or moved, newest first.
 	Moves []FileMove
+	// Renames are those that the user has recently had the server make, newest first.
+	Renames []ServerRename
 	// Accepted are the suggestions that the user has accepted since the oldest of their own Edits, as far as they are
 	// too many to be among those. They have no labels.
 	Accepted []Edit

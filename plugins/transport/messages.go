@@ -20,6 +20,7 @@ func putPass(p *sdk.Pass) *wire.Pass {
 	return &wire.Pass{
 		Edits:      each(p.Edits, putEdit),
 		Moves:      each(p.Moves, putFileMove),
+		Renames:    each(p.Renames, putServerRename),
 		Accepted:   each(p.Accepted, putEdit),
 		Typing:     putPartialEdit(p.Typing),
 		Pastes:     each(p.Pastes, putPaste),
@@ -40,6 +41,7 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 		Host:       host,
 		Edits:      each(p.GetEdits(), getEdit),
 		Moves:      each(p.GetMoves(), getFileMove),
+		Renames:    each(p.GetRenames(), getServerRename),
 		Accepted:   each(p.GetAccepted(), getEdit),
 		Typing:     getPartialEdit(p.GetTyping()),
 		Pastes:     each(p.GetPastes(), getPaste),
@@ -52,6 +54,16 @@ func getPass(p *wire.Pass, host sdk.Host) *sdk.Pass {
 		Dismissed: each(p.GetDismissed(), func(d *wire.Dismissal) sdk.Dismissal {
 			return sdk.Dismissal{Change: getChange(d.Change), Source: d.Source}
 		}),
+	}
+}
+
+func putServerRename(r sdk.ServerRename) *wire.ServerRename {
+	return &wire.ServerRename{Id: int32(r.ID), Old: r.Old, New: r.New, Path: r.Path, Offset: int32(r.Offset)}
+}
+
+func getServerRename(r *wire.ServerRename) sdk.ServerRename {
+	return sdk.ServerRename{
+		ID: int(r.GetId()), Old: r.GetOld(), New: r.GetNew(), Path: r.GetPath(), Offset: int(r.GetOffset()),
 	}
 }
 

@@ -2757,7 +2757,8 @@ type Pass struct {
 	Moves      []*FileMove            `protobuf:"bytes,11,rep,name=moves,proto3" json:"moves,omitempty"`
 	Roots      []string               `protobuf:"bytes,12,rep,name=roots,proto3" json:"roots,omitempty"`
 	// The name of one of Description.bundled, or empty for the plugin's own composition.
-	Composition   string `protobuf:"bytes,13,opt,name=composition,proto3" json:"composition,omitempty"`
+	Composition   string          `protobuf:"bytes,13,opt,name=composition,proto3" json:"composition,omitempty"`
+	Renames       []*ServerRename `protobuf:"bytes,14,rep,name=renames,proto3" json:"renames,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2883,6 +2884,89 @@ func (x *Pass) GetComposition() string {
 	return ""
 }
 
+func (x *Pass) GetRenames() []*ServerRename {
+	if x != nil {
+		return x.Renames
+	}
+	return nil
+}
+
+type ServerRename struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Old           string                 `protobuf:"bytes,2,opt,name=old,proto3" json:"old,omitempty"`
+	New           string                 `protobuf:"bytes,3,opt,name=new,proto3" json:"new,omitempty"`
+	Path          string                 `protobuf:"bytes,4,opt,name=path,proto3" json:"path,omitempty"`
+	Offset        int32                  `protobuf:"varint,5,opt,name=offset,proto3" json:"offset,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ServerRename) Reset() {
+	*x = ServerRename{}
+	mi := &file_ensue_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ServerRename) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ServerRename) ProtoMessage() {}
+
+func (x *ServerRename) ProtoReflect() protoreflect.Message {
+	mi := &file_ensue_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ServerRename.ProtoReflect.Descriptor instead.
+func (*ServerRename) Descriptor() ([]byte, []int) {
+	return file_ensue_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ServerRename) GetId() int32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *ServerRename) GetOld() string {
+	if x != nil {
+		return x.Old
+	}
+	return ""
+}
+
+func (x *ServerRename) GetNew() string {
+	if x != nil {
+		return x.New
+	}
+	return ""
+}
+
+func (x *ServerRename) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *ServerRename) GetOffset() int32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
 type Paste struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -2897,7 +2981,7 @@ type Paste struct {
 
 func (x *Paste) Reset() {
 	*x = Paste{}
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2909,7 +2993,7 @@ func (x *Paste) String() string {
 func (*Paste) ProtoMessage() {}
 
 func (x *Paste) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[34]
+	mi := &file_ensue_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2922,7 +3006,7 @@ func (x *Paste) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Paste.ProtoReflect.Descriptor instead.
 func (*Paste) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{34}
+	return file_ensue_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *Paste) GetPath() string {
@@ -2978,7 +3062,7 @@ type FileMove struct {
 
 func (x *FileMove) Reset() {
 	*x = FileMove{}
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2990,7 +3074,7 @@ func (x *FileMove) String() string {
 func (*FileMove) ProtoMessage() {}
 
 func (x *FileMove) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[35]
+	mi := &file_ensue_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3003,7 +3087,7 @@ func (x *FileMove) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FileMove.ProtoReflect.Descriptor instead.
 func (*FileMove) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{35}
+	return file_ensue_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *FileMove) GetId() int32 {
@@ -3040,7 +3124,7 @@ type PartialEdit struct {
 
 func (x *PartialEdit) Reset() {
 	*x = PartialEdit{}
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3052,7 +3136,7 @@ func (x *PartialEdit) String() string {
 func (*PartialEdit) ProtoMessage() {}
 
 func (x *PartialEdit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[36]
+	mi := &file_ensue_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3065,7 +3149,7 @@ func (x *PartialEdit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PartialEdit.ProtoReflect.Descriptor instead.
 func (*PartialEdit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{36}
+	return file_ensue_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *PartialEdit) GetEdit() *Edit {
@@ -3119,7 +3203,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3131,7 +3215,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[37]
+	mi := &file_ensue_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3144,7 +3228,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{37}
+	return file_ensue_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Edit) GetId() int32 {
@@ -3216,7 +3300,7 @@ type Label struct {
 
 func (x *Label) Reset() {
 	*x = Label{}
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3228,7 +3312,7 @@ func (x *Label) String() string {
 func (*Label) ProtoMessage() {}
 
 func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[38]
+	mi := &file_ensue_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3241,7 +3325,7 @@ func (x *Label) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Label.ProtoReflect.Descriptor instead.
 func (*Label) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{38}
+	return file_ensue_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Label) GetType() string {
@@ -3289,7 +3373,7 @@ type Block struct {
 
 func (x *Block) Reset() {
 	*x = Block{}
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3301,7 +3385,7 @@ func (x *Block) String() string {
 func (*Block) ProtoMessage() {}
 
 func (x *Block) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[39]
+	mi := &file_ensue_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3314,7 +3398,7 @@ func (x *Block) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Block.ProtoReflect.Descriptor instead.
 func (*Block) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{39}
+	return file_ensue_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Block) GetOld() *Span {
@@ -3341,7 +3425,7 @@ type Dismissal struct {
 
 func (x *Dismissal) Reset() {
 	*x = Dismissal{}
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3353,7 +3437,7 @@ func (x *Dismissal) String() string {
 func (*Dismissal) ProtoMessage() {}
 
 func (x *Dismissal) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[40]
+	mi := &file_ensue_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3366,7 +3450,7 @@ func (x *Dismissal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dismissal.ProtoReflect.Descriptor instead.
 func (*Dismissal) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{40}
+	return file_ensue_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Dismissal) GetChange() *Change {
@@ -3392,7 +3476,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3404,7 +3488,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[41]
+	mi := &file_ensue_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3417,7 +3501,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{41}
+	return file_ensue_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Result) GetSuggestions() []*Suggestion {
@@ -3447,7 +3531,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3459,7 +3543,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[42]
+	mi := &file_ensue_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3472,7 +3556,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{42}
+	return file_ensue_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *Suggestion) GetChange() *Change {
@@ -3562,7 +3646,7 @@ type Question struct {
 
 func (x *Question) Reset() {
 	*x = Question{}
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3574,7 +3658,7 @@ func (x *Question) String() string {
 func (*Question) ProtoMessage() {}
 
 func (x *Question) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[43]
+	mi := &file_ensue_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3587,7 +3671,7 @@ func (x *Question) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Question.ProtoReflect.Descriptor instead.
 func (*Question) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{43}
+	return file_ensue_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Question) GetQuestion() isQuestion_Question {
@@ -3707,7 +3791,7 @@ type FilesQuestion struct {
 
 func (x *FilesQuestion) Reset() {
 	*x = FilesQuestion{}
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3719,7 +3803,7 @@ func (x *FilesQuestion) String() string {
 func (*FilesQuestion) ProtoMessage() {}
 
 func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[44]
+	mi := &file_ensue_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3732,7 +3816,7 @@ func (x *FilesQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FilesQuestion.ProtoReflect.Descriptor instead.
 func (*FilesQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{44}
+	return file_ensue_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *FilesQuestion) GetPaths() []string {
@@ -3779,7 +3863,7 @@ type SearchQuestion struct {
 
 func (x *SearchQuestion) Reset() {
 	*x = SearchQuestion{}
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3791,7 +3875,7 @@ func (x *SearchQuestion) String() string {
 func (*SearchQuestion) ProtoMessage() {}
 
 func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[45]
+	mi := &file_ensue_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3804,7 +3888,7 @@ func (x *SearchQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchQuestion.ProtoReflect.Descriptor instead.
 func (*SearchQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{45}
+	return file_ensue_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *SearchQuestion) GetQueries() []*Query {
@@ -3829,7 +3913,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3841,7 +3925,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[46]
+	mi := &file_ensue_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3854,7 +3938,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{46}
+	return file_ensue_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *Query) GetWords() []string {
@@ -3919,7 +4003,7 @@ type SymbolQuestion struct {
 
 func (x *SymbolQuestion) Reset() {
 	*x = SymbolQuestion{}
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3931,7 +4015,7 @@ func (x *SymbolQuestion) String() string {
 func (*SymbolQuestion) ProtoMessage() {}
 
 func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[47]
+	mi := &file_ensue_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3944,7 +4028,7 @@ func (x *SymbolQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SymbolQuestion.ProtoReflect.Descriptor instead.
 func (*SymbolQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{47}
+	return file_ensue_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *SymbolQuestion) GetPath() string {
@@ -3984,7 +4068,7 @@ type DiagnosticsQuestion struct {
 
 func (x *DiagnosticsQuestion) Reset() {
 	*x = DiagnosticsQuestion{}
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3996,7 +4080,7 @@ func (x *DiagnosticsQuestion) String() string {
 func (*DiagnosticsQuestion) ProtoMessage() {}
 
 func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[48]
+	mi := &file_ensue_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4009,7 +4093,7 @@ func (x *DiagnosticsQuestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnosticsQuestion.ProtoReflect.Descriptor instead.
 func (*DiagnosticsQuestion) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{48}
+	return file_ensue_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *DiagnosticsQuestion) GetAwait() []string {
@@ -4035,7 +4119,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4047,7 +4131,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[49]
+	mi := &file_ensue_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4060,7 +4144,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{49}
+	return file_ensue_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *Answer) GetError() string {
@@ -4127,7 +4211,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4139,7 +4223,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[50]
+	mi := &file_ensue_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4152,7 +4236,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{50}
+	return file_ensue_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *File) GetPath() string {
@@ -4214,7 +4298,7 @@ type Hits struct {
 
 func (x *Hits) Reset() {
 	*x = Hits{}
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4226,7 +4310,7 @@ func (x *Hits) String() string {
 func (*Hits) ProtoMessage() {}
 
 func (x *Hits) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[51]
+	mi := &file_ensue_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4239,7 +4323,7 @@ func (x *Hits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hits.ProtoReflect.Descriptor instead.
 func (*Hits) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{51}
+	return file_ensue_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *Hits) GetPaths() []string {
@@ -4269,7 +4353,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4281,7 +4365,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[52]
+	mi := &file_ensue_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4294,7 +4378,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{52}
+	return file_ensue_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *Symbol) GetReferences() []*Reference {
@@ -4342,7 +4426,7 @@ type LeftOut struct {
 
 func (x *LeftOut) Reset() {
 	*x = LeftOut{}
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[54]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4354,7 +4438,7 @@ func (x *LeftOut) String() string {
 func (*LeftOut) ProtoMessage() {}
 
 func (x *LeftOut) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[53]
+	mi := &file_ensue_proto_msgTypes[54]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4367,7 +4451,7 @@ func (x *LeftOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LeftOut.ProtoReflect.Descriptor instead.
 func (*LeftOut) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{53}
+	return file_ensue_proto_rawDescGZIP(), []int{54}
 }
 
 func (x *LeftOut) GetPath() string {
@@ -4398,7 +4482,7 @@ type Reference struct {
 
 func (x *Reference) Reset() {
 	*x = Reference{}
-	mi := &file_ensue_proto_msgTypes[54]
+	mi := &file_ensue_proto_msgTypes[55]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4410,7 +4494,7 @@ func (x *Reference) String() string {
 func (*Reference) ProtoMessage() {}
 
 func (x *Reference) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[54]
+	mi := &file_ensue_proto_msgTypes[55]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4423,7 +4507,7 @@ func (x *Reference) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reference.ProtoReflect.Descriptor instead.
 func (*Reference) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{54}
+	return file_ensue_proto_rawDescGZIP(), []int{55}
 }
 
 func (x *Reference) GetPath() string {
@@ -4482,7 +4566,7 @@ type Diagnostic struct {
 
 func (x *Diagnostic) Reset() {
 	*x = Diagnostic{}
-	mi := &file_ensue_proto_msgTypes[55]
+	mi := &file_ensue_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4494,7 +4578,7 @@ func (x *Diagnostic) String() string {
 func (*Diagnostic) ProtoMessage() {}
 
 func (x *Diagnostic) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[55]
+	mi := &file_ensue_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4507,7 +4591,7 @@ func (x *Diagnostic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Diagnostic.ProtoReflect.Descriptor instead.
 func (*Diagnostic) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{55}
+	return file_ensue_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Diagnostic) GetId() int32 {
@@ -4563,7 +4647,7 @@ type Fix struct {
 
 func (x *Fix) Reset() {
 	*x = Fix{}
-	mi := &file_ensue_proto_msgTypes[56]
+	mi := &file_ensue_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4575,7 +4659,7 @@ func (x *Fix) String() string {
 func (*Fix) ProtoMessage() {}
 
 func (x *Fix) ProtoReflect() protoreflect.Message {
-	mi := &file_ensue_proto_msgTypes[56]
+	mi := &file_ensue_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4588,7 +4672,7 @@ func (x *Fix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fix.ProtoReflect.Descriptor instead.
 func (*Fix) Descriptor() ([]byte, []int) {
-	return file_ensue_proto_rawDescGZIP(), []int{56}
+	return file_ensue_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *Fix) GetTitle() string {
@@ -4863,7 +4947,7 @@ const file_ensue_proto_rawDesc = "" +
 	"\rPluginMessage\x120\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.ensue.v1.QuestionH\x00R\bquestion\x12*\n" +
 	"\x06result\x18\x02 \x01(\v2\x10.ensue.v1.ResultH\x00R\x06resultB\t\n" +
-	"\amessage\"\xc5\x03\n" +
+	"\amessage\"\xf7\x03\n" +
 	"\x04Pass\x12$\n" +
 	"\x05edits\x18\x01 \x03(\v2\x0e.ensue.v1.EditR\x05edits\x121\n" +
 	"\tdismissed\x18\x02 \x03(\v2\x13.ensue.v1.DismissalR\tdismissed\x12\x16\n" +
@@ -4880,7 +4964,14 @@ const file_ensue_proto_rawDesc = "" +
 	" \x03(\v2\x0f.ensue.v1.PasteR\x06pastes\x12(\n" +
 	"\x05moves\x18\v \x03(\v2\x12.ensue.v1.FileMoveR\x05moves\x12\x14\n" +
 	"\x05roots\x18\f \x03(\tR\x05roots\x12 \n" +
-	"\vcomposition\x18\r \x01(\tR\vcomposition\"\xba\x01\n" +
+	"\vcomposition\x18\r \x01(\tR\vcomposition\x120\n" +
+	"\arenames\x18\x0e \x03(\v2\x16.ensue.v1.ServerRenameR\arenames\"n\n" +
+	"\fServerRename\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x10\n" +
+	"\x03old\x18\x02 \x01(\tR\x03old\x12\x10\n" +
+	"\x03new\x18\x03 \x01(\tR\x03new\x12\x12\n" +
+	"\x04path\x18\x04 \x01(\tR\x04path\x12\x16\n" +
+	"\x06offset\x18\x05 \x01(\x05R\x06offset\"\xba\x01\n" +
 	"\x05Paste\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\"\n" +
 	"\x04span\x18\x02 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x1a\n" +
@@ -5047,7 +5138,7 @@ func file_ensue_proto_rawDescGZIP() []byte {
 	return file_ensue_proto_rawDescData
 }
 
-var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 60)
+var file_ensue_proto_msgTypes = make([]protoimpl.MessageInfo, 61)
 var file_ensue_proto_goTypes = []any{
 	(*Span)(nil),                // 0: ensue.v1.Span
 	(*Change)(nil),              // 1: ensue.v1.Change
@@ -5083,32 +5174,33 @@ var file_ensue_proto_goTypes = []any{
 	(*HostMessage)(nil),         // 31: ensue.v1.HostMessage
 	(*PluginMessage)(nil),       // 32: ensue.v1.PluginMessage
 	(*Pass)(nil),                // 33: ensue.v1.Pass
-	(*Paste)(nil),               // 34: ensue.v1.Paste
-	(*FileMove)(nil),            // 35: ensue.v1.FileMove
-	(*PartialEdit)(nil),         // 36: ensue.v1.PartialEdit
-	(*Edit)(nil),                // 37: ensue.v1.Edit
-	(*Label)(nil),               // 38: ensue.v1.Label
-	(*Block)(nil),               // 39: ensue.v1.Block
-	(*Dismissal)(nil),           // 40: ensue.v1.Dismissal
-	(*Result)(nil),              // 41: ensue.v1.Result
-	(*Suggestion)(nil),          // 42: ensue.v1.Suggestion
-	(*Question)(nil),            // 43: ensue.v1.Question
-	(*FilesQuestion)(nil),       // 44: ensue.v1.FilesQuestion
-	(*SearchQuestion)(nil),      // 45: ensue.v1.SearchQuestion
-	(*Query)(nil),               // 46: ensue.v1.Query
-	(*SymbolQuestion)(nil),      // 47: ensue.v1.SymbolQuestion
-	(*DiagnosticsQuestion)(nil), // 48: ensue.v1.DiagnosticsQuestion
-	(*Answer)(nil),              // 49: ensue.v1.Answer
-	(*File)(nil),                // 50: ensue.v1.File
-	(*Hits)(nil),                // 51: ensue.v1.Hits
-	(*Symbol)(nil),              // 52: ensue.v1.Symbol
-	(*LeftOut)(nil),             // 53: ensue.v1.LeftOut
-	(*Reference)(nil),           // 54: ensue.v1.Reference
-	(*Diagnostic)(nil),          // 55: ensue.v1.Diagnostic
-	(*Fix)(nil),                 // 56: ensue.v1.Fix
-	nil,                         // 57: ensue.v1.Language.IdsEntry
-	nil,                         // 58: ensue.v1.EditorNames.LanguageIdsEntry
-	nil,                         // 59: ensue.v1.Suggestion.CluesEntry
+	(*ServerRename)(nil),        // 34: ensue.v1.ServerRename
+	(*Paste)(nil),               // 35: ensue.v1.Paste
+	(*FileMove)(nil),            // 36: ensue.v1.FileMove
+	(*PartialEdit)(nil),         // 37: ensue.v1.PartialEdit
+	(*Edit)(nil),                // 38: ensue.v1.Edit
+	(*Label)(nil),               // 39: ensue.v1.Label
+	(*Block)(nil),               // 40: ensue.v1.Block
+	(*Dismissal)(nil),           // 41: ensue.v1.Dismissal
+	(*Result)(nil),              // 42: ensue.v1.Result
+	(*Suggestion)(nil),          // 43: ensue.v1.Suggestion
+	(*Question)(nil),            // 44: ensue.v1.Question
+	(*FilesQuestion)(nil),       // 45: ensue.v1.FilesQuestion
+	(*SearchQuestion)(nil),      // 46: ensue.v1.SearchQuestion
+	(*Query)(nil),               // 47: ensue.v1.Query
+	(*SymbolQuestion)(nil),      // 48: ensue.v1.SymbolQuestion
+	(*DiagnosticsQuestion)(nil), // 49: ensue.v1.DiagnosticsQuestion
+	(*Answer)(nil),              // 50: ensue.v1.Answer
+	(*File)(nil),                // 51: ensue.v1.File
+	(*Hits)(nil),                // 52: ensue.v1.Hits
+	(*Symbol)(nil),              // 53: ensue.v1.Symbol
+	(*LeftOut)(nil),             // 54: ensue.v1.LeftOut
+	(*Reference)(nil),           // 55: ensue.v1.Reference
+	(*Diagnostic)(nil),          // 56: ensue.v1.Diagnostic
+	(*Fix)(nil),                 // 57: ensue.v1.Fix
+	nil,                         // 58: ensue.v1.Language.IdsEntry
+	nil,                         // 59: ensue.v1.EditorNames.LanguageIdsEntry
+	nil,                         // 60: ensue.v1.Suggestion.CluesEntry
 }
 var file_ensue_proto_depIdxs = []int32{
 	0,   // 0: ensue.v1.Change.span:type_name -> ensue.v1.Span
@@ -5120,13 +5212,13 @@ var file_ensue_proto_depIdxs = []int32{
 	7,   // 6: ensue.v1.Language.async:type_name -> ensue.v1.Async
 	8,   // 7: ensue.v1.Language.failure:type_name -> ensue.v1.Failure
 	9,   // 8: ensue.v1.Language.stubs:type_name -> ensue.v1.Stubs
-	57,  // 9: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
+	58,  // 9: ensue.v1.Language.ids:type_name -> ensue.v1.Language.IdsEntry
 	5,   // 10: ensue.v1.Language.spellings:type_name -> ensue.v1.Spelling
 	10,  // 11: ensue.v1.Conventions.block_comments:type_name -> ensue.v1.BlockComment
 	12,  // 12: ensue.v1.Modules.manifests:type_name -> ensue.v1.Manifest
 	15,  // 13: ensue.v1.Server.rules:type_name -> ensue.v1.DiagnosticRule
 	14,  // 14: ensue.v1.Server.editors:type_name -> ensue.v1.EditorNames
-	58,  // 15: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
+	59,  // 15: ensue.v1.EditorNames.language_ids:type_name -> ensue.v1.EditorNames.LanguageIdsEntry
 	25,  // 16: ensue.v1.Facts.scopes:type_name -> ensue.v1.Scope
 	26,  // 17: ensue.v1.Facts.decls:type_name -> ensue.v1.Decl
 	28,  // 18: ensue.v1.Facts.calls:type_name -> ensue.v1.Call
@@ -5170,59 +5262,60 @@ var file_ensue_proto_depIdxs = []int32{
 	0,   // 56: ensue.v1.Import.statement:type_name -> ensue.v1.Span
 	0,   // 57: ensue.v1.Import.list:type_name -> ensue.v1.Span
 	33,  // 58: ensue.v1.HostMessage.pass:type_name -> ensue.v1.Pass
-	49,  // 59: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
-	43,  // 60: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
-	41,  // 61: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
-	37,  // 62: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
-	40,  // 63: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
-	37,  // 64: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
-	36,  // 65: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
-	34,  // 66: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
-	35,  // 67: ensue.v1.Pass.moves:type_name -> ensue.v1.FileMove
-	0,   // 68: ensue.v1.Paste.span:type_name -> ensue.v1.Span
-	0,   // 69: ensue.v1.Paste.source:type_name -> ensue.v1.Span
-	37,  // 70: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
-	0,   // 71: ensue.v1.Edit.span:type_name -> ensue.v1.Span
-	39,  // 72: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
-	38,  // 73: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
-	0,   // 74: ensue.v1.Block.old:type_name -> ensue.v1.Span
-	0,   // 75: ensue.v1.Block.new:type_name -> ensue.v1.Span
-	1,   // 76: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
-	42,  // 77: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
-	1,   // 78: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
-	59,  // 79: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
-	44,  // 80: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
-	45,  // 81: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
-	47,  // 82: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
-	47,  // 83: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
-	48,  // 84: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
-	55,  // 85: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
-	1,   // 86: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
-	46,  // 87: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
-	1,   // 88: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
-	50,  // 89: ensue.v1.Answer.files:type_name -> ensue.v1.File
-	51,  // 90: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
-	52,  // 91: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
-	55,  // 92: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
-	56,  // 93: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
-	4,   // 94: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
-	17,  // 95: ensue.v1.File.facts:type_name -> ensue.v1.Facts
-	54,  // 96: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
-	53,  // 97: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
-	0,   // 98: ensue.v1.Reference.span:type_name -> ensue.v1.Span
-	0,   // 99: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
-	1,   // 100: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
-	2,   // 101: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
-	16,  // 102: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
-	31,  // 103: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
-	3,   // 104: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
-	17,  // 105: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
-	32,  // 106: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
-	104, // [104:107] is the sub-list for method output_type
-	101, // [101:104] is the sub-list for method input_type
-	101, // [101:101] is the sub-list for extension type_name
-	101, // [101:101] is the sub-list for extension extendee
-	0,   // [0:101] is the sub-list for field type_name
+	50,  // 59: ensue.v1.HostMessage.answer:type_name -> ensue.v1.Answer
+	44,  // 60: ensue.v1.PluginMessage.question:type_name -> ensue.v1.Question
+	42,  // 61: ensue.v1.PluginMessage.result:type_name -> ensue.v1.Result
+	38,  // 62: ensue.v1.Pass.edits:type_name -> ensue.v1.Edit
+	41,  // 63: ensue.v1.Pass.dismissed:type_name -> ensue.v1.Dismissal
+	38,  // 64: ensue.v1.Pass.accepted:type_name -> ensue.v1.Edit
+	37,  // 65: ensue.v1.Pass.typing:type_name -> ensue.v1.PartialEdit
+	35,  // 66: ensue.v1.Pass.pastes:type_name -> ensue.v1.Paste
+	36,  // 67: ensue.v1.Pass.moves:type_name -> ensue.v1.FileMove
+	34,  // 68: ensue.v1.Pass.renames:type_name -> ensue.v1.ServerRename
+	0,   // 69: ensue.v1.Paste.span:type_name -> ensue.v1.Span
+	0,   // 70: ensue.v1.Paste.source:type_name -> ensue.v1.Span
+	38,  // 71: ensue.v1.PartialEdit.edit:type_name -> ensue.v1.Edit
+	0,   // 72: ensue.v1.Edit.span:type_name -> ensue.v1.Span
+	40,  // 73: ensue.v1.Edit.blocks:type_name -> ensue.v1.Block
+	39,  // 74: ensue.v1.Edit.labels:type_name -> ensue.v1.Label
+	0,   // 75: ensue.v1.Block.old:type_name -> ensue.v1.Span
+	0,   // 76: ensue.v1.Block.new:type_name -> ensue.v1.Span
+	1,   // 77: ensue.v1.Dismissal.change:type_name -> ensue.v1.Change
+	43,  // 78: ensue.v1.Result.suggestions:type_name -> ensue.v1.Suggestion
+	1,   // 79: ensue.v1.Suggestion.change:type_name -> ensue.v1.Change
+	60,  // 80: ensue.v1.Suggestion.clues:type_name -> ensue.v1.Suggestion.CluesEntry
+	45,  // 81: ensue.v1.Question.files:type_name -> ensue.v1.FilesQuestion
+	46,  // 82: ensue.v1.Question.search:type_name -> ensue.v1.SearchQuestion
+	48,  // 83: ensue.v1.Question.references:type_name -> ensue.v1.SymbolQuestion
+	48,  // 84: ensue.v1.Question.definition:type_name -> ensue.v1.SymbolQuestion
+	49,  // 85: ensue.v1.Question.diagnostics:type_name -> ensue.v1.DiagnosticsQuestion
+	56,  // 86: ensue.v1.Question.quick_fixes:type_name -> ensue.v1.Diagnostic
+	1,   // 87: ensue.v1.FilesQuestion.undo:type_name -> ensue.v1.Change
+	47,  // 88: ensue.v1.SearchQuestion.queries:type_name -> ensue.v1.Query
+	1,   // 89: ensue.v1.SymbolQuestion.undo:type_name -> ensue.v1.Change
+	51,  // 90: ensue.v1.Answer.files:type_name -> ensue.v1.File
+	52,  // 91: ensue.v1.Answer.hits:type_name -> ensue.v1.Hits
+	53,  // 92: ensue.v1.Answer.symbol:type_name -> ensue.v1.Symbol
+	56,  // 93: ensue.v1.Answer.diagnostics:type_name -> ensue.v1.Diagnostic
+	57,  // 94: ensue.v1.Answer.fixes:type_name -> ensue.v1.Fix
+	4,   // 95: ensue.v1.Answer.languages:type_name -> ensue.v1.Language
+	17,  // 96: ensue.v1.File.facts:type_name -> ensue.v1.Facts
+	55,  // 97: ensue.v1.Symbol.references:type_name -> ensue.v1.Reference
+	54,  // 98: ensue.v1.Symbol.left_out:type_name -> ensue.v1.LeftOut
+	0,   // 99: ensue.v1.Reference.span:type_name -> ensue.v1.Span
+	0,   // 100: ensue.v1.Diagnostic.span:type_name -> ensue.v1.Span
+	1,   // 101: ensue.v1.Fix.changes:type_name -> ensue.v1.Change
+	2,   // 102: ensue.v1.Plugin.Describe:input_type -> ensue.v1.DescribeRequest
+	16,  // 103: ensue.v1.Plugin.Parse:input_type -> ensue.v1.ParseRequest
+	31,  // 104: ensue.v1.Plugin.Suggest:input_type -> ensue.v1.HostMessage
+	3,   // 105: ensue.v1.Plugin.Describe:output_type -> ensue.v1.Description
+	17,  // 106: ensue.v1.Plugin.Parse:output_type -> ensue.v1.Facts
+	32,  // 107: ensue.v1.Plugin.Suggest:output_type -> ensue.v1.PluginMessage
+	105, // [105:108] is the sub-list for method output_type
+	102, // [102:105] is the sub-list for method input_type
+	102, // [102:102] is the sub-list for extension type_name
+	102, // [102:102] is the sub-list for extension extendee
+	0,   // [0:102] is the sub-list for field type_name
 }
 
 func init() { file_ensue_proto_init() }
@@ -5238,7 +5331,7 @@ func file_ensue_proto_init() {
 		(*PluginMessage_Question)(nil),
 		(*PluginMessage_Result)(nil),
 	}
-	file_ensue_proto_msgTypes[43].OneofWrappers = []any{
+	file_ensue_proto_msgTypes[44].OneofWrappers = []any{
 		(*Question_Files)(nil),
 		(*Question_Search)(nil),
 		(*Question_References)(nil),
@@ -5252,7 +5345,7 @@ func file_ensue_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_ensue_proto_rawDesc), len(file_ensue_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   60,
+			NumMessages:   61,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
