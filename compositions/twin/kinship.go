@@ -81,6 +81,9 @@ func isType(owner string) bool { return owner != "" && owner != sdk.GlobalOwner 
 
 // differByAsync reports whether two names or paths differ only in words that mark a sync or an async version.
 func differByAsync(a, b string) bool {
+	if a == b {
+		return false
+	}
 	isMark := func(part string) bool { return part == "async" || part == "sync" || part == "aio" }
 	partsA, partsB := text.LowerParts(a), text.LowerParts(b)
 	return !slices.Equal(partsA, partsB) &&

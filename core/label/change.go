@@ -135,6 +135,7 @@ func (s *sheet) readSide(f *sdk.File) *side {
 	if f.Language.Name == "" || !s.file.Whole {
 		tokens = plainTokens(f)
 	}
+	d.tokens = make([]sdk.Token, 0, len(tokens))
 	docs := map[int]bool{}
 	for _, decl := range f.Facts.Decls {
 		docs[decl.Doc.Start] = docs[decl.Doc.Start] || !decl.Doc.Empty()

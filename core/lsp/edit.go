@@ -20,7 +20,8 @@ func (e Encoding) Edited(content string, contentChanges gjson.Result) string {
 	for _, c := range contentChanges.Array() {
 		change := text.Change{Span: text.Span{End: len(content)}, Text: c.Get("text").Str}
 		if r := c.Get("range"); r.IsObject() {
-			change.Span = e.Map(content).Span(r)
+			start, end := e.Offset(content, r.Get("start")), e.Offset(content, r.Get("end"))
+			change.Span = text.Span{Start: min(start, end), End: max(start, end)}
 		}
 		content = text.Apply(content, change)
 	}

@@ -80,7 +80,38 @@ func (m *Mapper) Offset(position gjson.Result) int {
 	if line >= int64(len(m.lines)) {
 		return len(m.Text)
 	}
-	start := m.lines[max(line, 0)]
+	return m.columnFrom(m.lines[max(line, 0)], column)
+}
+
+// Offset is [Mapper.Offset] for one position. It runs at each keystroke, so it lists no lines if it can help it.
+func (e Encoding) Offset(content string, position gjson.Result) int {
+	if HasLoneCR(content) {
+		return e.Map(content).Offset(position)
+	}
+	m := Mapper{Text: content, encoding: e}
+	return m.columnFrom(startOfLine(content, position.Get("line").Int()), position.Get("character").Int())
+}
+
+// startOfLine returns the end of the text for a line past the last.
+func startOfLine(content string, line int64) int {
+	const stride = 1024 // counting the line ends of a stretch is many times quicker than finding each
+	at := 0
+	for at+stride <= len(content) {
+		ends := int64(strings.Count(content[at:at+stride], "\n"))
+		if ends >= line {
+			break
+		}
+		line -= ends
+		at += stride
+	}
+	for ; line > 0 && at < len(content); line-- {
+		at = text.LineEnd(content, at)
+	}
+	return at
+}
+
+// columnFrom returns the offset of a column of the line that begins at start.
+func (m *Mapper) columnFrom(start int, column int64) int {
 	for i, r := range m.Text[start:] {
 		column -= int64(m.encoding.units(r))
 		if column < 0 || r == '\n' || r == '\r' && m.stopsAtCR(start+i, column) {

@@ -31,7 +31,7 @@ func (r *relay) followCursor(m jsonrpc.Message) {
 	r.enqueue(func() {
 		path := lsp.Path(m.Get("params.textDocument.uri").Str)
 		if content, known := r.session.Text(path); known {
-			offset := encoding.Map(content).Offset(m.Get(field))
+			offset := encoding.Offset(content, m.Get(field))
 			r.session.MoveCursor(suggest.Place{Path: path, Span: text.Span{Start: offset, End: offset}})
 		}
 	})

@@ -224,7 +224,7 @@ func (r *relay) noteCompletions(asked request, reply jsonrpc.Message) {
 			return
 		}
 		content := asked.doc.text
-		offers := complete.NewOffers(content, encoding.Map(content).Offset(asked.Get("params.position")))
+		offers := complete.NewOffers(content, encoding.Offset(content, asked.Get("params.position")))
 		items.ForEach(func(_, item gjson.Result) bool {
 			if offer, ok := offerOf(item); ok {
 				offers.Items = append(offers.Items, offer)

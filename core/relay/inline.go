@@ -54,6 +54,6 @@ func (r *relay) cursorOf(params gjson.Result, encoding lsp.Encoding) suggest.Pla
 	if !known {
 		return suggest.Place{}
 	}
-	offset := encoding.Map(content).Offset(params.Get("position"))
+	offset := encoding.Offset(content, params.Get("position"))
 	return suggest.Place{Path: path, Span: text.Span{Start: offset, End: offset}}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/workspace"
@@ -214,7 +215,7 @@ func (t *typedEdit) describeWord() []float64 {
 		return make([]float64, 21)
 	}
 	var same, longer, sameParts, longerParts int
-	for other := range text.Words(t.before.Text) {
+	for other := range wordsWithPart(t.before.Text, word, part) {
 		same += int(yes(other == word))
 		longer += int(yes(other != word && strings.HasPrefix(other, word)))
 		for _, otherPart := range text.LowerParts(other) {
@@ -235,6 +236,31 @@ func (t *typedEdit) describeWord() []float64 {
 		yes(t.removed != word && strings.HasPrefix(t.removed, word)), yes(t.file.Facts.DeclAt(start) != nil),
 		count(len(text.LowerParts(t.removed)) - len(text.LowerParts(word))), yes(text.IsName(t.removed)),
 	}
+}
+
+// wordsWithPart returns the words of a text, less most of those that neither begin with a word nor hold a part of it.
+// A large file has too many to collect at each pause.
+func wordsWithPart(content, word, part string) map[string]bool {
+	words := map[string]bool{}
+	for t := range text.Tokens(content) {
+		if text.IsWord(t.Text) && (strings.HasPrefix(t.Text, word) || mayHoldLower(t.Text, part)) {
+			words[t.Text] = true
+		}
+	}
+	return words
+}
+
+// mayHoldLower is false only if s in lower case does not contain part.
+func mayHoldLower(s, part string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return true
+		}
+		if s[i]|0x20 == part[0]|0x20 && strings.EqualFold(s[i:min(len(s), i+len(part))], part) {
+			return true
+		}
+	}
+	return false
 }
 
 // describeCopies says how the edit compares with the rest of the file and with the earlier edits.

@@ -51,6 +51,11 @@ func build(g *Grammar, path, source string, root *Node) *sdk.Facts {
 		Scopes: []sdk.Scope{{Span: text.Span{End: len(source)}, Parent: -1}},
 	}}
 	b.closures, b.global = map[int]bool{}, map[binding]bool{}
+	// To grow these lists step by step would copy each several times. Most code has more bytes than these for an item.
+	const bytesPerToken, bytesPerUse = 4, 16
+	b.Facts.Tokens = slices.Grow(b.Facts.Tokens, len(source)/bytesPerToken)
+	b.Facts.Uses = slices.Grow(b.Facts.Uses, len(source)/bytesPerUse)
+	b.lookups = slices.Grow(b.lookups, len(source)/bytesPerUse)
 	b.walk(root)
 	for i := range b.Facts.Uses {
 		if u := &b.Facts.Uses[i]; u.Form == sdk.Plain || u.Form == sdk.Shorthand {
@@ -69,8 +74,11 @@ func (b *Builder) walk(n *Node) {
 		b.Scope = n.scope
 		defer func() { b.Scope = outer }()
 	}
-	kind, isToken := b.grammar.Tokens[n.Type]
-	if isToken = isToken && n.Named; isToken && n.Find(b.grammar.Inlays...) == nil {
+	kind, isToken := sdk.Punctuation, false
+	if n.Named {
+		kind, isToken = b.grammar.Tokens[n.Type]
+	}
+	if isToken && n.Find(b.grammar.Inlays...) == nil {
 		if kind == sdk.Identifier && !n.taken {
 			b.grammar.Visit(b, n)
 			b.Use(n, sdk.Plain, nil)

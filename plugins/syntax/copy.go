@@ -53,6 +53,7 @@ static uint32_t flatten(TSNode root, row *rows, uint32_t room, uint16_t deepest)
 import "C"
 
 import (
+	"math"
 	"runtime"
 	"unsafe"
 
@@ -67,20 +68,16 @@ func copyTree(language *sitter.Language, from *sitter.Node) *Node {
 	rows = rows[:C.flatten(root, &rows[0], C.uint32_t(len(rows)), maxDepth)]
 	runtime.KeepAlive(from)
 
-	types, fields := map[C.uint16_t]string{}, map[C.uint16_t]string{0: ""}
+	var types, fields nameTable
 	nodes, children := make([]Node, len(rows)), make([]int, len(rows))
 	var path [maxDepth + 1]int
 	for i, r := range rows {
 		n := &nodes[i]
 		span := text.Span{Start: int(r.start), End: int(r.end)}
-		*n = Node{Span: span, Type: types[r.symbol], Field: fields[r.field], Named: bool(r.named)}
-		if n.Type == "" {
-			n.Type = language.SymbolName(sitter.Symbol(r.symbol))
-			types[r.symbol] = n.Type
-		}
-		if n.Field == "" && r.field != 0 {
-			n.Field = language.FieldName(int(r.field))
-			fields[r.field] = n.Field
+		n.Span, n.Named = span, bool(r.named)
+		n.Type = types.get(int(r.symbol), func(symbol int) string { return language.SymbolName(sitter.Symbol(symbol)) })
+		if r.field != 0 {
+			n.Field = fields.get(int(r.field), language.FieldName)
 		}
 		if path[r.depth] = i; r.depth > 0 {
 			n.Parent = &nodes[path[r.depth-1]]
@@ -95,4 +92,20 @@ func copyTree(language *sitter.Language, from *sitter.Node) *Node {
 		}
 	}
 	return &nodes[0]
+}
+
+// A nameTable remembers the names of a grammar's symbols or fields, each of which costs a call of C.
+type nameTable []string
+
+func (t *nameTable) get(id int, lookUp func(int) string) string {
+	if id == math.MaxUint16 { // the symbol of an error, which is far beyond the others
+		return lookUp(id)
+	}
+	if id >= len(*t) {
+		*t = append(*t, make([]string, id+1-len(*t))...)
+	}
+	if (*t)[id] == "" {
+		(*t)[id] = lookUp(id)
+	}
+	return (*t)[id]
 }

@@ -6,7 +6,12 @@ import (
 )
 
 // SplitLines cuts s after each line feed. A last line without one counts; an empty one does not.
-func SplitLines(s string) []string { return slices.Collect(strings.Lines(s)) }
+func SplitLines(s string) []string {
+	if s == "" {
+		return nil
+	}
+	return slices.AppendSeq(make([]string, 0, strings.Count(s, "\n")+1), strings.Lines(s))
+}
 
 // LineStart returns the offset of the line that holds offset.
 func LineStart(s string, offset int) int { return strings.LastIndexByte(s[:offset], '\n') + 1 }
