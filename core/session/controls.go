@@ -23,6 +23,14 @@ func (s *Session) RemoveRoot(dir string) {
 	s.diskChanged()
 }
 
+// Supply gives the project files that are not on disk; see [workspace.Workspace.Supply].
+func (s *Session) Supply(root string, texts map[string]string, gone []string) {
+	s.workspace.Supply(root, texts, gone)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.syncWithWorkspace()
+}
+
 // OpenAlone makes one file all there is. The ignore files and the settings of the project around it still hold.
 func (s *Session) OpenAlone(path, content string) error {
 	root := workspace.RootOf(path)

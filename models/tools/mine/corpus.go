@@ -25,8 +25,11 @@ const (
 
 var (
 	scripts = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}
-	sources = map[string][]string{"go": {".go"}, "python": {".py", ".pyi"}, "java": {".java"}, "javascript": scripts, "typescript": scripts}
-	prose   = []string{".md", ".rst", ".txt", ".adoc", ""}
+	sources = map[string][]string{
+		"go": {".go"}, "python": {".py", ".pyi"}, "java": {".java"}, "rust": {".rs"},
+		"javascript": scripts, "typescript": scripts,
+	}
+	prose = []string{".md", ".rst", ".txt", ".adoc", ""}
 )
 
 // A source is a repository of the corpus.
@@ -84,8 +87,8 @@ type commit struct {
 }
 
 // log returns the commits that may be mined, newest first.
-func (s source) log(ctx context.Context) ([]commit, error) {
-	history, err := s.Log(ctx, s.head, searchedCommits)
+func (s source) log(ctx context.Context, depth int) ([]commit, error) {
+	history, err := s.Log(ctx, s.head, depth)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,6 +31,7 @@ type miner struct {
 	kind                     string
 	list, split, clones, out string
 	commits, skip, jobs      int
+	depth                    int
 	servers                  bool
 	models                   string
 	rivals, without          []string
@@ -46,14 +48,13 @@ func main() {
   windows    for the locator
   parts      the words that names are made of, as parts.txt
   finishes   pauses in typed hunks, for the invoker to say which are finished
-  runs       whole hunks, for the invoker and the ranker
-  typed      the same for typed hunks
+  runs       typed, whole and accepted hunks, for the invoker and the ranker
   words      the generator's vocabulary, as words.txt
   functions  damaged functions, on which the generator is pre-trained
   hunks      for its fine-tuning
   trials     its answers for real hunks, which models/tools/score measures`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
-		ValidArgs: []string{"windows", "parts", "finishes", "runs", "typed", "words", "functions", "hunks", "trials"},
+		ValidArgs: []string{"windows", "parts", "finishes", "runs", "words", "functions", "hunks", "trials"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m.kind = args[0]
 			return m.run(cmd.Context())
@@ -66,6 +67,7 @@ func main() {
 	flags.StringVar(&m.out, "out", "", "the `folder` for the samples")
 	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits, or functions, of each repository")
 	flags.IntVar(&m.skip, "skip", 0, "pass over the first `n` commits of each repository")
+	flags.IntVar(&m.depth, "depth", searchedCommits, "look at the newest `n` commits of each repository")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.options.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
 	flags.StringVar(&m.models, "models", "", "for runs and hunks: the `folder` with the models")
@@ -87,7 +89,7 @@ func (m *miner) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.kind == "runs" || m.kind == "typed" || m.kind == "hunks" {
+	if m.kind == "runs" || m.kind == "hunks" {
 		set, err := models.Load(models.Options{Dir: m.models, Without: m.without})
 		if err != nil {
 			return err
@@ -159,12 +161,12 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	if m.kind == "parts" {
 		return p.mineParts(ctx, out)
 	}
-	commits, err := s.log(ctx)
+	commits, err := s.log(ctx, cmp.Or(m.depth, searchedCommits))
 	if err != nil {
 		return err
 	}
 	skipped := 0
-	for _, c := range runs(commits, m.kind == "runs" || m.kind == "typed", m.kind == "hunks") {
+	for _, c := range runs(commits, m.kind == "runs", m.kind == "hunks") {
 		if len(out.commits) == m.commits {
 			break
 		}
@@ -194,6 +196,7 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			return fmt.Errorf("mine %s of %s: %w", c.id, s.Name, err)
 		}
 		out.commits = append(out.commits, c.id)
+		w.commits++
 	}
 	return nil
 }
@@ -209,12 +212,10 @@ func (m *miner) mineCommit(ctx context.Context, p *project, w *watcher, c commit
 		mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, w.out)
 	case m.kind == "finishes":
 		p.sit(c, random).mineFinishes(ctx, random, w.out)
-	case m.kind == "typed":
-		err = w.mineTypedRuns(ctx, p.sit(c, random), random)
 	case m.servers:
 		err = w.mineServed(ctx, p.source, c, options)
 	default:
-		err = w.mineRuns(ctx, p.sit(c, random))
+		err = w.mineRuns(ctx, p.sit(c, random), random)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// root is where a project pretends to be. Its files are buffers, and nothing is written.
+// root is where a project pretends to be. Nothing is written there.
 const root = "/ensue/project"
 
 const bystanders = 3
@@ -28,7 +28,7 @@ type project struct {
 	*session.Session
 	models models.Set        // those of the next run
 	names  []string          // some that earlier files declare
-	blobs  map[string]string // the object that each file holds, or "" once it is edited
+	blobs  map[string]string // the object that each file holds, or "" once it is a buffer
 	recent []string          // the files that openOnly has opened, the oldest first
 }
 
@@ -42,6 +42,7 @@ func newProject(s source, o session.Options) *project {
 	}
 	o.Models = func() models.Set { return p.models }
 	p.Session = session.New(o)
+	p.Supply(root, nil, nil)
 	for !p.Status().Ready { // until then the session reads the models on another goroutine
 		time.Sleep(10 * time.Millisecond)
 	}
@@ -61,12 +62,16 @@ func hunksIn(path string, hunks []replay.Hunk) []replay.Hunk {
 
 // checkOut makes the project that of a commit, with no edits.
 func (p *project) checkOut(ctx context.Context, id string) error {
-	p.Forget()
 	entries, err := p.Tree(ctx, id)
 	if err != nil {
 		return fmt.Errorf("list %s of %s: %w", id, p.Name, err)
 	}
 	var names, ids []string
+	for name, blob := range p.blobs {
+		if blob == "" {
+			p.Close(pathOf(name))
+		}
+	}
 	gone := maps.Clone(p.blobs)
 	for _, e := range entries {
 		delete(gone, e.Path)
@@ -75,15 +80,20 @@ func (p *project) checkOut(ctx context.Context, id string) error {
 			ids = append(ids, e.Blob)
 		}
 	}
+	var gonePaths []string
 	for name := range gone {
-		p.Close(pathOf(name))
+		gonePaths = append(gonePaths, pathOf(name))
 		delete(p.blobs, name)
 	}
-	return p.Blobs(ctx, ids, func(i int, content []byte) error {
-		p.Open(pathOf(names[i]), strings.TrimPrefix(string(content), "\ufeff"))
+	texts := map[string]string{}
+	err = p.Blobs(ctx, ids, func(i int, content []byte) error {
+		texts[pathOf(names[i])] = strings.TrimPrefix(string(content), "\ufeff")
 		p.blobs[names[i]] = ids[i]
 		return nil
 	})
+	p.Supply(root, texts, gonePaths)
+	p.Forget()
+	return err
 }
 
 // openOnly gives the project the files of a commit, as they were before it. A few of earlier ones stay, as files that need no edit.
@@ -102,6 +112,7 @@ func (p *project) openOnly(ctx context.Context, c commit) error {
 	p.recent = append(p.recent, names...)
 	return p.Blobs(ctx, ids, func(i int, content []byte) error {
 		p.Open(pathOf(names[i]), strings.TrimPrefix(string(content), "\ufeff"))
+		p.blobs[names[i]] = ""
 		return nil
 	})
 }

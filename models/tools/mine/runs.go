@@ -22,8 +22,12 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// A tool finds a hunk if one of its so many likeliest proposals is at one.
-const toolProposals = 10
+const (
+	// A tool finds a hunk if one of its so many likeliest proposals is at one.
+	toolProposals = 10
+	// A candidate that is farther than this from every hunk is wrong.
+	gradedLines = 20
+)
 
 // A watcher labels each run of the pipeline by the hunks that remain, for the invoker and the ranker.
 type watcher struct {
@@ -31,33 +35,7 @@ type watcher struct {
 	parser    *host.Parser
 	root      string
 	remaining []replay.Hunk
-}
-
-// mineRuns makes a commit as a user would who follows the first suggestion that is at a hunk.
-func (w *watcher) mineRuns(ctx context.Context, s *sitting) error {
-	for next := 0; len(s.remaining) > 0; {
-		request := s.make(next)
-		if s.mode == replay.Paper && len(s.remaining) == 0 {
-			break
-		}
-		w.root, w.remaining = root, s.remaining
-		answer, err := s.Suggest(request)(ctx)
-		if err != nil {
-			return err
-		}
-		next = w.firstFound(answer)
-	}
-	return nil
-}
-
-// firstFound returns the index of the remaining hunk that the best suggestion is at, or 0 if none is at any.
-func (w *watcher) firstFound(answer *suggest.Set) int {
-	for _, suggestion := range answer.All {
-		if g := w.grade(answer.Texts[suggestion.Path], suggestion.Change, suggestion.Jump); g.Found {
-			return g.Gold
-		}
-	}
-	return 0
+	commits   int
 }
 
 // mineServed replays a commit with a real server.
@@ -82,7 +60,10 @@ func (w *watcher) mineServed(ctx context.Context, s source, c commit, o session.
 
 func (w *watcher) grade(content string, c sdk.Change, jump bool) replay.Guess {
 	name := filepath.ToSlash(strings.TrimPrefix(c.Path, w.root+string(filepath.Separator)))
-	if !slices.ContainsFunc(w.remaining, func(h replay.Hunk) bool { return h.Path == name }) {
+	// Most candidates are far from any hunk, and grading one costs several copies of its file.
+	first, last := text.LineNumber(content, c.Start), text.LineNumber(content, c.End)
+	isNear := func(h replay.Hunk) bool { return h.Path == name && max(first-h.End, h.Start-last) <= gradedLines }
+	if !slices.ContainsFunc(w.remaining, isNear) {
 		return replay.Guess{}
 	}
 	guess := replay.PlaceOf(name, content, c.Span)
@@ -128,14 +109,29 @@ func (w *watcher) writeRankerSamples(in *suggest.Input, stage suggest.Stage) {
 	for i, c := range stage.Candidates {
 		g := w.gradeCandidate(in, c)
 		labels := []byte{
-			feature.Right:         bit(g.Right),
-			feature.Exact:         bit(g.Exact),
-			feature.Found:         bit(g.Found),
-			feature.RankerOutputs: bit(in.Files != nil) | bit(len(w.remaining) == 0)<<1 | bit(c.Path != in.Edits[0].Path)<<2,
+			feature.Right:             bit(g.Right),
+			feature.Exact:             bit(g.Exact),
+			feature.Found:             bit(g.Found),
+			feature.RankerOutputs:     bit(in.Files != nil) | bit(len(w.remaining) == 0)<<1 | bit(c.Path != in.Edits[0].Path)<<2 | bit(w.insertsPart(g.Hunk))<<3,
+			feature.RankerOutputs + 1: byte(255 * math.Sqrt(max(c.Right, c.AtPlace))),
+			feature.RankerOutputs + 2: byte(w.commits),
 		}
 		row := stage.Rows[i*feature.RankerWidth:][:feature.RankerWidth]
 		w.out.write("ranker", row, labels, binary.LittleEndian.AppendUint32(nil, w.out.states))
 	}
+}
+
+// insertsPart reports whether a guess inserts whole lines that the author inserted there too, among others.
+func (w *watcher) insertsPart(guess replay.Hunk) bool {
+	written := slices.DeleteFunc(slices.Clone(guess.New), text.IsBlank)
+	if guess.Start < guess.End || len(written) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(w.remaining, func(gold replay.Hunk) bool {
+		isMissing := func(line string) bool { return !slices.Contains(gold.New, line) }
+		isThere := gold.Path == guess.Path && gold.Start <= guess.Start && guess.Start <= gold.End
+		return isThere && !slices.ContainsFunc(written, isMissing)
+	})
 }
 
 func (w *watcher) writeInvokerSample(trace suggest.Trace, proposed []suggest.Scored) {

@@ -48,9 +48,9 @@ type pause struct {
 	weight float64
 }
 
-// typeHunk makes the ith of the hunks that remain as a person would, and yields at some of the pauses, always at the
-// last. Meanwhile the remaining hunks are those of the present text, the rest of this one among them.
-func (s *sitting) typeHunk(i int, random *rand.Rand) iter.Seq[pause] {
+// typeHunk makes the ith of the hunks that remain as a person would, and yields at about the wanted number of
+// pauses, always at the last. Meanwhile the remaining hunks are those of the present text, the rest of this one too.
+func (s *sitting) typeHunk(i int, wanted float64, random *rand.Rand) iter.Seq[pause] {
 	return func(yield func(pause) bool) {
 		hunk := s.remaining[i]
 		path := pathOf(hunk.Path)
@@ -72,7 +72,7 @@ func (s *sitting) typeHunk(i int, random *rand.Rand) iter.Seq[pause] {
 			paused[k] = isPause(state)
 			pauses += float64(bit(paused[k]))
 		}
-		weight := max(1, pauses/pausesPerHunk)
+		weight := max(1, pauses/wanted)
 		batched := random.Float64() < batchedHunks
 
 		for k, state := range states {
@@ -185,7 +185,7 @@ func bareStates(before string, change text.Change, random *rand.Rand) []typist.S
 // mineFinishes types a commit and some renames in its files, and writes for each pause how far the edit has come.
 func (s *sitting) mineFinishes(ctx context.Context, random *rand.Rand, out *shards) {
 	typeFirst := func() {
-		for p := range s.typeHunk(0, random) {
+		for p := range s.typeHunk(0, pausesPerHunk, random) {
 			in := s.Input(session.Request{Cursor: p.cursor})
 			if in.Typing == nil || in.Typing.ID == 0 {
 				continue
@@ -233,23 +233,4 @@ func (s *sitting) madeUpRename(ctx context.Context, name string, random *rand.Ra
 		return replay.Hunk{}, false
 	}
 	return replay.HunkOf(name, file.Text, text.Change{Span: decl.NameSpan, Text: newName}), true
-}
-
-// mineTypedRuns types a commit, and asks for suggestions at its pauses. Like mineRuns, it goes on with the first
-// hunk that a suggestion is at.
-func (w *watcher) mineTypedRuns(ctx context.Context, s *sitting, random *rand.Rand) error {
-	w.root = root
-	for next := 0; len(s.remaining) > 0; {
-		var answer *suggest.Set
-		for p := range s.typeHunk(next, random) {
-			w.remaining = s.remaining
-			request := session.Request{Cursor: p.cursor, Intent: s.intent, Limit: 5}
-			var err error
-			if answer, err = s.Suggest(request)(ctx); err != nil {
-				return err
-			}
-		}
-		next = w.firstFound(answer)
-	}
-	return nil
 }
