@@ -29,15 +29,23 @@ func (p *Pipeline) Instruct(
 	answer.Candidates = slices.DeleteFunc(answer.Candidates, func(c suggest.Rewrite) bool {
 		return c.Source == suggest.SourceEndpoint && len(r.soundRewrites(ctx, place, []suggest.Rewrite{c})) == 0
 	})
-	switch {
-	case answer.Trouble != "" || budget.Endpoint != nil || refusal == nil:
-	case !errors.Is(refusal, instruction.ErrFreeForm):
-		answer.Trouble = refusal.Error()
-	case len(answer.Candidates) == 0 || answer.Candidates[0].Confidence < r.policy.GoodRewrite:
-		answer.Trouble = "this instruction is beyond the built-in model: name a larger one as endpoint.url, " +
-			"or spell the edit out, as in `replace a with b`"
+	// An endpoint speaks for itself.
+	if refusal != nil && budget.Endpoint == nil && answer.Trouble == "" {
+		answer.Trouble = r.troubleWith(refusal, answer.Candidates)
 	}
 	return answer, ctx.Err()
+}
+
+// troubleWith says why an instruction that the rules have refused has no good text, or "" if it has one.
+func (r *run) troubleWith(refusal error, texts []suggest.Rewrite) string {
+	if !errors.Is(refusal, instruction.ErrFreeForm) {
+		return refusal.Error()
+	}
+	if len(texts) > 0 && texts[0].Confidence >= r.policy.GoodRewrite {
+		return ""
+	}
+	return "this instruction is beyond the built-in model: name a larger one as endpoint.url, " +
+		"or spell the edit out, as in `replace a with b`"
 }
 
 // carryOut makes the edit that the instruction spells out.
