@@ -95,7 +95,7 @@ func (r *run) candidateOf(
 	if isGuess && c.HasText() {
 		c.Change = r.withoutStraySpaces(c.Change)
 	}
-	refused, passes := r.in.Feedback.Lookup(c.Change)
+	refused, passes := r.in.Feedback.Lookup(c.Change, content)
 	protected := r.in.Edits
 	if cause := slices.IndexFunc(protected, func(e sdk.Edit) bool { return e.ID == c.Cause }); cause >= 0 && !isGuess {
 		// An edit can make an older one wrong: a parameter is removed after its arguments were added.

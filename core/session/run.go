@@ -230,7 +230,7 @@ func (s *Session) adopt(set *suggest.Set, known map[sdk.Change]suggest.Suggestio
 	}
 	feedback := s.feedback.snapshot()
 	set = set.Filter(func(suggestion suggest.Suggestion) bool {
-		refused, _ := feedback.Lookup(suggestion.Change)
+		refused, _ := feedback.Lookup(suggestion.Change, set.Texts[suggestion.Path])
 		_, hasCause := set.Texts[suggestion.Cause.Path]
 		return !refused && hasCause && !outdated[suggestion.Path] && !outdated[suggestion.Cause.Path]
 	})

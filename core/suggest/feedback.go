@@ -32,9 +32,10 @@ type Reaction struct {
 
 // Lookup says whether a change must not be offered again, and how often it has been passed over.
 // A part of an earlier suggestion counts as that suggestion, and one that was passed over counts in any new form.
-func (f Feedback) Lookup(change sdk.Change) (refused bool, passes int) {
+// content is the present text of its file.
+func (f Feedback) Lookup(change sdk.Change, content string) (refused bool, passes int) {
 	for _, reaction := range f.Reactions[change.Path] {
-		isPart := reaction.Contains(change.Span) && strings.Contains(reaction.Text, change.Text)
+		isPart := reaction.includes(change.Change, content)
 		if isPart && (reaction.Dismissed || reaction.Applied) {
 			return true, 0
 		}
@@ -44,6 +45,30 @@ func (f Feedback) Lookup(change sdk.Change) (refused bool, passes int) {
 		}
 	}
 	return false, passes
+}
+
+// includes reports whether a change is a part of the one that the user has reacted to. An undo is recorded in whole
+// lines, but to undo the right side of `self.size = size` says nothing about the left.
+func (r Reaction) includes(change text.Change, content string) bool {
+	if !r.Contains(change.Span) || !strings.Contains(r.Text, change.Text) {
+		return false
+	}
+	if r.Change == change || !r.Fits(content) {
+		return true
+	}
+	old := text.Lex(content, r.Span)
+	hunks := text.Diff(text.Texts(old), text.Texts(text.LexAll(r.Text)))
+	return len(hunks) == 0 || slices.ContainsFunc(hunks, func(hunk text.Hunk) bool {
+		// What a hunk changes lies between the tokens that stay.
+		changed := r.Span
+		if hunk.Old.Start > 0 {
+			changed.Start = old[hunk.Old.Start-1].End()
+		}
+		if hunk.Old.End < len(old) {
+			changed.End = old[hunk.Old.End].Start
+		}
+		return changed.Touches(change.Span)
+	})
 }
 
 // WasSuperseded reports whether the user has typed on past a guess for some lines.
