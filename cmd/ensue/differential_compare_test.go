@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/ensue-lsp/ensue/core/editor"
@@ -33,6 +34,7 @@ type renameEdits map[occurrence]string
 type tally struct {
 	wanted, applied, named, missed, extra int
 	overrides                             int // the edits that the server makes only when it is asked at an override
+	inactive                              int // the edits in code that the server leaves out of its build
 	whole                                 int // the symbols for which Apply all left nothing
 }
 
@@ -47,8 +49,9 @@ func compareRenames(t *testing.T, tree *sourceTree, server *editor.Editor, renam
 		trial.restore()
 	}
 	t.Logf("%d symbols, %d of them finished by Apply all. Of the server's %d other edits: %d applied, %d named, "+
-		"%d missed in silence. Edits beyond the server's: %d that follow overrides, and %d others.",
-		len(renames), sum.whole, sum.wanted, sum.applied, sum.named, sum.missed, sum.overrides, sum.extra)
+		"%d missed in silence. Edits beyond the server's: %d that follow overrides, %d in inactive code, "+
+		"and %d others.",
+		len(renames), sum.whole, sum.wanted, sum.applied, sum.named, sum.missed, sum.overrides, sum.inactive, sum.extra)
 }
 
 // A renameTrial is one rename through ensue.
@@ -139,6 +142,10 @@ func (t *renameTrial) compare(sum *tally) {
 		case t.inComment(at) || t.edits[at] == written || t.optional[at] != "":
 		case hierarchy[at] == written:
 			sum.overrides++
+		case t.isInactive(at):
+			sum.inactive++
+			source := t.tree.files[at.path].Text
+			t.test.Logf("the server has no opinion on %s", text.LineAt(source, at.at).In(source))
 		default:
 			sum.extra++
 			t.report(fmt.Sprintf("writes %q where the server has %q", written, t.edits[at]), at)
@@ -224,6 +231,18 @@ func (t *renameTrial) classesOf(member declaration) []occurrence {
 		}
 	}
 	return classes
+}
+
+// isInactive reports whether rust-analyzer says that #[cfg] leaves a place out. It renames nothing there, although the
+// code must still build on the other platform.
+func (t *renameTrial) isInactive(o occurrence) bool {
+	if filepath.Ext(o.path) != ".rs" || t.server.Open(o.path) != nil {
+		return false
+	}
+	report, err := t.server.Request(t.test.Context(), "textDocument/diagnostic", t.server.At(o.path, 0))
+	return err == nil && slices.ContainsFunc(report.Get("items").Array(), func(d gjson.Result) bool {
+		return d.Get("code").Str == "inactive-code" && t.server.Map(o.path).Span(d.Get("range")).Has(o.at)
+	})
 }
 
 func (t *renameTrial) inComment(o occurrence) bool {

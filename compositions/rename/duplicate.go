@@ -69,14 +69,19 @@ func (d declaration) rebinds() bool {
 // isConfigured reports whether d is compiled only under a condition, as with Rust's #[cfg(unix)].
 func (d declaration) isConfigured() bool {
 	source := d.file.Text
+	open := 0 // the attributes whose ends have been passed on the way up, as one may take several lines
 	for line := text.LineAt(source, d.Span.Start); line.Start > 0; {
 		line = text.LineAt(source, line.Start-1)
-		above := strings.TrimLeft(line.In(source), " \t\ufeff")
-		if !strings.HasPrefix(above, "#[") && !strings.HasPrefix(above, "///") {
-			return false
+		above := strings.TrimSpace(strings.TrimPrefix(line.In(source), "\ufeff"))
+		if strings.HasPrefix(above, "//") {
+			continue
 		}
+		open += strings.Count(above, "]") - strings.Count(above, "[")
 		if strings.HasPrefix(above, "#[cfg(") {
 			return true
+		}
+		if open <= 0 && !strings.HasPrefix(above, "#[") {
+			return false
 		}
 	}
 	return false
