@@ -95,7 +95,8 @@ soak: tools
 # Each parser for FUZZTIME. A finding is written to its package's testdata, where it stays as a test.
 FUZZTIME ?= 1m
 fuzz:
-	for p in core/jsonrpc core/lsp core/git core/config core/history plugins/transport languages/rust; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
+	for p in core/jsonrpc core/lsp core/git core/config core/history plugins/transport \
+		languages/rust languages/csharp languages/php languages/typescript; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
 
 # Only new and changed code is held to 120 columns and a cognitive complexity of 25.
 lint: $(golangci)
