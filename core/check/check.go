@@ -87,6 +87,9 @@ func Run(ctx context.Context, change *Change, options Options) (*Report, error) 
 			report.Findings = append(report.Findings, unsilenced(findingOf(c.Scored, confidence, snapshot))...)
 		}
 	}
+	if !s.Disables(SourceLeftover) {
+		report.addLostImports(ctx, snapshot, s.Parser(), options.Session.Settings.Exclude)
+	}
 	sortFindings(report.Findings)
 	return report, nil
 }

@@ -21,6 +21,8 @@ type FileDiff struct {
 	// Before and After are the file's texts, if Whole is set.
 	Before, After string
 	Whole         bool
+	// Removed says that the file is no more, which an empty After does not tell.
+	Removed bool
 
 	blob string // the abbreviated id of Before, if the patch has it
 }
@@ -45,6 +47,7 @@ func parseDiff(s string, whole bool) ([]FileDiff, error) {
 			OldPath: p.OldName,
 			Note:    noteOf(p),
 			Whole:   whole || p.IsNew || p.IsDelete,
+			Removed: p.IsDelete,
 			blob:    p.OldOIDPrefix,
 		}
 		if p.IsNew {

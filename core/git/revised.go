@@ -30,7 +30,7 @@ func (r Repo) RevisedBy(diffs []FileDiff) []Revised {
 			Path:      filepath.Join(r.Top, diff.Path),
 			OldPath:   filepath.Join(r.Top, diff.OldPath),
 			Before:    diff.Before,
-			Deleted:   hasLines && diff.After == "",
+			Deleted:   hasLines && diff.Removed,
 			OnlyMoved: !hasLines && diff.Path != diff.OldPath,
 			Lacking:   diff.Note == lackingNote,
 		}

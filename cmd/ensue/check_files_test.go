@@ -88,3 +88,41 @@ func TestCheckTellsMovedFilesWithOneLicenceApart(t *testing.T) {
 	}
 	expectFile(t, dir, "main.py", "from taxes import tax\nfrom rates import rate\n\nprint(tax(), rate())\n")
 }
+
+func TestCheckPointsAtTheImportsOfDeletedFiles(t *testing.T) {
+	t.Parallel()
+	deleted := map[string]string{
+		"py/shop/price.py":        "def total(n):\n    return n\n",
+		"js/tax.js":               "export const rate = 2;\n",
+		"go/coin/coin.go":         "package coin\n\nconst Penny = 1\n",
+		"java/shop/util/Box.java": "package shop.util;\n\npublic class Box {}\n",
+		// The imports of these still work.
+		"py/shop/_version.py": "number = 1\n",
+		"py/till/__init__.py": "# A till.\n",
+		"js/unit.js":          "export var unit = 'kg';\n",
+		"go/bill/old.go":      "package bill\n\nconst Old = 1\n",
+	}
+	dir := t.TempDir()
+	testbed.Write(t, dir, deleted)
+	testbed.Commit(t, dir, map[string]string{
+		"py/shop/__init__.py": "",
+		"py/till/drawer.py":   "cash = 0\n",
+		"py/emptied.py":       "print('loaded')\n",
+		"py/main.py": "from shop.price import total\nfrom shop import price\nfrom shop import _version\n" +
+			"from till import drawer\nimport emptied\n",
+		"js/main.js":          "import { rate } from './tax';\nimport { unit } from './unit';\nimport tax from 'tax';\n",
+		"go/go.mod":           "module example.com/shop\n",
+		"go/bill/bill.go":     "package bill\n\nconst Due = 1\n",
+		"go/main.go":          "package main\n\nimport (\n\t\"example.com/shop/bill\"\n\t\"example.com/shop/coin\"\n)\n",
+		"java/shop/Cart.java": "package shop;\n\nimport shop.util.Box;\nimport javax.swing.Box;\n\nclass Cart {}\n",
+	})
+	testbed.Git(t, dir, "rm", "--cached", "py/shop/_version.py")
+	for name := range deleted {
+		must(t, os.Remove(filepath.Join(dir, name)))
+	}
+	testbed.Write(t, dir, map[string]string{
+		".gitignore": "_version.py\n", "py/emptied.py": "", "js/unit.ts": "export const unit: string = `g`;\n",
+	})
+	expectFindings(t, dir, []string{"--threshold", "1"},
+		"py/main.py:1 ", "py/main.py:2 ", "js/main.js:1 ", "go/main.go:5 ", "java/shop/Cart.java:3 ")
+}
