@@ -41,11 +41,22 @@ func getDescription(w *wire.Description) Description {
 
 // Parse asks an adapter for the facts of a text. Their spans and indices are in bounds.
 func (c *Client) Parse(ctx context.Context, path, text string, errorsOnly bool) (*sdk.Facts, error) {
-	w, err := c.rpc.Parse(ctx, &wire.ParseRequest{Path: path, Text: text, ErrorsOnly: errorsOnly})
+	request := &wire.ParseRequest{Path: path, Text: text, ErrorsOnly: errorsOnly, FactsLayout: factsLayout}
+	w, err := c.rpc.Parse(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	return getFacts(w, len(text))
+	if w.Packed == nil {
+		return getFacts(w, len(text))
+	}
+	facts, err := unpackFacts(w.Packed)
+	if err == nil {
+		err = checkBounds(facts, len(text))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return facts, nil
 }
 
 // Suggest runs a composition, and answers its questions from the pass's host.

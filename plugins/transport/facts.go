@@ -1,8 +1,6 @@
 package transport
 
 import (
-	"errors"
-
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 	"github.com/ensue-lsp/ensue/plugins/wire"
@@ -160,7 +158,7 @@ func getFacts(w *wire.Facts, size int) (*sdk.Facts, error) {
 	r.flow(f, w)
 	r.markup(f, w)
 	if r.bad {
-		return nil, errors.New("the facts hold a span or an index that is out of bounds")
+		return nil, errOutOfBounds
 	}
 	return f, nil
 }

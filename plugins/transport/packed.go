@@ -7,12 +7,14 @@ import (
 	"hash/fnv"
 	"io"
 	"reflect"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// This file packs facts for a composition that was built with the same [sdk.Facts] as the host.
+// This file packs facts to and from a plugin that was built with the same [sdk.Facts] as the host.
 //
 // As messages, facts cost an allocation for each span, on both sides and for each composition that asks. Packed, they
 // are encoded once, and decoded with one allocation for each kind of list. The encoding goes field by field: all
@@ -23,6 +25,8 @@ import (
 type column struct {
 	offset uintptr
 	kind   reflect.Kind
+	// beginsSpan says that the field is the start of a [text.Span].
+	beginsSpan bool
 	// For a slice: its type, and the columns of an element.
 	slice    reflect.Type
 	elements []column
@@ -48,6 +52,9 @@ func columnsOf(t reflect.Type, offset uintptr, layout io.Writer) []column {
 		for field := range t.Fields() {
 			_, _ = io.WriteString(layout, field.Name)
 			columns = append(columns, columnsOf(field.Type, offset+field.Offset, layout)...)
+		}
+		if t == reflect.TypeFor[text.Span]() {
+			columns[0].beginsSpan = true
 		}
 		return columns
 	default:
@@ -136,8 +143,9 @@ func unpackFacts(packed []byte) (*sdk.Facts, error) {
 	if u.at+size <= len(packed) {
 		u.strings = string(packed[u.at : u.at+size])
 		u.at += size
+		isUTF8 := utf8.ValidString(u.strings) // or they could not be passed on as messages
 		u.table(rows{first: unsafe.Pointer(f), length: 1}, unsafe.Sizeof(*f), factsColumns)
-		if !u.bad && u.at == len(packed) {
+		if !u.bad && u.at == len(packed) && isUTF8 {
 			return f, nil
 		}
 	}

@@ -65,3 +65,41 @@ func TestTruncatedPackedFactsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+// numbersOf gives each list in v one element, and returns all the numbers.
+func numbersOf(v reflect.Value) (numbers []reflect.Value) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			numbers = append(numbers, numbersOf(field)...)
+		}
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		return numbersOf(v.Index(0))
+	case reflect.Int:
+		return []reflect.Value{v}
+	default:
+	}
+	return numbers
+}
+
+func TestPackedFactsAreHeldToTheSameBoundsAsMessages(t *testing.T) {
+	const size = 10
+	var facts sdk.Facts
+	numbers := numbersOf(reflect.ValueOf(&facts).Elem())
+	facts.Scopes[0].Parent = -1
+	if err := checkBounds(&facts, size); err != nil {
+		t.Fatal(err)
+	}
+	for i, number := range numbers {
+		valid := number.Int()
+		for _, value := range []int64{-2, -1, 0, 1, size, size + 1} {
+			number.SetInt(value)
+			_, want := getFacts(putFacts(&facts), size)
+			if got := checkBounds(&facts, size); (got == nil) != (want == nil) {
+				t.Errorf("with %d for number %d: got %v, want %v", value, i, got, want)
+			}
+		}
+		number.SetInt(valid)
+	}
+}

@@ -84,6 +84,9 @@ func (s *adapterServer) Parse(_ context.Context, r *wire.ParseRequest) (_ *wire.
 	if err != nil {
 		return nil, err
 	}
+	if facts != nil && r.FactsLayout == factsLayout {
+		return &wire.Facts{Packed: packFacts(facts)}, nil
+	}
 	return putFacts(facts), nil
 }
 

@@ -1237,10 +1237,12 @@ func (x *DiagnosticRule) GetMessage() string {
 }
 
 type ParseRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
-	ErrorsOnly    bool                   `protobuf:"varint,3,opt,name=errors_only,json=errorsOnly,proto3" json:"errors_only,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Path       string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Text       string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	ErrorsOnly bool                   `protobuf:"varint,3,opt,name=errors_only,json=errorsOnly,proto3" json:"errors_only,omitempty"`
+	// As in FilesQuestion. An adapter with the same layout may answer with Facts.packed alone.
+	FactsLayout   uint64 `protobuf:"varint,4,opt,name=facts_layout,json=factsLayout,proto3" json:"facts_layout,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1296,6 +1298,13 @@ func (x *ParseRequest) GetErrorsOnly() bool {
 	return false
 }
 
+func (x *ParseRequest) GetFactsLayout() uint64 {
+	if x != nil {
+		return x.FactsLayout
+	}
+	return 0
+}
+
 type Facts struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Tokens  []int32                `protobuf:"varint,1,rep,packed,name=tokens,proto3" json:"tokens,omitempty"` // start, end and kind of each
@@ -1323,6 +1332,7 @@ type Facts struct {
 	Head          int32        `protobuf:"varint,21,opt,name=head,proto3" json:"head,omitempty"`
 	Markup        []*Span      `protobuf:"bytes,22,rep,name=markup,proto3" json:"markup,omitempty"`
 	Longhands     []*Longhand  `protobuf:"bytes,23,rep,name=longhands,proto3" json:"longhands,omitempty"`
+	Packed        []byte       `protobuf:"bytes,24,opt,name=packed,proto3" json:"packed,omitempty"` // in the place of all other fields; see ParseRequest.facts_layout
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1514,6 +1524,13 @@ func (x *Facts) GetMarkup() []*Span {
 func (x *Facts) GetLonghands() []*Longhand {
 	if x != nil {
 		return x.Longhands
+	}
+	return nil
+}
+
+func (x *Facts) GetPacked() []byte {
+	if x != nil {
+		return x.Packed
 	}
 	return nil
 }
@@ -4811,12 +4828,13 @@ const file_ensue_proto_rawDesc = "" +
 	"\x0eDiagnosticRule\x12\x18\n" +
 	"\aproblem\x18\x01 \x01(\tR\aproblem\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\tR\x04code\x12\x18\n" +
-	"\amessage\x18\x03 \x01(\tR\amessage\"W\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\"z\n" +
 	"\fParseRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1f\n" +
 	"\verrors_only\x18\x03 \x01(\bR\n" +
-	"errorsOnly\"\x95\x06\n" +
+	"errorsOnly\x12!\n" +
+	"\ffacts_layout\x18\x04 \x01(\x04R\vfactsLayout\"\xad\x06\n" +
 	"\x05Facts\x12\x16\n" +
 	"\x06tokens\x18\x01 \x03(\x05R\x06tokens\x12\x12\n" +
 	"\x04uses\x18\x02 \x03(\x05R\x04uses\x12'\n" +
@@ -4846,7 +4864,8 @@ const file_ensue_proto_rawDesc = "" +
 	"\tuse_sorts\x18\x14 \x03(\x04R\buseSorts\x12\x12\n" +
 	"\x04head\x18\x15 \x01(\x05R\x04head\x12&\n" +
 	"\x06markup\x18\x16 \x03(\v2\x0e.ensue.v1.SpanR\x06markup\x120\n" +
-	"\tlonghands\x18\x17 \x03(\v2\x12.ensue.v1.LonghandR\tlonghands\"X\n" +
+	"\tlonghands\x18\x17 \x03(\v2\x12.ensue.v1.LonghandR\tlonghands\x12\x16\n" +
+	"\x06packed\x18\x18 \x01(\fR\x06packed\"X\n" +
 	"\bLonghand\x12\"\n" +
 	"\x04span\x18\x01 \x01(\v2\x0e.ensue.v1.SpanR\x04span\x12\x0e\n" +
 	"\x02at\x18\x02 \x01(\x05R\x02at\x12\x18\n" +
