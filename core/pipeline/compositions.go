@@ -3,10 +3,8 @@ package pipeline
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/ensue-lsp/ensue/core/fault"
 	"github.com/ensue-lsp/ensue/core/host"
 	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -39,7 +37,7 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		Cache:            r.serverCache,
 		AwaitDiagnostics: r.budget.Explicit,
 	})
-	pass := r.newPass(answerer, r.trace.Edits)
+	question := r.newQuestion(r.newPass(answerer, r.trace.Edits))
 
 	passCtx, stop := withHangLimit(ctx, max(serverWait+hangGrace, minHangLimit), answerer)
 	defer stop()
@@ -49,10 +47,8 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 		cutShort = func() bool { return !timer.Stop() }
 	}
 
-	compositions := r.Compositions()
-	answers := make([][]suggest.Scored, len(compositions))
-	var running sync.WaitGroup
-	for i, composition := range compositions {
+	var calls []*call
+	for _, composition := range r.Compositions() {
 		calledFor := slices.ContainsFunc(composition.Triggers, func(t sdk.Trigger) bool { return triggers[t] })
 		if !calledFor && !r.in.Shown.HasFrom(composition.Name) {
 			continue
@@ -61,14 +57,35 @@ func (r *run) runCompositions(ctx context.Context) []suggest.Scored {
 			r.trace.Disabled = append(r.trace.Disabled, composition.Name)
 			continue
 		}
-		running.Go(func() {
-			defer fault.Contain(r.Log, "answering a composition")
-			answers[i] = r.runComposition(passCtx, composition, pass)
-		})
+		calls = append(calls, r.startCall(passCtx, composition, answerer, question))
 	}
-	running.Wait()
+	early := r.withoutSlowServer(passCtx, calls)
+	if early != nil {
+		stop()
+		stopAskingServer()
+	}
+	for _, c := range calls {
+		<-c.done
+	}
 	r.timedOut = cutShort() || answerer.TimedOut()
-	return withoutExplained(slices.Concat(answers...))
+	if early != nil { // the run goes on as a quick one for which the server was late
+		calls = early
+		r.budget.Quick = true
+		r.timedOut = true
+	}
+	return withoutExplained(r.record(calls))
+}
+
+// record adds some finished calls to the trace, and returns their candidates.
+func (r *run) record(calls []*call) []suggest.Scored {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var candidates []suggest.Scored
+	for _, c := range calls {
+		r.trace.Stages = append(r.trace.Stages, c.stage)
+		candidates = append(candidates, c.stage.Candidates...)
+	}
+	return candidates
 }
 
 func (r *run) newPass(answerer *host.Host, edits []sdk.Edit) *sdk.Pass {

@@ -36,6 +36,8 @@ type Pipeline struct {
 	Parts
 	serverCache *host.ServerCache
 	labels      *labelCache
+	// keptAnswers holds a keptAnswer for each composition, by its name.
+	keptAnswers sync.Map
 	// reported holds the sources whose faults are in the log, since a fault may come back with each edit.
 	reported sync.Map
 }
@@ -50,6 +52,8 @@ type Budget struct {
 	Policy policy.Policy
 	// ServerWait is how long questions wait for the language server.
 	ServerWait time.Duration
+	// SureWait, unless zero, is how long they wait if a sure edit is found without it. The result is then partial.
+	SureWait time.Duration
 	// Explicit says that someone waits for the result. Compositions may then wait for the server's diagnostics.
 	Explicit bool
 	// Quick leaves slow compositions to a later run. If it does so, or the server is late, the result is partial.
@@ -70,7 +74,7 @@ type Result struct {
 	Display, Answer *suggest.Set
 	// Withheld is nil unless the budget asks for it.
 	Withheld *suggest.Set
-	// Partial says that a quick run has gone on without the server or a composition.
+	// Partial says that the run has gone on without the server or a composition.
 	Partial bool
 	// Unchanged says that the edit in progress is unfinished, and what is on show holds. The sets are then nil.
 	Unchanged bool
