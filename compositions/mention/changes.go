@@ -39,9 +39,7 @@ func changesOf(ctx context.Context, pass *sdk.Pass) ([]change, error) {
 		if err != nil {
 			return nil, err
 		}
-		folder := filepath.Base(filepath.Dir(pass.Name(f.Path)))
-		isTest := f.Language.Conventions.NamesTest(f.Path) || sdk.IsTestWord(folder)
-		if f.Language.Name == "" || isTest {
+		if f.Language.Name == "" || isTest(pass, f) {
 			continue
 		}
 		found := slices.Concat(renamedSymbols(f, swaps), changedLiterals(f, atoms))
@@ -57,6 +55,12 @@ func changesOf(ctx context.Context, pass *sdk.Pass) ([]change, error) {
 		}
 	}
 	return all, nil
+}
+
+// isTest reports whether a file holds tests, of whose names and values no manual speaks.
+func isTest(pass *sdk.Pass, f *sdk.File) bool {
+	folder := filepath.Base(filepath.Dir(pass.Name(f.Path)))
+	return f.Language.Conventions.NamesTest(f.Path) || sdk.IsTestWord(folder)
 }
 
 // isInCopy reports whether an edit adapts a copy, whose original keeps the old word.

@@ -17,7 +17,7 @@ import (
 // Composition is the mention composition.
 var Composition = sdk.Composition{
 	Name: "mention", Version: sdk.Version, Run: run,
-	Triggers: []sdk.Trigger{sdk.EveryEdit, sdk.FileMoved},
+	Triggers: []sdk.Trigger{sdk.EveryEdit, sdk.FileMoved, sdk.ServerRenamed},
 }
 
 const (
@@ -58,11 +58,15 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	if err != nil {
 		return nil, err
 	}
+	renames, err := serverRenames(ctx, pass)
+	if err != nil {
+		return nil, err
+	}
 	found, err := followMoves(ctx, pass)
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range changes {
+	for _, c := range slices.Concat(changes, renames) {
 		suggestions, err := c.follow(ctx, pass)
 		if err != nil {
 			return nil, err

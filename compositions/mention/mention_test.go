@@ -16,6 +16,7 @@ import (
 	"github.com/ensue-lsp/ensue/languages/rust"
 	"github.com/ensue-lsp/ensue/languages/typescript"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 var setup = fixture.Setup{
@@ -50,6 +51,28 @@ func TestMentionsPastTheLimitAreRefused(t *testing.T) {
 			t.Errorf("got %d suggestions for %d manuals with %d mentions, and want one notice", len(got), size[0], size[1])
 		}
 	}
+}
+
+func TestARenameByTheServerIsFollowedWhileItStands(t *testing.T) {
+	const use = "from conf import MAX_ITEMS\n\nprint(MAX_ITEMS)\n"
+	files := map[string]string{"conf.py": "MAX_ITEMS = 3\n", "main.py": use, "README.md": "Set `MAX_ITEMS`.\n"}
+	p := setup.Open(t, files)
+	// The first file that a server changes need not be the one with the declaration.
+	for i, name := range []string{"main.py", "conf.py"} {
+		before := p.Text(name)
+		after := strings.ReplaceAll(before, "MAX_ITEMS", "ITEM_LIMIT")
+		changes := []text.Change{text.Between(before, after)}
+		p.Session.Expect(p.Path(name), before, changes, false)
+		if i == 0 && !p.Session.Renamed(p.Path(name), before, changes) {
+			t.Fatal("the rename is not understood")
+		}
+		p.Expect()
+		p.Edit(name, before, after)
+	}
+	p.Expect("README.md:1 = Set `ITEM_LIMIT`.")
+	p.Undo()
+	p.Undo()
+	p.Expect()
 }
 
 func BenchmarkManyMentions(b *testing.B) {

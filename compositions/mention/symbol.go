@@ -18,6 +18,8 @@ type symbol struct {
 	// keys are the spellings by which the code may read it from a data file, and flag that of a command line.
 	keys []spelling
 	flag *spelling
+	// byServer says that the language server has renamed it, so that no other source sees to the comments.
+	byServer bool
 }
 
 var (
@@ -102,13 +104,13 @@ func (s symbol) remains(o occurrence) bool {
 	if o.spelling != s.spelling || o.isInString() {
 		return false
 	}
-	// A local variable that happens to have the name is nothing that a manual speaks of.
+	// A local variable or a test's own helper that happens to have the name is nothing that a manual speaks of.
 	facts, start := o.file.Facts, o.token().Start
 	decl := facts.DeclAt(start)
 	if use := facts.UseAt(start); use != nil && use.Decl >= 0 && use.Form == sdk.Plain {
 		decl = &facts.Decls[use.Decl]
 	}
-	return decl == nil || decl.Kind == sdk.Imported || isKnownOutside(o.file, decl)
+	return decl == nil || decl.Kind == sdk.Imported || isKnownOutside(o.file, decl) && !o.isInTest()
 }
 
 func (s symbol) follows(o occurrence) bool {
@@ -122,7 +124,7 @@ func (s symbol) follows(o occurrence) bool {
 		return slices.Contains(s.keys, o.spelling) && isCompound(s.old) && !isTools
 	case o.spelling != s.spelling:
 		return false
-	case o.format == source && len(text.Find(o.file.Text, s.now)) > 0:
+	case o.format == source && !s.byServer && len(text.Find(o.file.Text, s.now)) > 0:
 		return false // the comments of a file that uses it are for the rename itself
 	case o.format == data:
 		// A value is mostly data. It names code in a comment, or at the end of a path such as shop.cli:run_server.

@@ -51,7 +51,8 @@ type History struct {
 	pastes   []paste // oldest first
 	newPaste *paste  // what the last change has pasted, until its source has been sought
 
-	moves []sdk.FileMove // oldest first
+	moves   []sdk.FileMove     // oldest first
+	renames []sdk.ServerRename // oldest first
 }
 
 // A doc is the history of one file. A run is a stretch of typing in one place.

@@ -28,13 +28,20 @@ func (h *History) Moves() []sdk.FileMove {
 	if len(h.moves) == 0 {
 		return nil
 	}
-	own := slices.DeleteFunc(h.entries(), func(e entry) bool { return e.accepted })
-	if len(own) >= MaxEdits {
-		h.moves = slices.DeleteFunc(h.moves, func(m sdk.FileMove) bool { return m.ID < own[MaxEdits-1].stamp })
-	}
+	oldest := h.oldestRemembered()
+	h.moves = slices.DeleteFunc(h.moves, func(m sdk.FileMove) bool { return m.ID < oldest })
 	moves := slices.Clone(h.moves)
 	slices.Reverse(moves)
 	return moves
+}
+
+// oldestRemembered returns the clock before which an edit of the user's would have been forgotten by now.
+func (h *History) oldestRemembered() int {
+	own := slices.DeleteFunc(h.entries(), func(e entry) bool { return e.accepted })
+	if len(own) < MaxEdits {
+		return 0
+	}
+	return own[MaxEdits-1].stamp
 }
 
 // HasMoves reports whether any move of a file is remembered.

@@ -101,7 +101,10 @@ func (r *relay) catchUp() {
 // overhear learns from the server's reply to the editor.
 func (r *relay) overhear(asked request, reply jsonrpc.Message) {
 	switch asked.Method {
-	case protocol.MethodTextDocumentRename, protocol.MethodWorkspaceWillRenameFiles:
+	case protocol.MethodTextDocumentRename:
+		r.expect(reply.Get("result"))
+		r.noteRename(reply.Get("result"))
+	case protocol.MethodWorkspaceWillRenameFiles:
 		r.expect(reply.Get("result"))
 	case protocol.MethodTextDocumentCompletion:
 		r.noteCompletions(asked, reply)
@@ -134,6 +137,22 @@ func (r *relay) expect(edit gjson.Result) {
 	for _, f := range files {
 		r.expectIn(f.URI, f.Edits, false)
 	}
+}
+
+// noteRename tells the engine what the server's WorkspaceEdit renames, since manuals and settings may have to follow.
+func (r *relay) noteRename(edit gjson.Result) {
+	files, _ := lsp.FileEdits(edit)
+	encoding := r.encoding
+	r.enqueue(func() {
+		for _, f := range files {
+			path := lsp.Path(f.URI)
+			content, known := r.session.Text(path)
+			changes, valid := encoding.Map(content).Changes(f.Edits)
+			if known && valid && r.session.Renamed(path, content, changes) {
+				return
+			}
+		}
+	})
 }
 
 func (r *relay) expectIn(uri string, edits gjson.Result, formatting bool) {

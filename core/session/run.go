@@ -88,6 +88,7 @@ func (s *Session) newInput(request Request) *suggest.Input {
 		Accepted:    s.history.Accepted(),
 		Pastes:      s.history.Pastes(),
 		Moves:       s.moves(),
+		Renames:     s.renames(),
 		AfterUndo:   s.history.Quiet(),
 	}
 	// Whoever sets a threshold or names files wants all there is, and not what an editor would show.

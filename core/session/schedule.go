@@ -95,7 +95,7 @@ func (s *Session) awaitPause(change text.Change, content string) {
 // runSoon has the pipeline run again because something other than the text has changed. While the user types, the
 // next pause will see to that.
 func (s *Session) runSoon() {
-	if hasMoves := s.hasMoves(); !s.changed && (hasMoves || s.history.HasEdits()) {
+	if hasMoves := s.hasMoves(); !s.changed && (hasMoves || s.history.HasEdits() || s.history.HasRenames()) {
 		s.runTimer.Reset(s.settle() / 10)
 	}
 }

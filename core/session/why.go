@@ -35,6 +35,8 @@ func outcomeOf(trace suggest.Trace) outcome {
 		o.edit = edit.Noun() + " at " + where(edit.Path, edit.Span.Start)
 	} else if moves := trace.Input.Moves; len(moves) > 0 {
 		o.edit = "move of " + filepath.Base(moves[0].From)
+	} else if renames := trace.Input.Renames; len(renames) > 0 {
+		o.edit = "rename of " + renames[0].Old
 	}
 	// Of several, the first in the settings is named.
 	for _, name := range slices.Backward(trace.Input.Disabled) {
@@ -82,7 +84,7 @@ func (s *Session) Why(path string) string {
 func (s *Session) whyNoRun(path string) string {
 	name := filepath.Base(path)
 	leftOut := s.workspace.WhyLeftOut(path)
-	hasEdits := len(s.history.Edits()) > 0 || s.history.HasMoves()
+	hasEdits := len(s.history.Edits()) > 0 || s.history.HasMoves() || s.history.HasRenames()
 	switch {
 	case s.settings.Paused:
 		return "suggestions are paused: ensue.resume brings them back"
