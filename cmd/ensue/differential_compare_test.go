@@ -67,7 +67,7 @@ type renameTrial struct {
 func (t *renameTrial) suggest() []relay.Suggestion {
 	// The server gets the time that it has with a user. The result must be right whether or not it answers in that.
 	answer, err := t.editor.Suggest(t.test.Context(), relay.SuggestParams{
-		TextDocumentPositionParams: t.editor.At(t.file.Path, 0), Limit: new(10000),
+		TextDocumentPositionParams: t.editor.At(t.file.Path, 0), Limit: new(10000), WaitMs: new(2000.0),
 	})
 	if err != nil {
 		t.test.Fatal(err)

@@ -56,6 +56,18 @@ func TestASlowOrFailingServerLeavesTheAnswerOfSyntax(t *testing.T) {
 	}
 }
 
+func TestAfterAnAnswerThatDidNotWaitTheServerIsAskedAgain(t *testing.T) {
+	r := newRig(t, "gopls", func(o *Options) { o.Settings.Settle = time.Hour })
+	r.server.attentive.Store(true)
+	r.greet(usualEditor, usualServer)
+	r.rename()
+	r.editor.sendf(`{"id":"early","method":%q,"params":{}}`, MethodSuggest)
+	question := r.server.until("textDocument/references")
+	equal(t, "the answer", r.editor.until(`"early"`).Get("result.suggestions.#.newText").Raw, `["Sum"]`)
+	r.server.sendf(`{"id":%s,"error":{"code":-32800,"message":"cancelled"}}`, question.ID)
+	r.server.until("textDocument/references")
+}
+
 // sentSoFar returns all that the server is sent up to a mark, which the editor sends now.
 func (r *rig) sentSoFar() (sent string) {
 	r.editor.send(`{"method":"mark"}`)

@@ -173,6 +173,7 @@ func (r *relay) requestOf(m jsonrpc.Message, encoding lsp.Encoding) (session.Req
 		Wait: session.DefaultWait,
 	}
 	request.Finish = p.Finished
+	request.Early = p.WaitMs == nil && p.MinConfidence == nil && p.Files == nil && !p.Explain
 	if p.Limit != nil {
 		request.Limit = *p.Limit
 	}

@@ -17,6 +17,9 @@ import (
 // ErrChanged says that the text changed before the suggestions for it were ready.
 var ErrChanged = errors.New("the text changed while suggestions were being made")
 
+// sureWait is how long an early request waits for the server. One that is not busy answers well within it.
+const sureWait = 250 * time.Millisecond
+
 // A Request asks for suggestions.
 type Request struct {
 	Cursor        suggest.Place // has no path if it is not known
@@ -26,6 +29,8 @@ type Request struct {
 	Files         []string // look nowhere else; nil for everywhere
 	Wait          time.Duration
 	Explain       bool // also return what is withheld
+	// Early has the answer come without the part of a slow server, if something is sure. The display gets the rest.
+	Early bool
 	// Finish says that the user asks, which finishes the edit in progress.
 	Finish bool
 }
@@ -123,6 +128,9 @@ func (s *Session) begin(request Request, why occasion) *run {
 		MinConfidence: request.MinConfidence,
 		Withheld:      request.Explain,
 	}
+	if request.Early {
+		r.budget.SureWait = sureWait
+	}
 	r.ctx, r.cancel = context.WithCancel(s.textCtx)
 	if r.servesDisplay() {
 		s.runTimer.Stop()
@@ -189,6 +197,9 @@ func (r *run) publish(result pipeline.Result, trace suggest.Trace) *suggest.Set 
 	if result.Partial {
 		// The suggestions of the slow sources stay until those have answered.
 		display = withEarlier(display, s.shown)
+	}
+	if result.Partial && r.request.Early {
+		s.runTimer.Reset(0)
 	}
 	if r.servesDisplay() && r.number > s.shownRun {
 		s.shownRun = r.number
