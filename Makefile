@@ -93,10 +93,12 @@ soak: tools
 	go test -tags soak -run Soak -v -timeout 30m ./core/bench
 
 # Each parser for FUZZTIME. A finding is written to its package's testdata, where it stays as a test.
+# Go would otherwise spend up to a minute on shrinking each input that reaches new code.
 FUZZTIME ?= 1m
 fuzz:
 	for p in core/jsonrpc core/lsp core/git core/config core/history plugins/transport \
-		languages/rust languages/csharp languages/php languages/typescript; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$p || exit 1; done
+		languages/rust languages/csharp languages/php languages/typescript; do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) \
+		-fuzzminimizetime 100x ./$$p || exit 1; done
 
 # Only new and changed code is held to 120 columns and a cognitive complexity of 25.
 lint: $(golangci)
