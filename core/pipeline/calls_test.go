@@ -83,24 +83,22 @@ func TestARunOnTheSameStateCallsOnlyThoseWhoAskTheServer(t *testing.T) {
 	r := plainRig(t)
 	r.budget.Explicit = false
 	var quietCalls, askingCalls int
-	quiet := func(context.Context, *sdk.Pass) ([]sdk.Suggestion, error) {
+	quiet := sdk.Composition{Name: "quiet", Triggers: everyEdit}
+	quiet.Run = func(context.Context, *sdk.Pass) ([]sdk.Suggestion, error) {
 		quietCalls++
 		return []sdk.Suggestion{r.deduction("(a)", "(a, 1)")}, nil
 	}
-	asking := func(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
+	asking := sdk.Composition{Name: "asking", Triggers: everyEdit}
+	asking.Run = func(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		askingCalls++
 		_, err := pass.Diagnostics(ctx)
 		return nil, err
 	}
 	p := pipeline.New(pipeline.Parts{
-		Log:    zerolog.Nop(),
-		Parser: host.NewParser(func(string) *host.Adapter { return nil }),
-		Models: func(*suggest.Input) suggest.Models { return suggest.Models{} },
-		Compositions: func() []sdk.Composition {
-			return []sdk.Composition{
-				{Name: "quiet", Triggers: everyEdit, Run: quiet}, {Name: "asking", Triggers: everyEdit, Run: asking},
-			}
-		},
+		Log:          zerolog.Nop(),
+		Parser:       host.NewParser(func(string) *host.Adapter { return nil }),
+		Models:       func(*suggest.Input) suggest.Models { return suggest.Models{} },
+		Compositions: func() []sdk.Composition { return []sdk.Composition{quiet, asking} },
 	})
 	for i, step := range []struct {
 		change func()

@@ -40,8 +40,8 @@ const (
 	Failed  State = "failed"
 )
 
-// A Plugin is one executable, or one composition of a bundle. Its process starts with the first call, and again after a failure or a long
-// time without calls.
+// A Plugin is one executable, or one composition of a bundle. Its process starts with the first call, and again
+// after a failure or a long time without calls.
 type Plugin struct {
 	Path string
 	transport.Description

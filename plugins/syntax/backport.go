@@ -59,7 +59,8 @@ func (g *Grammar) ParseWith(backports []Backport, path, source string, errorsOnl
 	older, lossy := []byte(source), false
 	tried := map[siteKey]bool{}
 	for range maxBackportRounds {
-		sites := slices.DeleteFunc(sitesAt(errors, backports, source), func(s backportSite) bool { return tried[s.key] })
+		sites := sitesAt(errors, backports, source)
+		sites = slices.DeleteFunc(sites, func(s backportSite) bool { return tried[s.key] })
 		if len(sites) == 0 {
 			break
 		}

@@ -106,7 +106,7 @@ func (p *packer) column(lists []rows, size uintptr, c *column) []rows {
 	for _, list := range lists {
 		for i := range list.length {
 			field := list.field(i, size, c)
-			number := 0
+			var number int
 			switch c.kind {
 			case reflect.Bool:
 				number = int(*(*byte)(field))
