@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -47,6 +48,7 @@ func (q *inquiry) borrowedFor(key nameIn) *borrowedImport {
 // Lines for one gap become one text, or the host would take them for rivals.
 func joined(borrowed []*borrowedImport) []sdk.Suggestion {
 	var all []sdk.Suggestion
+	var texts [][]string // for each of all
 	for _, b := range borrowed {
 		for _, s := range b.suggestions {
 			at := slices.IndexFunc(all, func(o sdk.Suggestion) bool {
@@ -54,14 +56,38 @@ func joined(borrowed []*borrowedImport) []sdk.Suggestion {
 			})
 			if at < 0 {
 				all = append(all, s)
+				texts = append(texts, []string{s.Text})
 				continue
 			}
-			first, second := min(all[at].Text, s.Text), max(all[at].Text, s.Text)
-			all[at].Text = strings.TrimRight(first, "\n") + "\n" + strings.TrimLeft(second, "\n")
+			texts[at] = append(texts[at], s.Text)
+			all[at].Text = joinLines(texts[at])
 			all[at].Reason += "; " + s.Reason
 		}
 	}
 	return all
+}
+
+// joinLines puts the imports for one gap in order. Those that begin a group of their own have a blank line on one
+// side, and stay apart from those that join the group beside the gap.
+func joinLines(texts []string) string {
+	group := func(lines string) int {
+		switch {
+		case strings.HasPrefix(lines, "\n"):
+			return 1
+		case strings.HasSuffix(lines, "\n\n"):
+			return -1
+		}
+		return 0
+	}
+	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(group(a)-group(b), strings.Compare(a, b)) })
+	whole := texts[0]
+	for i, next := range texts[1:] {
+		if group(next) == group(texts[i]) {
+			whole, next = strings.TrimRight(whole, "\n")+"\n", strings.TrimLeft(next, "\n")
+		}
+		whole += next
+	}
+	return whole
 }
 
 func isFree(f *sdk.File, u sdk.Use) bool {
