@@ -31,7 +31,7 @@ func (q *inquiry) removalsOf(r sdk.Revision) []removal {
 			renamed := slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool {
 				return s.Old == d.Name && r.Now.Facts.DeclAt(s.Span.Start) != nil
 			})
-			if !local && !renamed && !q.redeclared(d, r) {
+			if !local && !renamed && !q.redeclared(d, r) && !isSetAnew(d, r) {
 				all = append(all, removal{r, d, e})
 			}
 		}
@@ -55,6 +55,18 @@ func (q *inquiry) redeclared(d *sdk.Decl, from sdk.Revision) bool {
 				(!d.IsCallable() || len(o.Params) == len(d.Params) || q.edited(r.Now.Path, o.NameSpan))
 		})
 	})
+}
+
+// isSetAnew reports whether an edit has begun to assign a field that has lost its declaration, as when
+// constructor(public size) becomes `this.size = options.size`. The field then stays, and so do its uses.
+func isSetAnew(d *sdk.Decl, r sdk.Revision) bool {
+	assigns := func(code string) bool {
+		return slices.ContainsFunc(r.Now.Language.Self, func(self string) bool {
+			return strings.Contains(text.Squeeze(code), self+"."+d.Name+" = ")
+		})
+	}
+	isField := d.Owner != "" && (d.Kind == sdk.Field || d.Kind == sdk.Parameter)
+	return isField && slices.ContainsFunc(r.Edits, func(e sdk.Edit) bool { return assigns(e.After) && !assigns(e.Before) })
 }
 
 // sameOwner also holds for the members of a type that the user has renamed, as on the line `type A struct{ x int }`.

@@ -63,7 +63,8 @@ func sharedLines(a, b place, step int) float64 {
 	return float64(shared) / maxContextLines
 }
 
-// sharedByFile estimates what part of the lines of source another file has. Short lines are everywhere, and do not count.
+// sharedByFile estimates what part of the lines of source another file has. Short lines are everywhere,
+// and do not count.
 func sharedByFile(source, other *original) float64 {
 	const shortLine = 20
 	sampled, shared := 0, 0
