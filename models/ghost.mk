@@ -7,7 +7,7 @@ LIGHTGBM    := python=3.12 lightgbm=4.6.0=cpu* numpy=2.5.4 ruff=0.16.9 mypy=1.20
 lightgbm     := $(call stamp,lightgbm,$(LIGHTGBM))
 ghost_python := PYTHONDONTWRITEBYTECODE=1 "$(TOOLS)/lightgbm/bin/python"
 ghost_tool    = GOGC=400 go run ./models/tools/ghost --repos "$(GHOST_REPOS)" --clones "$(CLONES)" $(foreach f,$(AVOID),--avoid "$(f)")
-ghost_train   = $(ghost_python) models/tools/ghost/train.py --out "$(GHOST_WORK)/out"
+ghost_train   = $(ghost_python) models/tools/boost/ghost.py --out "$(GHOST_WORK)/out"
 
 .PHONY: ghost ghost-clones score-ghost lint-ghost
 
@@ -30,8 +30,8 @@ score-ghost: ghost-clones
 	$(ghost_tool) score --runs 3 --skip 3 --split dev $(FLAGS)
 
 lint-ghost: $(lightgbm)
-	cd models && $(ghost_python) -m ruff check tools/ghost && $(ghost_python) -m ruff format --check tools/ghost
-	cd models && $(ghost_python) -m mypy tools/ghost
+	cd models && $(ghost_python) -m ruff check tools/boost && $(ghost_python) -m ruff format --check tools/boost
+	cd models && $(ghost_python) -m mypy tools/boost
 
 ifneq ($(shell command -v micromamba)$(CI),)
 test-training: lint-ghost

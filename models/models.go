@@ -19,7 +19,7 @@ import (
 	"github.com/ensue-lsp/ensue/models/ranker"
 )
 
-//go:embed weights/*.onnx
+//go:embed weights/*.onnx weights/reranker.json
 var weights embed.FS
 
 // Names are those of the models.
@@ -28,7 +28,7 @@ var Names = []string{"invoker", "locator", "ranker", "generator"}
 // A Set holds the networks that are in use. The others are nil.
 type Set struct {
 	Finish, Invoker, Locator, Ranker *onnx.Network
-	Generator                        *onnx.EncoderDecoder
+	Generator                        *generator.Model
 }
 
 // Options choose other models than those that are built in.
@@ -111,7 +111,7 @@ func (s Set) Stages(features *feature.Context) suggest.Models {
 		stages.Ranker = ranker.Ranker{Network: s.Ranker, Features: features}
 	}
 	if s.Generator != nil {
-		stages.Generator = generator.Generator{Network: s.Generator, Features: features}
+		stages.Generator = generator.Generator{Model: s.Generator, Features: features}
 	}
 	return stages
 }

@@ -80,8 +80,9 @@ var layers = []rule{
 	// The models, and what they share.
 	{"models", "models/* core/suggest"},
 	{"models/invoker models/locator models/ranker models/generator",
-		"models/feature models/draft models/onnx core/suggest" + sdkOnly},
+		"models/feature models/draft models/rerank models/trees models/onnx core/suggest" + sdkOnly},
 	{"models/feature", "models/draft core/suggest core/history core/workspace" + sdkOnly},
+	{"models/rerank", "models/draft models/trees" + sdkOnly},
 	{"models/draft", "core/history" + sdkOnly},
 	{"models/ghost", "models/trees" + sdkOnly},
 	{"models/typist models/trees", sdkOnly},

@@ -8,9 +8,8 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+import trees
 from numpy.typing import NDArray
-
-COMMON = {"objective": "binary", "num_threads": 1, "deterministic": True, "force_col_wise": True, "seed": 1, "verbose": -1}
 
 # The token model runs for about ten candidates at each token of a draft, which bounds its size.
 SETTINGS: dict[str, dict[str, Any]] = {
@@ -39,37 +38,14 @@ class Samples:
         return lightgbm.Dataset(self.rows[:, 2:], label, weight=weight, feature_name=self.names, reference=reference)
 
 
-def flatten(tree: dict[str, Any]) -> dict[str, list[float]]:
-    """Turn a nested tree into lists. A child is the index of a node, or the complement of the index of a leaf."""
-    flat: dict[str, list[float]] = {"feature": [], "threshold": [], "left": [], "right": [], "leaf": []}
-
-    def add(node: dict[str, Any]) -> int:
-        if "leaf_value" in node:
-            flat["leaf"].append(round(node["leaf_value"], 4))
-            return ~(len(flat["leaf"]) - 1)
-        index = len(flat["feature"])
-        flat["feature"].append(node["split_feature"])
-        # LightGBM writes "just above zero" as 1e-35. Go goes left on equality, so zero says the same.
-        flat["threshold"].append(float(f"{node['threshold']:.6g}") if not 0 < node["threshold"] < 1e-30 else 0)
-        flat["left"].append(0)
-        flat["right"].append(0)
-        flat["left"][index] = add(node["left_child"])
-        flat["right"][index] = add(node["right_child"])
-        return index
-
-    add(tree)
-    return flat
-
-
 def export(booster: lightgbm.Booster, samples: Samples) -> str:
-    """Return the model's file. It has a few rows with LightGBM's own results, by which a test checks the reader."""
+    """Return the model's file."""
     rows = samples.rows[:: max(1, len(samples.rows) // 8), 2:]
     probes = [
         {"features": row.tolist(), "probability": float(probability)}
         for row, probability in zip(rows, np.asarray(booster.predict(rows)), strict=True)
     ]
-    trees = [flatten(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    return json.dumps({"layout": samples.layout, "probes": probes, "trees": trees}, separators=(",", ":")) + "\n"
+    return trees.encode(booster, samples.layout, probes)
 
 
 def main() -> None:
@@ -85,17 +61,14 @@ def main() -> None:
         parser.error(f"{args.train} and {args.dev} have different features: mine both again")
     train_set = train.dataset()
     booster = lightgbm.train(
-        COMMON | REGULARISATION | SETTINGS[args.model],
+        trees.COMMON | {"objective": "binary"} | REGULARISATION | SETTINGS[args.model],
         train_set,
         valid_sets=[dev.dataset(train_set)],
         callbacks=[lightgbm.early_stopping(20), lightgbm.log_evaluation(40)],
     )
     args.out.mkdir(parents=True, exist_ok=True)
     (args.out / f"{args.model}.json").write_text(export(booster, dev))
-
-    gains = booster.feature_importance("gain")
-    for gain, name in sorted(zip(gains / gains.sum(), train.names, strict=True), reverse=True):
-        print(f"{100 * gain:5.2f}% {name}")
+    trees.print_gains(booster)
 
 
 if __name__ == "__main__":
