@@ -33,6 +33,9 @@ lint-ghost: $(lightgbm)
 	cd models && $(ghost_python) -m ruff check tools/boost && $(ghost_python) -m ruff format --check tools/boost
 	cd models && $(ghost_python) -m mypy tools/boost
 
+# The generator's reranker is trained with LightGBM too.
+models: $(lightgbm)
+
 ifneq ($(shell command -v micromamba)$(CI),)
 test-training: lint-ghost
 endif

@@ -9,7 +9,7 @@ train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
 second  = --models "$(WORK)/first" --without invoker
 few     = --train "$(WORK)/few" --dev "$(WORK)/dev"
 
-.PHONY: models corpus score-generator rival-locators
+.PHONY: models corpus score-generator score-paper rival-locators
 
 corpus:
 	@test -f "$(REPOS)" && test -d "$(CLONES)" || { echo "Usage: make models REPOS=TABLE CLONES=FOLDER; see docs/models.md"; exit 2; }
@@ -26,14 +26,17 @@ models: corpus build tools $(python)
 	$(mine) hunks --commits 60 --split dev --out "$(WORK)/dev"
 	$(train) generator --train "$(WORK)/functions" --dev "$(WORK)/dev" --epochs 1 --out "$(WORK)/pre-trained"
 	$(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev" --start "$(WORK)/pre-trained/generator.pt"
+	$(mine) beams --without invoker,ranker --commits 50 --out "$(WORK)/train"
+	$(mine) beams --without invoker,ranker --commits 20 --skip 8 --split dev --out "$(WORK)/dev"
+	$(ghost_python) models/tools/boost/reranker.py --train "$(WORK)/train" --dev "$(WORK)/dev" --out "$(WORK)/out"
 	$(mine) runs --commits 20 --out "$(WORK)/train"
 	$(train) ranker --train "$(WORK)/train" --dev "$(WORK)/train" --out "$(WORK)/first"
-	cp "$(WORK)"/out/locator.onnx "$(WORK)"/out/generator*.onnx "$(WORK)/first"
+	cp "$(WORK)"/out/locator.onnx "$(WORK)"/out/generator*.onnx "$(WORK)"/out/reranker.json "$(WORK)/first"
 	$(mine) runs $(second) --commits 16 --skip 20 --out "$(WORK)/second"
 	$(mine) runs $(second) --commits 8 --servers --split dev --out "$(WORK)/dev-served"
 	$(train) invoker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
 	$(train) ranker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served" --out "$(WORK)/whole"
-	cp "$(WORK)"/out/*.onnx "$(WORK)/whole"
+	cp "$(WORK)"/out/*.onnx "$(WORK)"/out/reranker.json "$(WORK)/whole"
 	$(mine) typed --models "$(WORK)/whole" --without= --commits 16 --out "$(WORK)/typed"
 	$(mine) typed --models "$(WORK)/whole" --without= --commits 3 --split dev --out "$(WORK)/dev-typed"
 	$(train) ranker --train "$(WORK)/typed" --dev "$(WORK)/dev-typed" --start "$(WORK)/whole/ranker.onnx" --rate 3e-4 --epochs 1
@@ -45,6 +48,13 @@ score-generator: corpus build $(python)
 	$(train) generator $(few) --out "$(WORK)/tenth-pre-trained" --start "$(WORK)/pre-trained/generator.pt"
 	$(mine) trials --commits 8 --split dev --out "$(WORK)/trials" $(foreach r,pre-trained tenth tenth-pre-trained,--rival "$(WORK)/$(r)")
 	go run ./models/tools/score "$(WORK)/trials"
+
+# The built-in locator and invoker by the protocols of the TRACE paper. MODELS names a folder with others.
+score-paper: corpus build
+	rm -rf "$(WORK)/paper"
+	$(mine) slides --models "$(MODELS)" --commits 8 --split dev --out "$(WORK)/paper"
+	$(mine) targets --commits 15 --split dev --out "$(WORK)/paper"
+	$(runtime) go run ./models/tools/paper --models "$(MODELS)" "$(WORK)/paper"
 
 # After make models: two locators from the same few windows, with six labels and with three.
 rival-locators: corpus build $(python)

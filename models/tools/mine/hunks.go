@@ -14,42 +14,57 @@ import (
 )
 
 const (
-	hunksPerCommit = 10.0
-	// In about so many states of a commit the locator reads a few windows, and its likeliest places become samples.
-	doubtsPerCommit = 3.0
-	doubtWindows    = 6
-	doubtPlaces     = 2
-	leastDoubted    = 0.06
+	// In some states of a commit the locator reads a few windows, and its likeliest places become samples.
+	doubtWindows = 6
+	doubtPlaces  = 2
+	leastDoubted = 0.06
 	// Of a longer text only the beginning is learned.
 	maxSteps = 80
-	// The shares of the samples that have unchanged lines around the hunk, as a selection has, and that have their labels.
-	widened  = 0.25
-	labelled = 0.25
 )
 
-// mineHunks makes a commit. It writes the generator's sample for a hunk just before it is made, and some for the locator's places.
+// hunkRates say which of the generator's tasks are taken from a commit.
+type hunkRates struct {
+	hunks, doubts float64 // about so many hunks at most, and states in which the locator's places are taken
+	// The shares of the hunks that have unchanged lines around them, as a selection has, and that have their labels.
+	widened, labelled float64
+}
+
+var generatorRates = hunkRates{hunks: 10, doubts: 3, widened: 0.25, labelled: 0.25}
+
+// A taskSink takes a task, what becomes of its lines, and their new text if that lies within them.
+type taskSink func(task draft.Task, verdict draft.Verdict, now string)
+
+// mineHunks writes the generator's samples for a commit.
 func mineHunks(s *sitting, random *rand.Rand, out *shards) error {
+	return sampleHunks(s, generatorRates, random, func(task draft.Task, verdict draft.Verdict, now string) {
+		writeSample(task, verdict, now, out)
+	})
+}
+
+// sampleHunks makes a commit. It takes the task for a hunk just before that is made, and some for the locator's places.
+func sampleHunks(s *sitting, rates hunkRates, random *rand.Rand, take taskSink) error {
 	hunks := float64(len(s.remaining))
 	for {
 		scene := s.scene(s.request())
-		if len(scene.Edits) > 0 && random.Float64() < min(doubtsPerCommit/hunks, 0.4) && (s.mode == replay.Live || len(s.remaining) > 0) {
-			if err := sampleDoubts(s, scene, out); err != nil {
+		isAsked := s.mode == replay.Live || len(s.remaining) > 0
+		if len(scene.Edits) > 0 && random.Float64() < min(rates.doubts/hunks, 0.4) && isAsked {
+			if err := sampleDoubts(s, scene, take); err != nil {
 				return err
 			}
 		}
 		if len(s.remaining) == 0 {
 			return nil
 		}
-		if random.Float64() < hunksPerCommit/hunks && (len(scene.Edits) > 0 || random.Float64() < 0.2) {
-			task, now := taskOf(scene, s.remaining[0], random)
-			writeSample(task, draft.Within, now, out)
+		if random.Float64() < rates.hunks/hunks && (len(scene.Edits) > 0 || random.Float64() < 0.2) {
+			task, now := taskOf(scene, s.remaining[0], rates, random)
+			take(task, draft.Within, now)
 		}
 		s.make(0)
 	}
 }
 
-// sampleDoubts writes a sample for each of the likeliest places that the locator finds.
-func sampleDoubts(s *sitting, scene feature.Scene, out *shards) error {
+// sampleDoubts takes the task for each of the likeliest places that the locator finds.
+func sampleDoubts(s *sitting, scene feature.Scene, take taskSink) error {
 	survey := feature.NewSurvey(scene)
 	windows := survey.Windows[:min(len(survey.Windows), doubtWindows)]
 	labels, err := s.models.Locator.Run(survey.Rows(windows))
@@ -61,7 +76,7 @@ func sampleDoubts(s *sitting, scene feature.Scene, out *shards) error {
 		if place.Chance >= leastDoubted {
 			task := survey.Doubt(place.Path, place.Span)
 			verdict, now := outcome(task, hunksIn(place.Path, s.remaining))
-			writeSample(task, verdict, now, out)
+			take(task, verdict, now)
 		}
 	}
 	return nil
@@ -87,18 +102,18 @@ func outcome(task draft.Task, hunks []replay.Hunk) (draft.Verdict, string) {
 	return draft.Within, text.Apply(task.Lines.In(task.Content), within...)
 }
 
-func taskOf(scene feature.Scene, h replay.Hunk, random *rand.Rand) (task draft.Task, now string) {
+func taskOf(scene feature.Scene, h replay.Hunk, rates hunkRates, random *rand.Rand) (task draft.Task, now string) {
 	path := pathOf(h.Path)
 	content := scene.Snapshot.File(path).Text
 	lines := text.SplitLines(content)
 	change := h.Change(lines)
 	var above, below int
-	if random.Float64() < widened {
+	if random.Float64() < rates.widened {
 		above, below = min((1+random.IntN(4))/2, h.Start), min((1+random.IntN(4))/2, len(lines)-h.End)
 	}
 	head, tail := strings.Join(lines[h.Start-above:h.Start], ""), strings.Join(lines[h.End:h.End+below], "")
 	task = feature.SurveyOf(scene, path).Task(path, text.Span{Start: change.Start - len(head), End: change.End + len(tail)})
-	if before := change.In(content); random.Float64() < labelled {
+	if before := change.In(content); random.Float64() < rates.labelled {
 		task.Form = history.FormOf(sdk.Edit{Before: before, After: change.Text, Blocks: history.Align(before, change.Text)}, above, below)
 	}
 	return task, head + change.Text + tail

@@ -25,6 +25,7 @@ import (
 	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/models/draft"
 	"github.com/ensue-lsp/ensue/models/feature"
+	"github.com/ensue-lsp/ensue/models/rerank"
 )
 
 type miner struct {
@@ -52,9 +53,14 @@ func main() {
   words      the generator's vocabulary, as words.txt
   functions  damaged functions, on which the generator is pre-trained
   hunks      for its fine-tuning
-  trials     its answers for real hunks, which models/tools/score measures`,
+  beams      its texts for hunks that are new to it, for its reranker
+  trials     its answers for real hunks, which models/tools/score measures
+  slides     the locator's labels for sliding windows, which models/tools/paper measures
+  targets    the invoker's samples for the same tool`,
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), SilenceUsage: true,
-		ValidArgs: []string{"windows", "parts", "finishes", "runs", "words", "functions", "hunks", "trials"},
+		ValidArgs: []string{
+			"windows", "parts", "finishes", "runs", "words", "functions", "hunks", "beams", "trials", "slides", "targets",
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m.kind = args[0]
 			return m.run(cmd.Context())
@@ -70,7 +76,7 @@ func main() {
 	flags.IntVar(&m.depth, "depth", searchedCommits, "look at the newest `n` commits of each repository")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.options.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
-	flags.StringVar(&m.models, "models", "", "for runs and hunks: the `folder` with the models")
+	flags.StringVar(&m.models, "models", "", "for the kinds that run models: the `folder` with those")
 	flags.StringSliceVar(&m.without, "without", []string{"invoker", "ranker", "generator"}, "for runs and hunks: the `models` to leave out")
 	flags.StringArrayVar(&m.rivals, "rival", nil, "for trials: a `folder` with another generator to ask")
 	flags.BoolVar(&m.servers, "servers", false, "for runs: make each commit on disk, with the real server of its language")
@@ -89,7 +95,7 @@ func (m *miner) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.kind == "runs" || m.kind == "hunks" {
+	if m.kind == "runs" || m.kind == "hunks" || m.kind == "beams" || m.kind == "slides" {
 		set, err := models.Load(models.Options{Dir: m.models, Without: m.without})
 		if err != nil {
 			return err
@@ -107,6 +113,7 @@ func (m *miner) run(ctx context.Context) error {
 		os.MkdirAll(m.out, 0o755),
 		writeJSON(filepath.Join(m.out, "layout.json"), sizes),
 		writeJSON(filepath.Join(m.out, "layout-hashes.json"), models.LayoutHashes()),
+		writeJSON(filepath.Join(m.out, "reranker-layout.json"), rerank.Layout()),
 	); err != nil {
 		return err
 	}
@@ -152,6 +159,9 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	options := m.options
 	options.Policy = miningPolicy()
 	options.Trace = w.writeSamples
+	if m.kind == "targets" {
+		options.Trace = w.keepTrace
+	}
 	p := newProject(s, options)
 	w.parser = p.Parser()
 	defer p.Stop()
@@ -166,18 +176,18 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		return err
 	}
 	skipped := 0
-	for _, c := range runs(commits, m.kind == "runs", m.kind == "hunks") {
+	for _, c := range runs(commits, m.takesKeptRuns(), m.kind == "hunks") {
 		if len(out.commits) == m.commits {
 			break
 		}
-		if !s.readHunks(ctx, &c) {
+		if !s.readHunks(ctx, &c) || (m.kind == "slides" || m.kind == "targets") && len(c.hunks) < minPaperHunks {
 			continue
 		}
 		if m.kind == "words" {
 			noteWords(c, out)
 			continue
 		}
-		if m.kind == "hunks" || m.kind == "finishes" && float64(len(out.commits)) < smallProjects*float64(m.commits) {
+		if m.needsOnlyOwnFiles(len(out.commits)) {
 			err = p.openOnly(ctx, c)
 		} else {
 			err = p.checkOut(ctx, c.parent)
@@ -201,6 +211,20 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	return nil
 }
 
+// takesKeptRuns reports whether only those commits are mined that the locator and the generator are not trained on.
+// For beams that is all of any other split.
+func (m *miner) takesKeptRuns() bool {
+	return m.kind == "runs" || m.kind == "beams" && m.split == "train"
+}
+
+// needsOnlyOwnFiles reports whether the nth commit is made without the rest of its project, which is much faster.
+func (m *miner) needsOnlyOwnFiles(n int) bool {
+	if m.kind == "finishes" {
+		return float64(n) < smallProjects*float64(m.commits)
+	}
+	return m.kind == "hunks" || m.kind == "beams" || m.kind == "slides"
+}
+
 // mineCommit writes the samples of one commit, whose parent the project holds.
 func (m *miner) mineCommit(ctx context.Context, p *project, w *watcher, c commit, options session.Options) (err error) {
 	switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
@@ -208,6 +232,12 @@ func (m *miner) mineCommit(ctx context.Context, p *project, w *watcher, c commit
 		mineWindows(p.sit(c, random), random, w.out)
 	case m.kind == "hunks":
 		err = mineHunks(p.sit(c, random), random, w.out)
+	case m.kind == "beams":
+		err = mineBeams(ctx, p.sit(c, random), random, w.out)
+	case m.kind == "slides":
+		err = mineSlides(p.rehearse(c), random, w.out)
+	case m.kind == "targets":
+		err = w.mineTargets(ctx, p.rehearse(c), random)
 	case m.kind == "trials":
 		mineTrials(ctx, p.sit(c, random), c.message, m.variants, random, w.out)
 	case m.kind == "finishes":

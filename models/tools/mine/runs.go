@@ -35,6 +35,7 @@ type watcher struct {
 	parser    *host.Parser
 	root      string
 	remaining []replay.Hunk
+	trace     suggest.Trace // the last, where no sample is written from each
 	commits   int
 }
 

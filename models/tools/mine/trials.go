@@ -9,6 +9,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/session"
 	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/models"
+	"github.com/ensue-lsp/ensue/models/generator"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -28,7 +29,16 @@ func variantsOf(folders []string) ([]variant, error) {
 	all, err := models.Load(models.Options{})
 	network, templates := models.Set{Generator: all.Generator}, all
 	templates.Generator = nil
-	variants := []variant{{"both", all, true, true}, {"templates", templates, true, true}, {"network", network, false, true}, {"network, no instruction", network, false, false}}
+	variants := []variant{
+		{"both", all, true, true},
+		{"templates", templates, true, true},
+		{"network", network, false, true},
+		{"network, no instruction", network, false, false},
+	}
+	if err == nil {
+		bare := models.Set{Generator: &generator.Model{EncoderDecoder: all.Generator.EncoderDecoder}}
+		variants = append(variants, variant{"network, no reranker", bare, false, true})
+	}
 	for i := 0; err == nil && i < len(folders); i++ {
 		network, err = models.Load(models.Options{Dir: folders[i], Without: []string{"invoker", "locator", "ranker"}})
 		variants = append(variants, variant{"network of " + filepath.Base(folders[i]), network, false, true})
