@@ -85,7 +85,7 @@ var layers = []rule{
 	{"models/rerank", "models/draft models/trees" + sdkOnly},
 	{"models/draft", "core/history" + sdkOnly},
 	{"models/ghost", "models/trees" + sdkOnly},
-	{"models/typist models/trees", sdkOnly},
+	{"models/typist models/trees models/protocol", sdkOnly},
 	{"models/onnx", "github.com/yalue/onnxruntime_go"},
 	{"core/endpoint", "core/suggest github.com/tidwall/gjson" + sdkOnly},
 
@@ -196,7 +196,7 @@ func TestTheAllowListRefusesWhatTheDesignForbids(t *testing.T) {
 
 func TestNoProgramThatShipsLinksTestOrMiningCode(t *testing.T) {
 	const unshipped = `testing/... net/http/httptest pgregory.net/rapid gonum.org/v1/gonum/...
-		core/testbed/... core/fixture core/bench models/tools/... models/typist`
+		core/testbed/... core/fixture core/bench models/tools/... models/typist models/protocol`
 	for _, words := range goList(t, "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...") {
 		for _, imported := range words[1:] {
 			// go-plugin keeps its helpers for tests in its one package.

@@ -85,8 +85,8 @@ func TestLineEndsChangeNoRow(t *testing.T) {
 
 func TestAnyTextsGetChancesThatSumToAtMostOne(t *testing.T) {
 	model, _ := builtIn(t)
-	code := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", " b", "é", "(", ")", `"`, "\n", "\r\n", "\xff"}), 0, 12),
-		func(parts []string) string { return strings.Join(parts, "") })
+	part := rapid.SampledFrom([]string{"a", " b", "é", "(", ")", `"`, "\n", "\r\n", "\xff"})
+	code := rapid.Map(rapid.SliceOfN(part, 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		above, old := code.Draw(t, "above"), code.Draw(t, "old")
 		edit := sdk.Edit{Before: code.Draw(t, "before"), After: code.Draw(t, "after")}

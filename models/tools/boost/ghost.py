@@ -8,8 +8,9 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-import trees
 from numpy.typing import NDArray
+
+import trees
 
 # The token model runs for about ten candidates at each token of a draft, which bounds its size.
 SETTINGS: dict[str, dict[str, Any]] = {

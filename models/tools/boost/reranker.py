@@ -11,8 +11,9 @@ from pathlib import Path
 
 import lightgbm
 import numpy as np
-import trees
 from numpy.typing import NDArray
+
+import trees
 
 Floats = NDArray[np.float64]
 

@@ -9,7 +9,7 @@ import (
 	"github.com/ensue-lsp/ensue/core/replay"
 	"github.com/ensue-lsp/ensue/core/session"
 	"github.com/ensue-lsp/ensue/models/feature"
-	"github.com/ensue-lsp/ensue/models/tools/paper/protocol"
+	"github.com/ensue-lsp/ensue/models/protocol"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/ensue-lsp/ensue/models/tools/paper/protocol"
+	"github.com/ensue-lsp/ensue/models/protocol"
 )
 
 // The six labels. The first three are a line's, and the others a gap's.

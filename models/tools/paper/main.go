@@ -50,7 +50,7 @@ func main() {
 func readHalves[T any](folder, extension string, parse func([]byte) ([]T, error)) (halves [2][]T, err error) {
 	paths, _ := filepath.Glob(filepath.Join(folder, "*."+extension))
 	if len(paths) < len(halves) {
-		return halves, fmt.Errorf("%s needs .%s files of at least two repositories: run `make score-paper`", folder, extension)
+		return halves, fmt.Errorf("%s needs .%s files of two repositories: run `make score-paper`", folder, extension)
 	}
 	for i, path := range paths {
 		content, err := os.ReadFile(path)

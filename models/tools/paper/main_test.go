@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ensue-lsp/ensue/models/tools/paper/protocol"
+	"github.com/ensue-lsp/ensue/models/protocol"
 )
 
 func position(truth int, chances ...float32) protocol.Position {
