@@ -2,7 +2,7 @@
 # AVOID names files that list commits to leave out, such as those that a measure uses.
 GHOST_WORK  ?= $(TOOLS)/ghost
 GHOST_REPOS ?= models/tools/ghost/repos.tsv
-LIGHTGBM    := python=3.12 lightgbm=4.6.0=cpu* numpy=2.5.4 ruff=0.16.9 mypy=1.20.0
+LIGHTGBM    := python=3.12 lightgbm=4.6.0=cpu* numpy=2.5.4 onnx=1.21.0 ruff=0.16.9 mypy=1.20.0 pytest=9.1.1
 
 lightgbm     := $(call stamp,lightgbm,$(LIGHTGBM))
 ghost_python := PYTHONDONTWRITEBYTECODE=1 "$(TOOLS)/lightgbm/bin/python"
@@ -31,9 +31,9 @@ score-ghost: ghost-clones
 
 lint-ghost: $(lightgbm)
 	cd models && $(ghost_python) -m ruff check tools/boost && $(ghost_python) -m ruff format --check tools/boost
-	cd models && $(ghost_python) -m mypy tools/boost
+	cd models && $(ghost_python) -m mypy tools/boost && $(ghost_python) -m pytest -q tools/boost
 
-# The generator's reranker is trained with LightGBM too.
+# The ranker and the generator's reranker are trained with LightGBM too.
 models: $(lightgbm)
 
 ifneq ($(shell command -v micromamba)$(CI),)

@@ -19,8 +19,8 @@ func load(t *testing.T, o Options) (Set, error) {
 	return Load(o)
 }
 
-// The training writes NAME.probe.json: PyTorch's outputs for these rows.
-func TestGoGivesWhatPyTorchGave(t *testing.T) {
+// The training writes NAME.probe.json: its own outputs for these rows.
+func TestGoGivesWhatTheTrainingGave(t *testing.T) {
 	set, err := load(t, Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -55,7 +55,7 @@ func TestGoGivesWhatPyTorchGave(t *testing.T) {
 		}
 		for k, got := range outputs[name] {
 			if math.Abs(float64(got)-want[k]) > 1e-6+1e-3*want[k] {
-				t.Fatalf("output %d of the %s is %g, and was %g in PyTorch", k, name, got, want[k])
+				t.Fatalf("output %d of the %s is %g, and was %g in training", k, name, got, want[k])
 			}
 		}
 	}

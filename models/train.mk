@@ -5,8 +5,8 @@ WORK ?= $(TOOLS)/models
 runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
 mine    = GOGC=400 $(runtime) go run ./models/tools/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
 train   = PYTHONPATH=models $(PY) -m train --out "$(WORK)/out"
-# A first ranker chooses the places that the generator reads, so that the second can learn what its opinion is worth.
-second  = --models "$(WORK)/first" --without invoker
+# A first ranker chooses what the simulated user is shown and what the generator reads, while the second's states are mined.
+ranker  = $(ghost_python) models/tools/boost/ranker.py --out "$(WORK)/out"
 few     = --train "$(WORK)/few" --dev "$(WORK)/dev"
 
 .PHONY: models corpus score-generator score-paper rival-locators
@@ -29,17 +29,14 @@ models: corpus build tools $(python)
 	$(mine) beams --without invoker,ranker --commits 50 --out "$(WORK)/train"
 	$(mine) beams --without invoker,ranker --commits 20 --skip 8 --split dev --out "$(WORK)/dev"
 	$(ghost_python) models/tools/boost/reranker.py --train "$(WORK)/train" --dev "$(WORK)/dev" --out "$(WORK)/out"
-	$(mine) runs --commits 20 --out "$(WORK)/train"
-	$(train) ranker --train "$(WORK)/train" --dev "$(WORK)/train" --out "$(WORK)/first"
-	cp "$(WORK)"/out/locator.onnx "$(WORK)"/out/generator*.onnx "$(WORK)"/out/reranker.json "$(WORK)/first"
-	$(mine) runs $(second) --commits 16 --skip 20 --out "$(WORK)/second"
-	$(mine) runs $(second) --commits 8 --servers --split dev --out "$(WORK)/dev-served"
-	$(train) invoker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served"
-	$(train) ranker --train "$(WORK)/train" "$(WORK)/second" --dev "$(WORK)/dev-served" --out "$(WORK)/whole"
-	cp "$(WORK)"/out/*.onnx "$(WORK)"/out/reranker.json "$(WORK)/whole"
-	$(mine) typed --models "$(WORK)/whole" --without= --commits 16 --out "$(WORK)/typed"
-	$(mine) typed --models "$(WORK)/whole" --without= --commits 3 --split dev --out "$(WORK)/dev-typed"
-	$(train) ranker --train "$(WORK)/typed" --dev "$(WORK)/dev-typed" --start "$(WORK)/whole/ranker.onnx" --rate 3e-4 --epochs 1
+	$(mine) runs --commits 3 --out "$(WORK)/first"
+	$(ranker) --train "$(WORK)/first" --trees 160
+	$(mine) runs --without invoker --commits 8 --servers --split dev --out "$(WORK)/dev-served"
+	$(train) invoker --train "$(WORK)/first" --dev "$(WORK)/dev-served" --out "$(WORK)/first"
+	cp "$(WORK)/first/invoker.onnx" "$(WORK)/out"
+	$(mine) runs --without= --commits 20 --out "$(WORK)/train"
+	$(train) invoker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
+	$(ranker) --train "$(WORK)/train"
 
 # After make models: the built-in generator beside the templates, and beside three that had less training.
 score-generator: corpus build $(python)

@@ -113,7 +113,7 @@ func yes(b bool) float64 {
 	return 0
 }
 
-// The names of the ways and the clues in the model.
+// The names under which the host is told the ways and the clues. Its ranker knows them.
 var (
 	wayNames  = strings.Fields("template analogy deletion insertion spelling parallel remnant")
 	clueNames = [clueCount]string{
@@ -143,5 +143,5 @@ func (s *site) named() map[string]float64 {
 	return named
 }
 
-// rounded is a clue as it is reported, and so as the model was fitted to it.
+// rounded is a clue as it is reported.
 func rounded(value float64) float64 { return math.Round(1000*value) / 1000 }

@@ -7,22 +7,51 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 )
 
-// This file holds the two rules that go beyond the model.
+// This file puts the sites in a rough order, by counting the clues for and against each. That only chooses which
+// sites go to the host. Its ranker, which is trained on commits, reads the same clues and decides what is shown.
+
+var (
+	speakFor = []clue{
+		lineLikeness, likeAround, likeBelow, coreMass, removedWeight, addsNewName, agreement,
+		editedFile, sameName, inList, twinEntries,
+	}
+	speakAgainst = []clue{
+		staleness, crowd, behindBest, guardMissed, unchecked, inImports, otherRole, intoProse,
+		onlyMarks, onlyRemoves, addedWeight,
+	}
+	// These count as much as several others.
+	ruleOut = []clue{partOfEdit, inEdit}
+)
 
 const (
+	ruleOutWeight = 2.5
+	// A site with this tally is right about as often as not.
+	evenTally = 4.5
 	// textbookChance is the least confidence of a textbook case, which is just enough to show it.
 	textbookChance = 0.31
 	// A textbook case has no more rivals than this.
 	textbookCrowd = 6
-	// A whole change goes before a part of it that is up to this many times as likely, and before any where it fits exactly.
-	wholeAdvantage = 3
 )
+
+// tally returns by how much the clues for a site outweigh those against it.
+func (s *site) tally() float64 {
+	sum := func(some []clue) (total float64) {
+		for _, c := range some {
+			total += s.clues[c]
+		}
+		return total
+	}
+	return sum(speakFor) - sum(speakAgainst) - ruleOutWeight*sum(ruleOut)
+}
+
+// chance turns the tally into a confidence.
+func (s *site) chance() float64 { return 1 / (1 + math.Exp(evenTally-s.tally())) }
 
 // isTextbook reports whether a site is so plain a repetition of the last edit
 // that a user would miss it, though commits are too few to teach the model so. It is sure only once the files are parsed.
 func (f *finding) isTextbook() bool {
 	c := &f.clues
-	if c[staleness] > 0 || c[partOfEdit] > 0 || c[outOfScope]+c[inEdit]+c[inImports]+c[otherRole]+c[lostMass] > 0 ||
+	if c[staleness] > 0 || c[partOfEdit] > 0 || c[inEdit]+c[inImports]+c[otherRole]+c[lostMass] > 0 ||
 		c[crowd] > math.Log(textbookCrowd) || c[guardMissed] > 0 {
 		return false
 	}
@@ -55,23 +84,22 @@ func (f *finding) stated() map[string]float64 {
 	return clues
 }
 
-// settle returns the confidence of each finding.
+// settle notes the clues that need all others, and returns the confidence of each finding.
 func settle(findings []*finding) []float64 {
 	confidences := make([]float64, len(findings))
 	for i, f := range findings {
-		part := slices.IndexFunc(findings, func(o *finding) bool {
-			return o.page == f.page && o.example.ID == f.example.ID && o.lines.Touches(f.lines) && f.change.Contains(o.change.Span) &&
-				o.clues[partOfLine]+o.clues[partOfEdit] > 0
-		})
-		if part >= 0 && f.clues[partOfLine]+f.clues[partOfEdit] == 0 {
+		if part := slices.IndexFunc(findings, f.hasPart); part >= 0 {
 			f.clues[hasParts] = findings[part].chance()
 		}
 		f.clues[textbook] = yes(f.parsed && f.isTextbook())
-		chance := max(f.chance(), f.clues[textbook]*textbookChance)
-		if f.clues[hasParts] > 0 && (wholeAdvantage*chance > f.clues[hasParts] || f.way == byTemplate || f.clues[sameShape] == 1 && f.clues[lostMass] == 0) {
-			chance = max(chance, min(f.clues[hasParts]+0.01, 1))
-		}
-		confidences[i] = chance * (1 - f.doubt)
+		confidences[i] = max(f.chance(), f.clues[textbook]*textbookChance)
 	}
 	return confidences
+}
+
+// hasPart reports whether f repeats a whole edit, and other only a part of it at the same place.
+func (f *finding) hasPart(other *finding) bool {
+	isPart := func(s *finding) bool { return s.clues[partOfLine]+s.clues[partOfEdit] > 0 }
+	return other.page == f.page && other.example.ID == f.example.ID && !isPart(f) && isPart(other) &&
+		other.lines.Touches(f.lines) && f.change.Contains(other.change.Span)
 }

@@ -37,9 +37,9 @@ func (s *site) context() map[string]bool {
 	return text.Words(s.page.read(s.lines))
 }
 
-// narrow learns from dismissals. What the examples have and a dismissed site
-// lacks becomes a condition; if there is no such word, all sites lose some credit.
-func (c *corpus) narrow(findings []*finding, dismissed []sdk.Dismissal, sites []site) {
+// narrow learns from dismissals. What the examples have and a dismissed site lacks becomes a condition, and it
+// returns the findings that meet it. If there is no such word, the host's growing doubt of this source must do.
+func narrow(findings []*finding, dismissed []sdk.Dismissal, sites []site) []*finding {
 	refused := map[*example][]map[string]bool{}
 	for _, d := range dismissed {
 		for _, s := range sites {
@@ -48,17 +48,19 @@ func (c *corpus) narrow(findings []*finding, dismissed []sdk.Dismissal, sites []
 			}
 		}
 	}
-	for _, f := range findings {
-		context := f.context()
-		for _, counter := range refused[f.example] {
-			conditions := guard(f.examples)
-			maps.DeleteFunc(conditions, func(word string, _ bool) bool { return counter[word] })
-			met := slices.ContainsFunc(slices.Collect(maps.Keys(conditions)), func(word string) bool { return context[word] })
-			if len(conditions) == 0 {
-				f.doubt += (1 - f.doubt) * doubtOfAll
-			} else if !met {
-				f.doubt = max(f.doubt, doubtOfAlike)
-			}
+	return slices.DeleteFunc(findings, func(f *finding) bool {
+		return slices.ContainsFunc(refused[f.example], f.sharesFlawOf)
+	})
+}
+
+// sharesFlawOf reports whether f lacks all the words that its examples have and a dismissed site lacks.
+func (f *finding) sharesFlawOf(dismissed map[string]bool) bool {
+	conditions := guard(f.examples)
+	maps.DeleteFunc(conditions, func(word string, _ bool) bool { return dismissed[word] })
+	for word := range f.context() {
+		if conditions[word] {
+			return false
 		}
 	}
+	return len(conditions) > 0
 }

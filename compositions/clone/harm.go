@@ -2,6 +2,7 @@ package clone
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,6 +107,18 @@ func inData(p *page, facts *sdk.Facts, offset int) bool {
 	token, _ := facts.TokenAt(offset)
 	documents := func(d sdk.Decl) bool { return d.Doc.Has(offset) }
 	return token.Kind == sdk.String && !slices.ContainsFunc(facts.Decls, documents)
+}
+
+// reordersOtherParameters reports whether f only changes the order of parameters, and not of those that its example
+// had. An order is chosen for their meanings, and another one changes in silence what each call does.
+func (f *finding) reordersOtherParameters() bool {
+	inParameters := func(d sdk.Decl) bool { return d.IsCallable() && d.ParamList.Contains(f.change.Span) }
+	if !f.parsed || !slices.ContainsFunc(f.there.Decls, inParameters) {
+		return false
+	}
+	before, after := text.Words(f.change.In(f.page.Text)), text.Words(f.change.Text)
+	isOther := func(word string) bool { return !slices.Contains(f.example.was, word) }
+	return len(before) > 1 && maps.Equal(before, after) && slices.ContainsFunc(slices.Collect(maps.Keys(before)), isOther)
 }
 
 // deletesUsed reports whether f deletes the declaration of a name that code outside it still has.

@@ -121,18 +121,18 @@ func (c *corpus) compare(findings []*finding) {
 		rivals[k], best[f.example] = append(rivals[k], f), max(best[f.example], f.clues[lineLikeness])
 	}
 	for k, same := range rivals {
-		odds := make([]float64, len(same))
+		tallies := make([]float64, len(same))
 		for i, f := range same {
-			odds[i] = f.odds()
+			tallies[i] = f.tally()
 		}
-		slices.Sort(odds)
+		slices.Sort(tallies)
 		inSource := 0
 		for _, f := range same {
 			inSource += int(f.clues[sameFile])
 		}
 		for _, f := range same {
 			// Those that look nearly as good, or better.
-			worse, _ := slices.BinarySearch(odds, f.odds()-1)
+			worse, _ := slices.BinarySearch(tallies, f.tally()-1)
 			f.clues[crowd], f.clues[sitesInAll] = math.Log(float64(len(same)-worse)), math.Log(float64(len(same)+k.example.unread[k.way]))
 			f.clues[sitesInSource] = math.Log(float64(1 + inSource))
 		}
@@ -166,7 +166,7 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 			if len(foremost) < maxParsedFiles && !slices.Contains(foremost, path) {
 				foremost = append(foremost, path)
 			}
-			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.odds() > worthParsing || f.isTextbook()
+			worth := path == f.example.Path || len(pass.Wanted) > 0 || f.tally() > worthParsing || f.isTextbook()
 			if worth && slices.Contains(foremost, path) && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}

@@ -15,11 +15,8 @@ const (
 	// Only the best sites are held against the syntax of their files, and returned.
 	maxSites       = 150
 	maxParsedFiles = 16
-	// A file is not parsed for sites whose odds are below this: syntax seldom changes their fate.
-	worthParsing = -3
-	// What a dismissal takes from the sites that share its flaw, and from all if none can be told.
-	doubtOfAlike = 0.9
-	doubtOfAll   = 0.25
+	// A file is not parsed for sites whose tally is below this: syntax seldom changes their fate.
+	worthParsing = 1.5
 )
 
 // A finding is the sites of all examples that come to the same change.
@@ -27,11 +24,10 @@ type finding struct {
 	site
 	examples []*example // one for each place that the user has changed so
 	ways     map[way]bool
-	doubt    float64 // the share of its chance that dismissals have taken
 	parsed   bool
 	// here and there are the facts of the example's file and of the site's, if parsed.
 	here, there *sdk.Facts
-	rank        float64 // its odds when it was last sorted
+	rank        float64 // its tally when it was last sorted
 }
 
 // weigh turns sites into suggestions.
@@ -39,7 +35,7 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	findings := slices.DeleteFunc(c.findings(pass, sites), (*finding).repeatsOnlyGuesses)
 	c.compare(findings)
 	findings = slices.DeleteFunc(findings, func(f *finding) bool { return len(c.wanted) > 0 && !slices.Contains(c.wanted, f.page.Path) })
-	sortByOdds(findings)
+	sortByTally(findings)
 	findings = findings[:min(len(findings), maxSites)]
 	findings, err := c.withKnownNames(ctx, pass, findings)
 	if err != nil {
@@ -48,9 +44,11 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	if err := consultSyntax(ctx, pass, findings); err != nil {
 		return nil, err
 	}
-	findings = slices.DeleteFunc(findings, func(f *finding) bool { return f.renamesData() || c.deletesUsed(f) })
-	c.narrow(findings, pass.Dismissed, sites)
-	sortByOdds(findings)
+	findings = slices.DeleteFunc(findings, func(f *finding) bool {
+		return f.clues[outOfScope] > 0 || f.renamesData() || f.reordersOtherParameters() || c.deletesUsed(f)
+	})
+	findings = narrow(findings, pass.Dismissed, sites)
+	sortByTally(findings)
 	groups := join(findings)
 	confidences := settle(findings)
 
@@ -65,9 +63,9 @@ func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk
 	return suggestions, nil
 }
 
-func sortByOdds(findings []*finding) {
+func sortByTally(findings []*finding) {
 	for _, f := range findings {
-		f.rank = f.odds()
+		f.rank = f.tally()
 	}
 	slices.SortStableFunc(findings, func(a, b *finding) int { return cmp.Compare(b.rank, a.rank) })
 }
@@ -112,7 +110,7 @@ func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
 		if f == nil {
 			f = &finding{site: s, ways: map[way]bool{}}
 			byChange[key], findings = f, append(findings, f)
-		} else if s.odds() > f.odds() {
+		} else if s.tally() > f.tally() {
 			f.site = s
 		}
 		if f.ways[s.way] = true; !slices.ContainsFunc(f.examples, func(x *example) bool {

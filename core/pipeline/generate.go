@@ -112,7 +112,7 @@ func (r *run) askEndpoint(ctx context.Context, pool []suggest.Scored) (candidate
 			task := suggest.Task{Place: suggest.Place{Path: place.Path, Span: place.Lines}, Uncertain: true, MaxTexts: 1}
 			generation, err := r.budget.Endpoint.Generate(ctx, task)
 			from := origin{source: suggest.SourceEndpoint, model: true, knowsLibraries: true}
-			written := r.candidatesOf(ctx, from, generation, place, r.policy.Calibrate(place.AtPlace))
+			written := r.candidatesOf(ctx, from, generation, place, place.AtPlace)
 			candidates = r.scoreWithoutRanker(written)
 			stage.Err = err
 		}

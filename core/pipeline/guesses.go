@@ -28,7 +28,7 @@ func (r *run) usesKnownNames(ctx context.Context, change sdk.Change) bool {
 			return false
 		}
 	}
-	return !r.swapsInForeignLocal(ctx, change) && !r.misplacesSelf(ctx, change, before)
+	return r.respectsScopes(ctx, change) && !r.misplacesSelf(ctx, change, before)
 }
 
 // misplacesSelf reports whether a change brings in Rust's self or Self outside any type, or puts Self for another type
@@ -61,36 +61,6 @@ func (r *run) nameExists(path, name string) bool {
 		r.in.Snapshot.Search(sdk.Query{Words: []string{name}, Near: path}, anyFile).Total > 0
 	r.knownNames.Store(name, known)
 	return known
-}
-
-// swapsInForeignLocal reports whether a change replaces a use of a name by another function's local: check(it)
-// becomes check(ctx) where only check has a ctx.
-func (r *run) swapsInForeignLocal(ctx context.Context, change sdk.Change) bool {
-	file := r.in.Snapshot.File(change.Path)
-	name := change.Text
-	isEdited := slices.ContainsFunc(r.in.Edits, func(edit sdk.Edit) bool { return edit.Path == change.Path })
-	if !isEdited || !text.IsName(name) || !text.IsName(change.In(file.Text)) {
-		return false // only an edited file has its facts at hand
-	}
-	facts := r.Parser.Parse(ctx, file).Facts
-	if use := facts.UseAt(change.Start); use == nil || use.Form != sdk.Plain {
-		return false
-	}
-	declared := false
-	for _, decl := range facts.Decls {
-		if decl.Name != name || decl.IsMember() {
-			continue
-		}
-		if facts.Scopes[decl.Scope].Has(change.Start) {
-			return false
-		}
-		declared = true
-	}
-	// A use that nothing in the file declares shows that the name also comes from outside.
-	usedFreely := slices.ContainsFunc(facts.Uses, func(use sdk.Use) bool {
-		return use.Form == sdk.Plain && use.Decl < 0 && use.In(file.Text) == name
-	})
-	return declared && !usedFreely
 }
 
 // straySpaces are spaces that most code does without, each with what to put in its place.

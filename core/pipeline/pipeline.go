@@ -9,6 +9,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -115,7 +116,8 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 			r.budget.Endpoint = nil
 		}
 		proposed := r.propose(ctx)
-		candidates = r.withKept(r.score(ctx, proposed), policy.Vetoes(proposed))
+		scored := slices.DeleteFunc(r.score(ctx, proposed), r.pointsAtHand)
+		candidates = r.withKept(scored, policy.Vetoes(proposed))
 	} else {
 		candidates = r.followMoves(ctx)
 	}

@@ -142,7 +142,7 @@ func TestTheModelsFindAPlaceAndWriteItsText(t *testing.T) {
 		{"a likely place", "read(a)", func(*rig) {}, 1, []string{written}},
 		{"a coined name", "read(invented)", func(*rig) {}, 1, []string{pointer}},
 		{"a text that does not parse", "read(a", func(*rig) {}, 1, []string{pointer}},
-		{"an unlikely place", "read(a)", func(r *rig) { r.models.Ranker = rankAll(0.3) }, 0, nil},
+		{"an unlikely place", "read(a)", func(r *rig) { r.models.Ranker = rankAll(0.2) }, 0, nil},
 		{"the generator is off", "read(a)", func(r *rig) { r.in.Disabled = []string{"generator"} }, 0, []string{pointer}},
 		{"the locator is off", "read(a)", func(r *rig) { r.in.Disabled = []string{"locator"} }, 0, nil},
 		{"a deduction has the place", "read(a)", func(r *rig) {

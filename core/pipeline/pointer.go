@@ -3,6 +3,7 @@ package pipeline
 import (
 	"strings"
 
+	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -21,6 +22,21 @@ func hasEditAlready(content string, span text.Span, before, after string) bool {
 		return lines == spaced(after) // a sign or a deletion alone tells too little
 	}
 	return strings.Contains(lines, spaced(now)) && (text.IsBlank(old) || !strings.Contains(lines, spaced(old)))
+}
+
+// A place within this many lines of the user's edit is before their eyes.
+const linesInSight = 3
+
+// pointsAtHand reports whether a candidate is a model's place without a text, right beside the edit in progress.
+// The rest of a hunk that is being typed lies there, so the ranker finds it likely, but it tells the user nothing.
+func (r *run) pointsAtHand(c suggest.Scored) bool {
+	typing := r.in.Typing
+	if typing == nil || !c.FromModel || c.HasText() || c.Path != typing.Path {
+		return false
+	}
+	content := r.in.Text(c.Path)
+	start, end := min(c.End, typing.Span.End), max(c.Start, typing.Span.Start)
+	return start >= end || strings.Count(content[start:min(end, len(content))], "\n") < linesInSight
 }
 
 // spaced returns the tokens of s with a space around each, so that a search finds whole tokens only.

@@ -11,7 +11,7 @@ import (
 
 // score adds the models' candidates to those of the compositions, and gives each its confidence.
 func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Scored {
-	proposed = r.withoutRivalsOfRules(proposed)
+	shareRules(proposed)
 	if r.models.Ranker == nil || ctx.Err() != nil {
 		return r.scoreWithoutRanker(proposed)
 	}
@@ -36,7 +36,7 @@ func (r *run) score(ctx context.Context, proposed []suggest.Scored) []suggest.Sc
 	if len(pool) > len(unread) {
 		r.runRanker(pool, len(unread))
 	}
-	return r.withoutRivalsOfRules(slices.Concat(pool, unranked, fromEndpoint))
+	return slices.Concat(pool, unranked, fromEndpoint)
 }
 
 func (r *run) scoreWithoutRanker(candidates []suggest.Scored) []suggest.Scored {

@@ -113,8 +113,8 @@ func (r *run) candidateOf(
 		passes = 0 // to change another site by hand is not to pass this one over
 	}
 	c.Passes = passes
-	c.Midway = r.in.Typing != nil && r.in.Progress.Whole < r.policy.LikelyWhole
-	c.Tentative = c.Midway || r.Parser.Language(c.Path).Name == ""
+	mayGoOn := r.in.Typing != nil && r.in.Progress.Whole < r.policy.LikelyWhole
+	c.Tentative = mayGoOn || r.Parser.Language(c.Path).Name == ""
 	c.Prior = r.policy.Prior(c.Prior, passes)
 	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
 		return c, false

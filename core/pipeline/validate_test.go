@@ -122,6 +122,8 @@ def run(item, other):
 		name, before, after, want string
 	}{
 		{"another function's parameter", "check(item)", "check(ctx)", ""},
+		{"that as a new argument", "check(item)", "check(ctx, item)", ""},
+		{"a new argument that is in scope", "check(item)", "check(other, item)", "p:     check(other, item)"},
 		{"its own function's parameter", "check(item)", "check(other)", "p:     check(other)"},
 		{"a name of the module", "check(item)", "check(shared)", "p:     check(shared)"},
 		{"the parameter in its own function", "valid(it)", "valid(ctx)", "p:     return valid(ctx)"},
@@ -136,6 +138,19 @@ def run(item, other):
 			}
 		})
 	}
+}
+
+func TestAGuessDeclaresNoNameTwice(t *testing.T) {
+	const file = `def total(a): pass
+
+def double(a): pass
+
+class Cart:
+    def count(self): pass
+`
+	r := newRig(t, file, "def total", "def add")
+	r.propose("p", r.guess("double", "add"), r.guess("count", "add"))
+	r.expect("p:     def add(self): pass")
 }
 
 func TestAGuessLeavesNoStraySpace(t *testing.T) {

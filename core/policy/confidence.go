@@ -17,9 +17,6 @@ func (p Policy) Threshold(c suggest.Scored) float64 {
 	if c.FromModel && !c.HasText() {
 		threshold = p.raised(threshold, p.LocatorPlace)
 	}
-	if c.Midway && c.Ranked && !c.Evident && !c.Confirmed {
-		threshold = p.raised(threshold, p.MidwayGuess)
-	}
 	return threshold
 }
 
@@ -46,9 +43,6 @@ func (p Policy) Prior(stated float64, passes int) float64 {
 	return stated * math.Pow(p.PassDecay, float64(passes))
 }
 
-// Calibrate corrects a probability that the ranker gives.
-func (p Policy) Calibrate(chance float64) float64 { return scaleOdds(chance, p.RankerOdds) }
-
 // WithoutRanker sets the confidence of a candidate that the ranker has not seen. bias is that of its source.
 func (p Policy) WithoutRanker(c suggest.Scored, bias float64) suggest.Scored {
 	switch {
@@ -68,7 +62,7 @@ func (p Policy) WithoutRanker(c suggest.Scored, bias float64) suggest.Scored {
 func (p Policy) WithScore(c suggest.Scored, score suggest.Score, bias float64) suggest.Scored {
 	c.Score = score
 	c.Ranked = true
-	right := p.Calibrate(max(score.Right, 1e-9))
+	right := max(score.Right, 1e-9)
 	c.Evident = c.Evident || p.isEvident(c, right)
 
 	worth := score.AtPlace

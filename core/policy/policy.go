@@ -15,9 +15,6 @@ type Policy struct {
 	Plausible float64
 	// Guess is what the ranker must give a guess.
 	Guess float64
-	// MidwayGuess is what it must give one while the edit in progress may well go on. A wrong guess then interrupts
-	// the typing, and a right one is still there at the next pause.
-	MidwayGuess float64
 	// LocatorPlace is what it must give a place that only the locator found. Such a place has no text and only a
 	// vague reason, so a wrong one costs the user more reading.
 	LocatorPlace float64
@@ -30,8 +27,6 @@ type Policy struct {
 	// MergeRatio is how near the confidences of two withheld neighbours must be for them to become one hunk.
 	MergeRatio float64
 
-	// RankerOdds multiplies the ranker's odds, since it is too sure of itself on projects that are new to it.
-	RankerOdds float64
 	// ExactWeight is what a whole right text is worth in the order of suggestions, where the right place is worth 1.
 	ExactWeight float64
 	// PassDecay is what is left of a guess's prior each time that the user edits something else instead.
@@ -46,7 +41,7 @@ type Policy struct {
 	// Whole is the probability that nothing is left to change around the cursor from which guesses follow too, and
 	// not only deductions. A guess repeats all of an edit, so it is wrong until the edit is whole.
 	Whole float64
-	// LikelyWhole is that probability below which a guess needs MidwayGuess, and cannot count as evident.
+	// LikelyWhole is that probability below which a guess cannot count as evident.
 	LikelyWhole float64
 	// SurelyWhole is that probability for a place at which the user has typed on past a guess.
 	SurelyWhole float64
@@ -80,14 +75,12 @@ type Policy struct {
 func Default() Policy {
 	return Policy{
 		Plausible:     0.3,
-		Guess:         0.37,
-		MidwayGuess:   0.55,
-		LocatorPlace:  0.51,
+		Guess:         0.4,
+		LocatorPlace:  0.6,
 		EvidentGuess:  0.15,
 		BlockingPlace: 0.5,
 		MergeRatio:    0.6,
 
-		RankerOdds:  0.7,
 		ExactWeight: 2,
 		PassDecay:   0.35,
 		BiasRate:    0.5,
@@ -104,7 +97,7 @@ func Default() Policy {
 			sdk.DefUse:         0.01,
 			sdk.Clone:          0.02,
 		},
-		RankerLift:    50,
+		RankerLift:    250,
 		GeneratorLift: 1.5,
 		SettledText:   0.6,
 		GeneratedText: 0.03,

@@ -113,6 +113,12 @@ func (s selector) place(kept []suggest.Scored, c suggest.Scored) []suggest.Score
 		holder.Agreeing++
 	}
 	switch {
+	case c.HasText() && holder.Change == c.Change:
+		// The source that is surer of it has the better reason.
+		if c.Kind == holder.Kind && c.Prior > holder.Prior && !c.Kept && !holder.Kept && s.shows(c) {
+			holder.Candidate = c.Candidate
+			holder.Evident = holder.Evident || c.Evident
+		}
 	case !c.HasText():
 		// A composition's reason for a place says more than the locator's.
 		isLocators := func(other suggest.Scored) bool { return other.FromModel && !other.HasText() }
@@ -126,7 +132,7 @@ func (s selector) place(kept []suggest.Scored, c suggest.Scored) []suggest.Score
 		if s.shows(c) {
 			return displace(kept, c, func(other suggest.Scored) bool { return !other.HasText() && !s.blocks(other, c) })
 		}
-	case holder.Change != c.Change && holder.Lines == c.Lines && len(holder.Alternatives) < maxAlternatives:
+	case holder.Lines == c.Lines && holder.Touches(c.Span) && len(holder.Alternatives) < maxAlternatives:
 		holder.Alternatives = slices.Concat(holder.Alternatives, []suggest.Scored{c}, c.Alternatives)
 	}
 	return kept
@@ -160,7 +166,8 @@ func collide(a, b suggest.Scored) bool {
 	case a.Lines.Empty() != b.Lines.Empty():
 		return a.Lines.Overlaps(b.Lines) // lines can be inserted next to changed ones
 	}
-	return sameLines && a.Touches(b.Span)
+	// A guess waits until the deductions of its lines are done.
+	return sameLines && (a.Touches(b.Span) || a.Kind != b.Kind)
 }
 
 // merge joins the neighbours in one file that belong together.

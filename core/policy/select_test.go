@@ -55,8 +55,10 @@ func TestRivalsForOnePlace(t *testing.T) {
 			[]string{"1 a y|x"}},
 		{"the same text is shown once", list{guess(1, "x", 0.9), deduction(1, "x", 0.4)},
 			[]string{"1 a x"}},
-		{"two words of a line are two places", list{deduction(1, "x", 0.9), guess(1, "y", 0.5, atArgument)},
-			[]string{"1 a x", "1 b y"}},
+		{"two words of a line are two places", list{guess(1, "x", 0.9), guess(1, "y", 0.5, atArgument)},
+			[]string{"1 b x", "1 b y"}},
+		{"a guess waits for the deduction of its line", list{deduction(1, "x", 0.5), guess(1, "y", 0.9, atArgument)},
+			[]string{"1 a x"}},
 		{"a line can be inserted above a changed one", list{deduction(2, "x", 0.9), guess(2, "y", 0.5, insertion)},
 			[]string{"2 a x", "2 b y\n"}},
 		{"a text replaces a likelier pointer", list{guess(1, "", 0.9, jump), guess(1, "x", 0.4, from("c"))},
@@ -149,4 +151,12 @@ func TestTheSelectedTextsCanAllBeApplied(t *testing.T) {
 			t.Fatalf("these overlap: %+v", changes)
 		}
 	})
+}
+
+func TestOfTwoSourcesThatAgreeTheSurerGivesTheReason(t *testing.T) {
+	liked := func(c *suggest.Scored) { c.Confidence, c.Priority = 0.9, 0.9 }
+	got := Default().Select(testInput(t), list{guess(1, "x", 0.1, liked), guess(1, "x", 0.6, from("c"))})
+	if len(got) != 1 || got[0].Source != "c" || got[0].Confidence != 0.9 {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -12,15 +12,15 @@ import (
 
 const (
 	// The ranker scores this many guesses that their sources find implausible, and every other candidate.
-	maxImplausible = 48
-	// It scores this many alternatives for each place.
-	maxScoredAlternatives = 2
+	maxImplausible = 96
 	// It only orders deductions, so it scores no more of them than a user would step through.
 	maxScoredDeductions = 200
 )
 
-// Shortlist returns the compositions' candidates that the ranker is asked about: the best text and the best
-// pointer for each place by their sources' word, and the nearest alternatives.
+// Shortlist returns the compositions' candidates that the ranker is asked about, the likeliest first.
+//
+// The best text and the best pointer for each place are chosen by their sources' word, and neighbours are joined.
+// But the confidences of different sources cannot be compared, so the guesses that lose there stay in as alternatives.
 func (p Policy) Shortlist(in *suggest.Input, candidates []suggest.Scored) []suggest.Scored {
 	var texts, places []suggest.Scored
 	for _, c := range candidates {
@@ -32,26 +32,49 @@ func (p Policy) Shortlist(in *suggest.Input, candidates []suggest.Scored) []sugg
 	}
 	plausible := func(c suggest.Scored) bool { return c.Confidence >= p.Plausible }
 	s := selector{policy: p, input: in, shows: plausible}
+	isGuess := func(c suggest.Scored) bool { return c.Kind == suggest.Guess }
 
-	var pool []suggest.Scored
-	implausible := 0
-	for _, c := range slices.Concat(s.run(texts), s.run(places)) {
-		if c.Kind == suggest.Guess && !plausible(c) {
-			implausible++
-			if implausible > maxImplausible {
-				continue
-			}
-		}
-		n := min(len(c.Alternatives), maxScoredAlternatives)
-		alternatives := c.Alternatives[:n]
-		c.Alternatives = c.Alternatives[n:]
-		pool = append(pool, c)
-		for _, alternative := range alternatives {
-			alternative.IsAlternative = true
-			pool = append(pool, alternative)
-		}
+	best := s.run(texts)
+	for i := range best {
+		best[i].Alternatives = slices.DeleteFunc(best[i].Alternatives, isGuess)
 	}
-	return pool
+	pool := slices.Concat(best, otherGuesses(in, texts, best), s.run(places))
+	slices.SortStableFunc(pool, s.compare)
+
+	implausible := 0
+	return slices.DeleteFunc(pool, func(c suggest.Scored) bool {
+		if !isGuess(c) || plausible(c) {
+			return false
+		}
+		implausible++
+		return implausible > maxImplausible
+	})
+}
+
+// otherGuesses returns, as alternatives, the guesses among some texts that are neither chosen, deduced nor vetoed.
+func otherGuesses(in *suggest.Input, texts, chosen []suggest.Scored) []suggest.Scored {
+	type proposal struct {
+		source string
+		change sdk.Change
+	}
+	taken := map[proposal]bool{}
+	deduced := map[sdk.Change]bool{}
+	for _, c := range chosen {
+		taken[proposal{c.Source, c.Change}] = true
+		deduced[c.Change] = deduced[c.Change] || c.Kind == suggest.Deduction
+	}
+	vetoes := Vetoes(texts)
+	var others []suggest.Scored
+	for _, c := range texts {
+		key := proposal{c.Source, c.Change}
+		if c.Kind != suggest.Guess || taken[key] || deduced[c.Change] || IsVetoed(in.Text(c.Path), c, vetoes) {
+			continue
+		}
+		taken[key] = true
+		c.IsAlternative = true
+		others = append(others, c)
+	}
+	return others
 }
 
 // SetAsideDeductions splits a shortlist into what the ranker scores, and the deductions that are too many for it.
@@ -85,7 +108,7 @@ func (p Policy) PlacesWithoutText(pool []suggest.Scored, minChance float64, n in
 	slices.SortStableFunc(pool, func(a, b suggest.Scored) int { return cmp.Compare(b.AtPlace, a.AtPlace) })
 	var places []suggest.Scored
 	for _, c := range pool {
-		if p.Calibrate(c.AtPlace) < minChance || len(places) == n {
+		if c.AtPlace < minChance || len(places) == n {
 			break
 		}
 		meets := func(other suggest.Scored) bool { return other.Path == c.Path && other.Lines.Touches(c.Lines) }

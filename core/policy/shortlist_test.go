@@ -8,7 +8,7 @@ import (
 
 func TestTheShortlistDropsOnlyTheWeakestGuesses(t *testing.T) {
 	given := list{deduction(1, "weak", 0.001), guess(2, "plausible", 0.3)}
-	for line := 3; line < 100; line++ {
+	for line := 3; line < 200; line++ {
 		given = append(given, guess(line, "x", 0.2/float64(line)))
 	}
 	pool := Default().Shortlist(testInput(t), given)
@@ -18,9 +18,14 @@ func TestTheShortlistDropsOnlyTheWeakestGuesses(t *testing.T) {
 	expect(t, "the ends", list{pool[0], pool[1], pool[len(pool)-1]}, "2 b plausible", "3 b x", "1 a weak")
 }
 
-func TestTheShortlistHasAPlaceBesideItsTextsAndTheNearestAlternatives(t *testing.T) {
-	given := list{guess(1, "w", 0.9), guess(1, "x", 0.8), guess(1, "y", 0.7), guess(1, "z", 0.6), guess(1, "", 0.5, jump)}
-	expect(t, "one line", Default().Shortlist(testInput(t), given), "1 b w|z", "1 b x", "1 b y", "1 b here")
+func TestTheShortlistLeavesItToTheRankerWhichGuessGetsAPlace(t *testing.T) {
+	given := list{guess(1, "w", 0.9), guess(1, "x", 0.8), guess(1, "y", 0.01), guess(1, "", 0.5, jump)}
+	expect(t, "one line", Default().Shortlist(testInput(t), given), "1 b w", "1 b x", "1 b here", "1 b y")
+}
+
+func TestTheShortlistHasNoGuessThatIsDeducedToo(t *testing.T) {
+	given := list{deduction(1, "w", 0.9), guess(1, "w", 0.8), guess(1, "x", 0.7)}
+	expect(t, "one line", Default().Shortlist(testInput(t), given), "1 a w", "1 b x")
 }
 
 func TestDeductionsThatAreTooManyForTheRankerAreStillShown(t *testing.T) {
@@ -43,7 +48,7 @@ func TestOnlyAGuessCanBeHopeless(t *testing.T) {
 	for _, c := range []struct {
 		candidate suggest.Scored
 		hopeless  bool
-	}{{guess(1, "x", 0.009), true}, {guess(1, "x", 0.011), false}, {deduction(1, "x", 0), false}} {
+	}{{guess(1, "x", 0.0019), true}, {guess(1, "x", 0.0021), false}, {deduction(1, "x", 0), false}} {
 		if Default().IsHopeless(c.candidate, 0.5) != c.hopeless {
 			t.Errorf("a %s of %v: hopeless should be %v", c.candidate.Kind, c.candidate.Prior, c.hopeless)
 		}
@@ -57,7 +62,7 @@ func TestTheGeneratorGetsTheLikeliestPlacesThatLackAText(t *testing.T) {
 	place := func(line int, chance float64) suggest.Scored { return guess(line, "", 0.5, jump, at(chance, 0)) }
 	for _, c := range []selection{
 		{"the two likeliest", list{place(1, 0.7), place(3, 0.9), place(5, 0.8)}, []string{"3 b here", "5 b here"}},
-		{"an unlikely place", list{place(1, 0.55)}, nil},
+		{"an unlikely place", list{place(1, 0.45)}, nil},
 		{"neighbours", list{place(1, 0.9), place(2, 0.8)}, []string{"1 b here"}},
 		{"a deduced text", list{place(1, 0.9), deduction(1, "x", 0.3)}, nil},
 		{"a settled text", list{guess(1, "x", 0.5, at(0.9, 0.61))}, nil},

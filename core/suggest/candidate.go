@@ -43,10 +43,8 @@ type Candidate struct {
 	// Prior is the confidence that its source states, less what a guess loses by being passed over.
 	Prior  float64
 	Passes int
-	// Midway says that it is a guess, and that the edit in progress may well go on.
-	Midway bool
-	// Tentative says that it cannot count as evident: it comes midway, or no adapter knows the file, and then
-	// nothing can tell a whole edit or check the guess's syntax.
+	// Tentative says that it cannot count as evident: the edit in progress may well go on, or no adapter knows the
+	// file, and then nothing can tell a whole edit or check the guess's syntax.
 	Tentative bool
 
 	Reason    string
@@ -89,8 +87,6 @@ type Scored struct {
 	Opinion *Opinion
 	// Evident says that it is an obvious guess, which a later opinion does not hide again.
 	Evident bool
-	// SharesRule says that its Rule is that of another source, which has proposed the same.
-	SharesRule bool
 	// Kept says that it is on show, and stays whatever this run makes of it; see [Input.Kept].
 	Kept bool
 }

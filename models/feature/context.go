@@ -32,6 +32,7 @@ func NewContext(in *suggest.Input, syntax Syntax) *Context {
 	scene.Typing = in.Typing
 	scene.Progress = in.Progress
 	scene.ShortPause = in.ShortPause
+	scene.Feedback = in.Feedback
 	if len(in.Edits) > 0 {
 		scene.Akin = syntax.SameLanguage(in.Edits[0].Path)
 	}

@@ -26,13 +26,14 @@ type Scene struct {
 	Typing     *history.Typing // nil if all edits are finished
 	Progress   suggest.Progress
 	ShortPause bool
+	Feedback   suggest.Feedback
 	Intent     string
 	Files      []string               // look nowhere else; nil for everywhere
 	Akin       func(path string) bool // whether a file is in the language of the newest edit
 	Language   func(path string) *sdk.Language
 }
 
-func (s Scene) isTest(path string) bool { return s.Language(path).IsTest(path) }
+func (s Scene) isTest(path string) bool { return s.Language(path).IsTest(s.Snapshot.Name(path)) }
 
 // An edit is one of the user's, as the models read it.
 type edit struct {

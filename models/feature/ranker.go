@@ -1,31 +1,35 @@
 package feature
 
 import (
-	"math"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // The ranker knows the clues of these sources. It judges any other by its confidence, its change and its place.
 var knownSources = []string{
-	suggest.SourceLocator, "rename", "defuse", "clone", "diagnostics", suggest.SourceGenerator,
+	suggest.SourceLocator, suggest.SourceGenerator,
+	"rename", "defuse", "clone", "diagnostics", "cases", "field", "mention", "migration", "move", "paste", "repeat",
+	"results", "twin", "unused",
 }
 
 // RankerWidth is that of the ranker's input.
-const RankerWidth = sourceMeasures + claimMeasures + opinionMeasures + changeMeasures + locatorMeasures +
-	ownMeasures + fileMeasures + editMeasures + typingRankerMeasures
+const RankerWidth = sourceMeasures + claimMeasures + rivalMeasures + opinionMeasures + changeMeasures + echoMeasures +
+	locatorMeasures + ownMeasures + fileMeasures + editMeasures + sessionMeasures + typingRankerMeasures
 
 const (
-	clueSlots       = 504
-	sourceMeasures  = 8 + clueSlots
-	claimMeasures   = 21
+	sourceSlots     = 24
+	clueSlots       = 488
+	sourceMeasures  = sourceSlots + clueSlots
+	claimMeasures   = 14
 	opinionMeasures = 7
 	changeMeasures  = 20
 	locatorMeasures = 14
+	sessionMeasures = 9
 )
 
 // The ranker's outputs, each a chance.
@@ -47,6 +51,7 @@ func describeOpinion(o *suggest.Opinion) []float64 {
 func (s *Survey) RankerRows(candidates []suggest.Scored, from int) []byte {
 	r := make(row, 0, len(candidates)*RankerWidth)
 	field := fieldOf(candidates)
+	echoes := echoesOf(s.edits)
 	for _, c := range candidates[from:] {
 		h := s.sheet(c.Path)
 		if h == nil {
@@ -57,99 +62,71 @@ func (s *Survey) RankerRows(candidates []suggest.Scored, from int) []byte {
 		cause := s.edits[max(0, slices.IndexFunc(s.edits, func(e *edit) bool { return e.ID == c.Cause }))]
 		k := s.liken(&h.lines[lines.Start])
 		r.measures(sourceMeasures, describeSource(c)...)
-		r.measures(claimMeasures, field.describe(c)...)
+		r.measures(claimMeasures, describeClaim(c)...)
+		r.measures(rivalMeasures, field.describe(c)...)
 		r.measures(opinionMeasures, describeOpinion(c.Opinion)...)
 		r.measures(changeMeasures, s.describeChange(h, c, cause)...)
+		r.measures(echoMeasures, echoes.describe(h.Text, c)...)
 		r.measures(locatorMeasures, s.describeLabels(c.Path, lines)...)
 		r.measures(ownMeasures, s.describeLine(h, lines.Start, &k)...)
 		r.measures(fileMeasures, s.describeWindow(h, Window{c.Path, lines.Start / Stride * Stride})...)
 		r = append(r, cause.row[:editMeasures]...)
+		r.measures(sessionMeasures, s.describeSession(c, cause)...)
 		r.measures(typingRankerMeasures, s.scene.describeTyping(c.Cause)...)
 	}
 	return r
 }
 
+// describeSource names a candidate's source and gives its clues. A clue may be named "family.clue".
 func describeSource(c suggest.Scored) []float64 {
-	values := make([]float64, sourceMeasures)
 	source := slices.Index(knownSources, c.Source)
 	if source < 0 {
 		return nil
 	}
+	values := make([]float64, sourceMeasures)
 	values[source] = 1
 	set := func(name string, value float64) {
-		slot := &values[sourceMeasures-clueSlots+int(hash(c.Source+name)%clueSlots)]
+		slot := &values[sourceSlots+int(hash(c.Source+name)%clueSlots)]
 		*slot = max(*slot, value)
 	}
 	for name, value := range c.Features {
-		family, clue, _ := strings.Cut(name, ".")
-		set(family, 1)
-		set(clue, value)
-	}
-	if len(c.Features) == 0 && !c.FromModel { // a deduction has one confidence for each kind of case
-		set(strconv.Itoa(int(math.Round(50*c.Prior))), 1)
+		if family, clue, hasFamily := strings.Cut(name, "."); hasFamily {
+			set(family, 1)
+			name = clue
+		}
+		set(name, value)
 	}
 	return values
 }
 
-// A field is all the candidates of a run.
-type field struct {
-	likeliest []suggest.Scored // with a text, and not too many to compare
-	texts     []float64        // their confidences, rising
-	places    []float64
-	groups    map[[2]string]int
+// describeClaim says what any source can state of a candidate.
+func describeClaim(c suggest.Scored) []float64 {
+	return []float64{
+		odds(c.Prior), 4 * c.Prior, yes(!c.HasText()), yes(c.Kind == suggest.Deduction), yes(c.Confirmed),
+		yes(c.Rule != ""), count(c.Passes), count(c.Merged), yes(c.IsAlternative), yes(c.Tentative),
+		c.Features[sdk.Evident], c.Features[sdk.Expected], c.Features[sdk.NewNames], c.Features[sdk.NeedsWholeEdit],
+	}
 }
 
-func fieldOf(candidates []suggest.Scored) field {
-	f := field{groups: map[[2]string]int{}}
-	for _, c := range candidates {
-		if f.groups[[2]string{c.Source, c.Group}]++; c.Source == suggest.SourceLocator {
-			f.places = append(f.places, c.Prior)
-		} else if f.texts = append(f.texts, c.Prior); len(f.likeliest) < 200 {
-			f.likeliest = append(f.likeliest, c)
-		}
+// describeSession says what the user has made of the guesses so far.
+func (s *Survey) describeSession(c suggest.Scored, cause *edit) []float64 {
+	var accepted, acceptedHere, passed, passedOfSource, passedHere int
+	for _, e := range s.scene.Edits {
+		accepted += int(yes(e.FromGuess))
+		acceptedHere += int(yes(e.FromGuess && e.Path == c.Path))
 	}
-	slices.Sort(f.texts)
-	slices.Sort(f.places)
-	return f
-}
-
-// describe says what a candidate's source claims for it, and how it stands among the others.
-func (f field) describe(c suggest.Scored) []float64 {
-	peers := f.texts
-	if c.Source == suggest.SourceLocator {
-		peers = f.places
-	}
-	behind, _ := slices.BinarySearch(peers, c.Prior*1.001)
-	shown, _ := slices.BinarySearch(f.texts, 0.3)
-	var here, beside, inFile, passed float64
-	var twins, twinsInFile int
-	for _, o := range f.likeliest {
-		passed = max(passed, float64(o.Passes))
-		if o.Change == c.Change {
-			continue
+	for path, reactions := range s.scene.Feedback.Reactions {
+		for _, reaction := range reactions {
+			wasPassed := reaction.Passes > 0
+			passed += int(yes(wasPassed))
+			passedOfSource += int(yes(wasPassed && reaction.Source == c.Source))
+			passedHere += int(yes(wasPassed && path == c.Path))
 		}
-		twin := o.Text == c.Text && o.Len() == c.Len()
-		if twins += int(yes(twin)); o.Path != c.Path {
-			continue
-		}
-		twinsInFile += int(yes(twin))
-		switch {
-		case o.Lines.Overlaps(c.Lines) || o.Lines == c.Lines:
-			here = max(here, o.Prior)
-		case o.Lines.Touches(c.Lines):
-			beside = max(beside, o.Prior)
-		default:
-			inFile = max(inFile, o.Prior)
-		}
-	}
-	best := func(chances []float64) float64 {
-		return odds(slices.Max(append([]float64{0}, chances[max(0, len(chances)-1):]...)))
 	}
 	return []float64{
-		odds(c.Prior), c.Prior, yes(!c.HasText()), yes(c.Confirmed), yes(c.Passes > 0), count(c.Passes),
-		count(c.Merged), count(c.Agreeing), yes(c.IsAlternative),
-		yes(c.Group != "") * count(f.groups[[2]string{c.Source, c.Group}]), count(len(peers) - behind), count(len(f.texts)), count(len(f.texts) - shown),
-		best(f.texts), best(f.places), odds(here), odds(beside), odds(inFile), count(twins), count(twinsInFile), count(int(passed)),
+		count(accepted), count(acceptedHere), yes(cause.FromGuess), yes(s.edits[0].FromGuess),
+		count(passed), count(passedOfSource), count(passedHere),
+		yes(s.scene.isTest(c.Path) != s.scene.isTest(cause.Path)), yes(filepath.Dir(c.Path) == filepath.Dir(cause.Path)),
 	}
 }
 

@@ -14,11 +14,9 @@ from .generator import Generator
 from .invoker import Invoker
 from .locator import Locator
 from .network import Network
-from .ranker import Ranker
 from .samples import Ragged, Records, read_layout, read_layout_hash, read_records
-from .start import start_from
 
-NETWORKS = {network.name: network for network in (Finish, Invoker, Locator, Ranker, Generator)}
+NETWORKS = {network.name: network for network in (Finish, Invoker, Locator, Generator)}
 TUNING_RECORDS = 30_000
 
 
@@ -42,7 +40,7 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--rate", type=float, help="the learning rate")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--three-labels", action="store_true", help="teach the locator keep, replace and insert alone")
-    parser.add_argument("--start", type=Path, help="a checkpoint or ONNX file whose weights to begin with")
+    parser.add_argument("--start", type=Path, help="a checkpoint whose weights to begin with")
     parser.add_argument("--share", type=float, default=1, help="learn from this share of the samples")
     options = parser.parse_args(arguments)
 
@@ -50,7 +48,7 @@ def main(arguments: list[str]) -> None:
     layout = read_layout(options.train[0])
     network = Locator(layout, True) if options.three_labels else NETWORKS[options.network](layout)
     if options.start:
-        start_from(network, options.start)
+        network.load_state_dict(torch.load(options.start, map_location="cpu")["network"])
     if options.rate:
         network.rate = options.rate
     train, dev = (read(network, folders) for folders in (options.train, options.dev))

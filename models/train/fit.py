@@ -34,7 +34,6 @@ def fit(network: Network, records: Records, epochs: float, checkpoint: Path, see
     """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took."""
     device = best_device()
     halved = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    network.prepare(records[torch.arange(0, len(records), len(records) // network.preparing + 1)])
     network.to(device).train()
     records = records.to(device)
     torch.backends.cuda.matmul.allow_tf32 = True

@@ -16,7 +16,6 @@ class Network(nn.Module):
     epochs: float
     rate: float
     decay: float
-    preparing = 1  # how many records prepare needs
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
@@ -25,9 +24,6 @@ class Network(nn.Module):
 
     def loss(self, records: Tensor) -> Tensor:
         raise NotImplementedError
-
-    def prepare(self, records: Tensor) -> None:
-        """Take from some training records what is not learned by descent."""
 
     def report(self, records: Tensor, tuning: Tensor) -> dict[str, object]:
         """Measure on records. Any threshold is chosen on tuning."""

@@ -6,15 +6,13 @@ import torch
 
 from . import fit as fitting
 from .__main__ import NETWORKS, main
-from .export import export
 from .fit import fit, mean_loss
 from .samples import Ragged, read_records
-from .start import start_from
 
 LAYOUT = {
     "vocabulary": 8192, "edit_measures": 4, "edit_tokens": 2, "window_lines": 12, "margin": 2, "line_measures": 6,
     "line_tokens": 2, "file_measures": 3, "window_edits": 2, "tie_measures": 1, "intent_tokens": 2, "invoker_edits": 2,
-    "cue_measures": 4, "source_measures": 8, "invoker": 2 * (4 + 4 + 4), "locator": 12 * 10 + 3 + 2 * 9 + 4, "ranker": 16,
+    "cue_measures": 4, "invoker": 2 * (4 + 4 + 4), "locator": 12 * 10 + 3 + 2 * 9 + 4,
     "words": 1536, "source_tokens": 8, "token_width": 5, "step_words": 1, "step_places": 2, "step_traits": 1, "relations": 8,
     "gaps": 2, "generator": 8 * 5, "typing_measures": 6, "typing_tokens": 2, "finish": 6 + 2 * 2,
 }  # fmt: skip
@@ -77,16 +75,16 @@ def test_the_command_exports_and_reports(name, tmp_path, capsys):
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
-    whole, records = made_up("ranker")
+    whole, records = made_up("finish")
     fit(whole, records, 2, tmp_path / "whole.pt", seed=1)
 
     monkeypatch.setattr(fitting, "CHECKPOINT_STEPS", 5)
-    cut, _ = made_up("ranker")
+    cut, _ = made_up("finish")
     losses, steps = cut.loss, iter(range(23))
     cut.loss = lambda batch: (next(steps), losses(batch))[1]
     with pytest.raises(StopIteration):
         fit(cut, records, 2, tmp_path / "cut.pt", seed=1)
-    resumed, _ = made_up("ranker")
+    resumed, _ = made_up("finish")
     fit(resumed, records, 2, tmp_path / "cut.pt", seed=1)
     assert torch.equal(resumed.predict(records), whole.predict(records))
 
@@ -95,16 +93,6 @@ def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):
 
 
 def test_a_file_of_another_layout_is_refused(tmp_path):
-    (tmp_path / "some.ranker").write_bytes(bytes(25))
+    (tmp_path / "some.finish").write_bytes(bytes(25))
     with pytest.raises(ValueError, match="mine it again"):
-        read_records([tmp_path], "ranker", 24)
-
-
-def test_a_ranker_goes_on_from_an_exported_one_with_fewer_features(tmp_path):
-    trained, records = made_up("ranker")
-    fit(trained, records, 1, tmp_path / "state.pt", seed=1)
-    export(trained, tmp_path, "0123")
-    wider = NETWORKS["ranker"](LAYOUT | {"ranker": LAYOUT["ranker"] + 2})
-    start_from(wider, tmp_path / "ranker.onnx")
-    rows = torch.cat([records[:, : trained.width], torch.ones(len(records), 2, dtype=torch.uint8)], 1)
-    assert torch.allclose(wider.predict(rows), trained.predict(records), atol=1e-5)
+        read_records([tmp_path], "finish", 24)

@@ -109,30 +109,14 @@ func (w *watcher) gradeCandidate(in *suggest.Input, c suggest.Scored) replay.Gue
 func (w *watcher) writeRankerSamples(in *suggest.Input, stage suggest.Stage) {
 	for i, c := range stage.Candidates {
 		g := w.gradeCandidate(in, c)
-		labels := []byte{
-			feature.Right:             bit(g.Right),
-			feature.Exact:             bit(g.Exact),
-			feature.Found:             bit(g.Found),
-			feature.RankerOutputs:     bit(in.Files != nil) | bit(len(w.remaining) == 0)<<1 | bit(c.Path != in.Edits[0].Path)<<2 | bit(w.insertsPart(g.Hunk))<<3,
-			feature.RankerOutputs + 1: byte(255 * math.Sqrt(max(c.Right, c.AtPlace))),
-			feature.RankerOutputs + 2: byte(w.commits),
-		}
+		labels := []byte{feature.Right: bit(g.Right), feature.Exact: bit(g.Exact), feature.Found: bit(g.Found)}
+		flags := bit(in.Files != nil) | bit(len(w.remaining) == 0)<<1 | bit(c.Path != in.Edits[0].Path)<<2
+		// The training thins out what the present ranker finds plainly wrong, and weighs each commit's rows together.
+		score := byte(255 * math.Sqrt(max(c.Right, c.AtPlace)))
+		labels = append(labels, flags, score, byte(w.commits))
 		row := stage.Rows[i*feature.RankerWidth:][:feature.RankerWidth]
 		w.out.write("ranker", row, labels, binary.LittleEndian.AppendUint32(nil, w.out.states))
 	}
-}
-
-// insertsPart reports whether a guess inserts whole lines that the author inserted there too, among others.
-func (w *watcher) insertsPart(guess replay.Hunk) bool {
-	written := slices.DeleteFunc(slices.Clone(guess.New), text.IsBlank)
-	if guess.Start < guess.End || len(written) == 0 {
-		return false
-	}
-	return slices.ContainsFunc(w.remaining, func(gold replay.Hunk) bool {
-		isMissing := func(line string) bool { return !slices.Contains(gold.New, line) }
-		isThere := gold.Path == guess.Path && gold.Start <= guess.Start && guess.Start <= gold.End
-		return isThere && !slices.ContainsFunc(written, isMissing)
-	})
 }
 
 func (w *watcher) writeInvokerSample(trace suggest.Trace, proposed []suggest.Scored) {
