@@ -93,7 +93,8 @@ func TestAnIntentLeadsTheLocatorToWhatItNames(t *testing.T) {
 		first := uint32(4 + 4*slices.Index(names, name))
 		return uint(slices.IndexFunc(s.guesses(), func(guess relay.Suggestion) bool {
 			line := guess.Range.Start.Line
-			return guess.Source == "locator" && line >= first && line <= first+1
+			isModels := guess.Source == "locator" || guess.Source == "generator" // which writes for the locator's places
+			return isModels && line >= first && line <= first+1
 		}))
 	}
 	if named, other := rankOf("Parcel"), rankOf("Refund"); named >= other {

@@ -1,7 +1,7 @@
 // Package clone repeats an edit at similar places. Several ways of likeness
 // each propose sites: a template with holes, an analogy between lines, the same
 // words in another spelling, the lists that run parallel to an extended one,
-// and the remnants of a removed name. A fitted model then weighs their clues.
+// and the remnants of a removed name. The host's ranker then weighs their clues.
 package clone
 
 import (

@@ -21,6 +21,7 @@ type addition struct {
 	name     string
 	siblings []string // the nearest first
 	before   bool     // it precedes the nearest
+	beside   int      // the line of the nearest, in a list of lines
 	carried  names    // what else tells the new entry from the nearest, such as its type
 }
 
@@ -42,6 +43,7 @@ func (c *corpus) additionsOf(x *example) []addition {
 				if sibling, carried := c.siblingIn(p, n, k, &a); sibling != "" && !slices.Contains(a.siblings, sibling) {
 					if a.siblings = append(a.siblings, sibling); len(a.siblings) == 1 {
 						a.before, a.carried = step > 0, carried
+						a.beside = k
 					}
 				} else if len(p.words(line(k))) > 0 && len(p.indent(k)) < len(p.indent(n)) {
 					break
@@ -166,6 +168,9 @@ func (c *corpus) parallels(x *example) []site {
 				s, ok := c.parallelAt(x, a, p, span, entry, from, to)
 				if end = n + 1; !ok || own.Touches(entry) && !own.Empty() || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
 					continue
+				}
+				if p == x.page && x.inserts() && entry.Has(a.beside) {
+					continue // this is the list that has got the entry, with blank lines between its entries
 				}
 				end = max(end, s.lines.Start)
 				s.clues[inList] = yes(slices.ContainsFunc(others, near(1+entry.Len())))

@@ -74,7 +74,13 @@ func (e *evidence) merge(all []Candidate, l leftover) []Candidate {
 		switch {
 		case rival.leftover != "" || isCertain(rival.Scored):
 			return all
-		case !l.HasText() || isDeduced || e.haveSameResult(rival.Candidate, l.Candidate):
+		case !l.HasText() || isDeduced:
+			all[i].leftover = l.way
+			return all
+		case e.haveSameResult(rival.Candidate, l.Candidate):
+			// The two may differ in blank lines, which only the leftover is known to mind.
+			all[i].Change = l.Change
+			all[i].Lines = l.Lines
 			all[i].leftover = l.way
 			return all
 		}

@@ -18,7 +18,34 @@ func (r *run) respectsScopes(ctx context.Context, change sdk.Change) bool {
 	}
 	f := r.Parser.Parse(ctx, r.in.Snapshot.File(change.Path))
 	isForeign := func(name string) bool { return isForeignLocal(f, name, change.Start) }
-	return !slices.ContainsFunc(newUses(f, change.Change), isForeign) && !r.declaresTwice(f, change.Change)
+	if slices.ContainsFunc(newUses(f, change.Change), isForeign) {
+		return false
+	}
+	return !r.declaresTwice(f, change.Change) && !insertsDeclarationAgain(f, change.Change)
+}
+
+// insertsDeclarationAgain reports whether a change inserts, at the top level, the very line on which the file declares
+// a name there. That is what comes of repeating a new constant or function "at a similar place".
+func insertsDeclarationAgain(f *sdk.File, change text.Change) bool {
+	if !change.Empty() || change.Start != text.LineStart(f.Text, change.Start) {
+		return false
+	}
+	isAround := func(scope sdk.Scope) bool {
+		return scope.Parent >= 0 && scope.Start < change.Start && scope.Has(change.Start)
+	}
+	if slices.ContainsFunc(f.Facts.Scopes, isAround) {
+		return false
+	}
+	for _, decl := range f.Facts.Decls {
+		if decl.Scope != 0 || decl.IsMember() || decl.Name == "_" || !strings.Contains(change.Text, decl.Name) {
+			continue
+		}
+		line := text.LineAt(f.Text, decl.NameSpan.Start).In(f.Text)
+		if text.Indent(line) == "" && slices.Contains(text.SplitLines(change.Text), line) {
+			return true
+		}
+	}
+	return false
 }
 
 // newUses returns the names that a change certainly uses, and does not declare: one that it puts for another use,

@@ -19,6 +19,7 @@ const (
 func (r *run) selectVisible(ctx context.Context, candidates []suggest.Scored) Result {
 	result := Result{Partial: r.budget.Quick && r.timedOut}
 	r.stage(suggest.StageSelect, func(stage *suggest.Stage) {
+		r.policy.MarkTextsAtShownPlaces(candidates)
 		wanted := r.policy.Shows
 		if result.Partial {
 			wanted = r.policy.ShowsEarly

@@ -153,6 +153,16 @@ class Cart:
 	r.expect("p:     def add(self): pass")
 }
 
+func TestAGuessDoesNotInsertADeclarationAgain(t *testing.T) {
+	const file = "limit = 3\n\ndef total(a): pass\n\ndef double(a): pass\n"
+	r := newRig(t, file, "limit = 3", "limit = 4")
+	above := func(lines string) sdk.Suggestion { return r.guess("def double", lines+"def double") }
+	r.propose("p", above("limit = 4\n"))
+	r.expect()
+	r.propose("p", above("total(limit)\n"))
+	r.expect("p: total(limit)\ndef double(a): pass")
+}
+
 func TestAGuessLeavesNoStraySpace(t *testing.T) {
 	for _, c := range []struct{ name, nearby, text, want string }{
 		{"after a bracket", "", "read( a)", "read(a)"},

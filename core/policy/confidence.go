@@ -11,13 +11,28 @@ import (
 // Threshold returns the confidence that a candidate needs to be shown in an editor.
 func (p Policy) Threshold(c suggest.Scored) float64 {
 	threshold := cmp.Or(p.UserThreshold, p.Plausible)
-	if c.Kind == suggest.Guess && c.Ranked {
+	if c.Kind == suggest.Guess && c.Ranked && !c.AtShownPlace {
 		threshold = p.GuessThreshold()
 	}
 	if c.FromModel && !c.HasText() {
 		threshold = p.raised(threshold, p.LocatorPlace)
 	}
 	return threshold
+}
+
+// MarkTextsAtShownPlaces marks the texts for the places of the locator's that are likely enough to be shown. The user
+// is sent there in any case, so a plausible text costs no more attention than a bare pointer, and says more.
+func (p Policy) MarkTextsAtShownPlaces(candidates []suggest.Scored) {
+	for _, place := range candidates {
+		if !place.FromModel || place.HasText() || !p.Shows(place) {
+			continue
+		}
+		for i, c := range candidates {
+			if c.HasText() && c.Path == place.Path && c.Lines == place.Lines {
+				candidates[i].AtShownPlace = true
+			}
+		}
+	}
 }
 
 // raised lifts a threshold by the share by which stricter lies above Guess, so that it follows the user's setting.

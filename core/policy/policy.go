@@ -12,6 +12,7 @@ type Policy struct {
 	UserThreshold float64
 
 	// Plausible is what a source must state for a deduction to be shown. Without the ranker it holds for guesses too.
+	// It is also what the ranker must give a text for a place that the locator would else point at.
 	Plausible float64
 	// Guess is what the ranker must give a guess.
 	Guess float64
@@ -60,7 +61,8 @@ type Policy struct {
 	// GeneratedText is the least chance of a text that the generator's search keeps.
 	GeneratedText float64
 
-	// GoodRewrite is the confidence from which a rewrite is made without showing it first.
+	// GoodRewrite is the confidence from which a rewrite is made without showing it first. From the same chance, given
+	// that its place changes, a withheld text stands in for a withheld pointer.
 	GoodRewrite float64
 	// GeneratorShare is the generator's part in a rewrite's confidence where a composition has a text too.
 	GeneratorShare float64

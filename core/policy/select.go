@@ -115,7 +115,7 @@ func (s selector) place(kept []suggest.Scored, c suggest.Scored) []suggest.Score
 	switch {
 	case c.HasText() && holder.Change == c.Change:
 		// The source that is surer of it has the better reason.
-		if c.Kind == holder.Kind && c.Prior > holder.Prior && !c.Kept && !holder.Kept && s.shows(c) {
+		if c.Kind == holder.Kind && isSurer(c, *holder) && !c.Kept && !holder.Kept && s.shows(c) {
 			holder.Candidate = c.Candidate
 			holder.Evident = holder.Evident || c.Evident
 		}
@@ -132,10 +132,23 @@ func (s selector) place(kept []suggest.Scored, c suggest.Scored) []suggest.Score
 		if s.shows(c) {
 			return displace(kept, c, func(other suggest.Scored) bool { return !other.HasText() && !s.blocks(other, c) })
 		}
+		// So is a fair one for whoever asks to see what is withheld.
+		isWithheldPlace := func(other suggest.Scored) bool { return !other.HasText() && !s.shows(other) }
+		if c.Ranked && s.policy.ChanceGivenPlace(c) >= s.policy.GoodRewrite {
+			c.Priority = holder.Priority
+			return displace(kept, c, isWithheldPlace)
+		}
 	case holder.Lines == c.Lines && holder.Touches(c.Span) && len(holder.Alternatives) < maxAlternatives:
 		holder.Alternatives = slices.Concat(holder.Alternatives, []suggest.Scored{c}, c.Alternatives)
 	}
 	return kept
+}
+
+// isSurer reports whether the source of a is surer of it than that of b. A source that marks a guess as expected knows
+// the construct, which counts for more than the confidence of one that has only found a likeness.
+func isSurer(a, b suggest.Scored) bool {
+	byMark := cmp.Compare(a.Features[sdk.Expected], b.Features[sdk.Expected])
+	return cmp.Or(byMark, cmp.Compare(a.Prior, b.Prior)) > 0
 }
 
 // blocks reports whether a place without a text keeps the text of c off its lines.

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
+	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -158,5 +159,29 @@ func TestOfTwoSourcesThatAgreeTheSurerGivesTheReason(t *testing.T) {
 	got := Default().Select(testInput(t), list{guess(1, "x", 0.1, liked), guess(1, "x", 0.6, from("c"))})
 	if len(got) != 1 || got[0].Source != "c" || got[0].Confidence != 0.9 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheSourceThatExpectsAGuessGivesItsReason(t *testing.T) {
+	expected := func(c *suggest.Scored) { c.Features = map[string]float64{sdk.Expected: 1} }
+	got := Default().Select(testInput(t), list{guess(1, "x", 0.9), guess(1, "x", 0.6, from("c"), expected)})
+	if len(got) != 1 || got[0].Source != "c" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFairTextStandsInForAPointer(t *testing.T) {
+	scored := func(exact, atPlace float64) func(*suggest.Scored) {
+		return func(c *suggest.Scored) { c.Exact, c.AtPlace = exact, atPlace }
+	}
+	pointer := func(chance float64) suggest.Scored { return guess(1, "", chance, jump, ranked, byModel, from("c")) }
+	for _, c := range []selection{
+		{"a plausible text for a place on show", list{pointer(0.7), guess(1, "x", 0.35, ranked)}, []string{"1 b x"}},
+		{"an implausible one", list{pointer(0.7), guess(1, "x", 0.2, ranked, scored(0.2, 0.7))}, []string{"1 c here"}},
+		{"both are withheld", list{pointer(0.3), guess(1, "x", 0.1, ranked, scored(0.1, 0.3))}, []string{"1 b x"}},
+		{"a wild text", list{pointer(0.3), guess(1, "x", 0.01, ranked, scored(0.01, 0.3))}, []string{"1 c here"}},
+	} {
+		Default().MarkTextsAtShownPlaces(c.given)
+		checkSelections(t, []selection{c})
 	}
 }

@@ -83,6 +83,8 @@ type Scored struct {
 	Merged int
 	// Agreeing counts the other sources that propose the same.
 	Agreeing int
+	// AtShownPlace says that it is a text for a place which the locator finds likely enough to point at.
+	AtShownPlace bool
 	// Opinion is nil unless the generator has read its place.
 	Opinion *Opinion
 	// Evident says that it is an obvious guess, which a later opinion does not hide again.
