@@ -31,6 +31,8 @@ const (
 	textbookChance = 0.31
 	// A textbook case has no more rivals than this.
 	textbookCrowd = 6
+	// From this likeness on, lines are the same but for a name or a type, which may be a keyword.
+	nearlySame = 0.9
 )
 
 // tally returns by how much the clues for a site outweigh those against it.
@@ -56,7 +58,8 @@ func (f *finding) isTextbook() bool {
 		return false
 	}
 	code := c[intoProse]+c[outOfProse]+c[withinProse] == 0
-	if code && c[support] > 0 && c[sameShape] == 1 && f.way != byParallel { // twice done, on lines of this shape
+	alike := c[sameShape] == 1 || c[lineLikeness] >= nearlySame
+	if code && c[support] > 0 && alike && f.way != byParallel { // twice done, on lines like these
 		return true
 	}
 	switch f.way {
