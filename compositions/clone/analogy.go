@@ -38,7 +38,7 @@ func (c *corpus) analogies(x *example) []site {
 	}
 	var leads []lead
 	var starts []int
-	before, after := c.phraseOf(was), c.phraseOf(is)
+	before, after := x.phrase, c.phraseOf(is)
 	for _, p := range c.akin(x) {
 		starts = starts[:0]
 		for i, words := range keys {
@@ -53,7 +53,7 @@ func (c *corpus) analogies(x *example) []site {
 			if p.clamp(span) != span || len(there) > 2*len(was)+4 || 2*len(there)+4 < len(was) {
 				continue
 			}
-			other := c.phraseOf(there)
+			other := c.phraseAt(p, span)
 			if like := c.likenessOf(before, other); like >= leastLikeness && c.likenessOf(after, other) <= like+0.05 {
 				leads = append(leads, lead{p, n, like})
 			}

@@ -38,6 +38,7 @@ type example struct {
 	share    float64   // of the edit's blocks
 	page     *page
 	was      []string // the tokens of old
+	phrase   phrase   // and their phrase
 	around   phrase   // the words near it
 	// unread counts, for each way, the places that were less alike than those tried.
 	unread [wayCount]int

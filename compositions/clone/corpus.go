@@ -23,10 +23,11 @@ const (
 
 // A corpus is the files in which clones are sought.
 type corpus struct {
-	pages  []*page
-	wanted []string // as in the pass
-	lines  int
-	isTest map[*page]bool
+	pages   []*page
+	wanted  []string // as in the pass
+	lines   int
+	isTest  map[*page]bool
+	library *library
 	terms
 	changes map[[2]string]*wordChange // by the old and the new text
 	// For each word: how many edits add it, how many remove it, and on how many of their lines it stands.
@@ -36,7 +37,7 @@ type corpus struct {
 // gather reads the edited files, and those that share rare words with an example.
 func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, error) {
 	c := &corpus{
-		wanted: pass.Wanted, isTest: map[*page]bool{}, terms: newTerms(), changes: map[[2]string]*wordChange{},
+		wanted: pass.Wanted, isTest: map[*page]bool{}, library: openLibrary(), changes: map[[2]string]*wordChange{},
 		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
 	}
 	for _, e := range pass.Edits {
@@ -45,7 +46,7 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	read := func(paths []string) error {
 		files, err := pass.Files(ctx, sdk.FilesQuestion{Paths: paths})
 		for _, f := range files {
-			p := pageOf(f)
+			p := c.library.pageOf(f)
 			c.pages = append(c.pages, p)
 			c.lines += p.count()
 			c.isTest[p] = pass.IsTest(f)
@@ -83,8 +84,10 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	if err := read(paths[edited:]); err != nil {
 		return nil, err
 	}
-	for _, x := range examples { // weights need all pages
+	c.countTerms()
+	for _, x := range examples {
 		if x.page != nil {
+			x.phrase = c.phraseOf(x.was)
 			x.around = c.around(x.page, x.page.linesOf(x.at))
 		}
 	}

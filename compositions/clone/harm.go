@@ -139,7 +139,7 @@ func (c *corpus) deletesUsed(f *finding) bool {
 	})
 	shared := d.Kind != sdk.Imported && (d.Scope == 0 || d.IsMember())
 	return usedHere || shared && slices.ContainsFunc(c.akin(f.example), func(p *page) bool {
-		return p != f.page && len(p.holders[d.Name]) > 0
+		return p != f.page && p.has(d.Name)
 	})
 }
 

@@ -32,7 +32,8 @@ func (c *corpus) insertions(x *example) []site {
 		var leads []lead
 		for _, p := range c.akin(x) {
 			for _, n := range p.holding(keys) {
-				if like := c.likeness(words, p.words(line(n))); like >= leastLikeness+0.1 && n+offset >= 0 && n+offset <= p.count() &&
+				like := c.lineLikeness(x.page, anchor, p, n)
+				if like >= leastLikeness+0.1 && n+offset >= 0 && n+offset <= p.count() &&
 					imbalance(x.page.words(line(neighbour))) == imbalance(p.words(line(n+neighbour-anchor))) {
 					leads = append(leads, lead{p, n, like})
 				}
@@ -65,7 +66,7 @@ func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) 
 	lines := reindentLines(carried, x.page.marginOf(x.page.read(line(anchor))), p.marginOf(p.read(line(n))))
 	s := site{example: x, page: p, way: byInsertion, lines: text.Span{Start: gap, End: gap}}
 	s.change = text.Change{Span: p.span(s.lines), Text: lines}
-	s.clues[lineLikeness] = c.likeness(x.page.words(line(anchor)), p.words(line(n)))
+	s.clues[lineLikeness] = c.lineLikeness(x.page, anchor, p, n)
 	s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(p.words(line(n))), 2)
 	s.clues[holesDiffer] = yes(carried != x.now)
 	s.clues[sameShape] = yes(shape(x.page.words(line(anchor)), p.words(line(n)), p.Language.IsKeyword) == 1)
@@ -79,7 +80,7 @@ func (c *corpus) present(p *page, gap int, lines string) bool {
 	key := c.heaviestLine(lines)
 	reach := strings.Count(lines, "\n") + 3
 	for n := gap - reach; n < gap+reach; n++ {
-		if c.likenessOf(key, c.phraseOf(p.words(line(n)))) > 0.9 {
+		if c.likenessOf(key, c.phraseAt(p, line(n))) > 0.9 {
 			return true
 		}
 	}

@@ -8,24 +8,16 @@ import (
 )
 
 // This file weighs tokens by their rarity in the corpus, and compares runs of them. That is most of the composition's
-// work, since each of many examples is held against thousands of lines. So a token is looked up once for each run of
-// tokens that it is in, and compared by its number.
+// work, since each of many examples is held against thousands of lines. So tokens are compared by their numbers.
 
-// terms are the distinct tokens that a corpus has been asked about.
+// terms say how rare each token is in a corpus.
 type terms struct {
-	numbers     map[string]int32
-	frequencies []int     // by number
-	weights     []float64 // by number
+	vocabulary  []string  // by number
+	frequencies []int32   // by number
+	weights     []float64 // by number; 0 until it is asked for
 	surrounding map[pageLines]phrase
-	phrases     map[tokenSlice]phrase
 	heaviest    map[string]phrase // by text; see heaviestLine
 	row         []float64         // scratch space of likeness
-}
-
-// A tokenSlice identifies a slice of tokens, most often some lines of a page. Such a slice is never changed.
-type tokenSlice struct {
-	first  *string
-	length int
 }
 
 type pageLines struct {
@@ -45,45 +37,61 @@ func (p phrase) has(number int32) bool {
 	return p.sketch&(1<<(number&63)) != 0 && slices.Contains(p.numbers, number)
 }
 
-func newTerms() terms {
-	return terms{
-		numbers: map[string]int32{}, phrases: map[tokenSlice]phrase{},
-		surrounding: map[pageLines]phrase{}, heaviest: map[string]phrase{},
+// countTerms counts the lines that have each token, once all pages are read.
+func (c *corpus) countTerms() {
+	c.surrounding = map[pageLines]phrase{}
+	c.heaviest = map[string]phrase{}
+	c.followLibrary()
+	for _, p := range c.pages {
+		holders := p.holders()
+		for i, number := range holders.tokens {
+			c.frequencies[number] += int32(len(holders.at(i)))
+		}
 	}
 }
 
+// followLibrary makes room for the tokens that the library has gained.
+func (c *corpus) followLibrary() {
+	c.vocabulary = c.library.vocabulary()
+	more := len(c.vocabulary) - len(c.weights)
+	c.frequencies = append(c.frequencies, make([]int32, more)...)
+	c.weights = append(c.weights, make([]float64, more)...)
+}
+
 func (c *corpus) number(token string) int32 {
-	if number, known := c.numbers[token]; known {
-		return number
+	number := c.library.number(token)
+	if int(number) >= len(c.vocabulary) {
+		c.followLibrary()
 	}
-	frequency := 0
-	for _, p := range c.pages {
-		frequency += len(p.holders[token])
-	}
-	all := float64(c.lines + 2000) // so that a small project has rare words too
-	weight := math.Log(all/float64(max(frequency, 1))) / math.Log(all)
-	if !text.IsWord(token) {
-		weight = min(weight, 0.1*float64(len(token)))
-	} else if c.pages[0].Language.IsKeyword(token) {
-		weight = min(weight, 0.3)
-	}
-	number := int32(len(c.weights))
-	c.numbers[token] = number
-	c.frequencies = append(c.frequencies, frequency)
-	c.weights = append(c.weights, weight)
 	return number
 }
 
 // frequency is the number of lines that have a token.
 func (c *corpus) frequency(token string) int {
 	number := c.number(token)
-	return c.frequencies[number]
+	return int(c.frequencies[number])
 }
 
 // weight says how much a token tells, from near 0 for a mark to 1 for a word that occurs once.
-func (c *corpus) weight(token string) float64 {
-	number := c.number(token)
+func (c *corpus) weight(token string) float64 { return c.weightOf(c.number(token)) }
+
+func (c *corpus) weightOf(number int32) float64 {
+	if c.weights[number] == 0 {
+		c.weights[number] = c.rarity(c.vocabulary[number], c.frequencies[number])
+	}
 	return c.weights[number]
+}
+
+func (c *corpus) rarity(token string, frequency int32) float64 {
+	all := float64(c.lines + 2000) // so that a small project has rare words too
+	weight := math.Log(all/float64(max(frequency, 1))) / math.Log(all)
+	switch {
+	case !text.IsWord(token):
+		return min(weight, 0.1*float64(len(token)))
+	case c.pages[0].Language.IsKeyword(token):
+		return min(weight, 0.3)
+	}
+	return weight
 }
 
 func (c *corpus) mass(tokens []string) float64 {
@@ -96,32 +104,34 @@ func (c *corpus) mass(tokens []string) float64 {
 
 func (c *corpus) extend(p *phrase, number int32) {
 	p.numbers = append(p.numbers, number)
-	p.mass += c.weights[number]
+	p.mass += c.weightOf(number)
 	p.sketch |= 1 << (number & 63)
 }
 
 func (c *corpus) phraseOf(tokens []string) phrase {
-	if len(tokens) == 0 {
-		return phrase{}
-	}
-	key := tokenSlice{&tokens[0], len(tokens)}
-	p, known := c.phrases[key]
-	if known {
-		return p
-	}
-	p.numbers = make([]int32, 0, len(tokens))
+	p := phrase{numbers: make([]int32, 0, len(tokens))}
 	for _, token := range tokens {
 		c.extend(&p, c.number(token))
 	}
-	c.phrases[key] = p
 	return p
 }
 
-// likeness is the share of the weight of a and b that lies in their common subsequence.
-func (c *corpus) likeness(a, b []string) float64 {
-	return c.likenessOf(c.phraseOf(a), c.phraseOf(b))
+// phraseAt returns the phrase of some lines.
+func (c *corpus) phraseAt(p *page, lines text.Span) phrase {
+	found := phrase{numbers: p.numbersOf(lines)}
+	for _, number := range found.numbers {
+		found.mass += c.weightOf(number)
+		found.sketch |= 1 << (number & 63)
+	}
+	return found
 }
 
+// lineLikeness is the likeness of line n of one page and line k of another.
+func (c *corpus) lineLikeness(p *page, n int, other *page, k int) float64 {
+	return c.likenessOf(c.phraseAt(p, line(n)), c.phraseAt(other, line(k)))
+}
+
+// likenessOf is the share of the weight of a and b that lies in their common subsequence.
 func (c *corpus) likenessOf(a, b phrase) float64 {
 	if size := len(a.numbers) * len(b.numbers); size == 0 || size > 16*maxLineTokens*maxLineTokens {
 		return 0
@@ -165,11 +175,8 @@ func (c *corpus) around(p *page, lines text.Span) phrase {
 	}
 	words.numbers = make([]int32, 0, 32)
 	for _, start := range []int{lines.Start - reach, lines.End} {
-		for _, token := range p.words(text.Span{Start: start, End: start + reach}) {
-			if !text.IsWord(token) {
-				continue
-			}
-			if number := c.number(token); !words.has(number) {
+		for _, number := range p.numbersOf(text.Span{Start: start, End: start + reach}) {
+			if text.IsWord(c.vocabulary[number]) && !words.has(number) {
 				c.extend(&words, number)
 			}
 		}

@@ -29,12 +29,12 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	}
 	at := x.page.linesOf(x.at)
 	if s.way != byParallel {
-		s.clues[likeAbove] = c.likeness(x.page.words(line(x.page.nonBlank(at.Start-1, -1))), p.words(line(p.nonBlank(s.lines.Start-1, -1))))
-		s.clues[likeBelow] = c.likeness(x.page.words(line(x.page.nonBlank(at.End, 1))), p.words(line(p.nonBlank(s.lines.End, 1))))
+		s.clues[likeAbove] = c.lineLikeness(x.page, x.page.nonBlank(at.Start-1, -1), p, p.nonBlank(s.lines.Start-1, -1))
+		s.clues[likeBelow] = c.lineLikeness(x.page, x.page.nonBlank(at.End, 1), p, p.nonBlank(s.lines.End, 1))
 	}
 	was := x.was
 	if !x.inserts() && s.way != byParallel {
-		s.clues[lineLikeness] = c.likeness(was, p.words(s.lines))
+		s.clues[lineLikeness] = c.likenessOf(x.phrase, c.phraseAt(p, s.lines))
 		s.clues[sameShape] = yes(len(was) == len(p.words(s.lines)) && shape(was, p.words(s.lines), p.Language.IsKeyword) == 1)
 		if s.way != byTemplate && s.way != bySpelling {
 			s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(was), 2)
@@ -53,7 +53,7 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 		if strings.Contains(x.old, word) {
 			s.clues[removedWeight] = max(s.clues[removedWeight], c.weight(word))
 			s.clues[removedElsewhere] = max(s.clues[removedElsewhere], c.weight(word)*yes(c.removed[word] > 1))
-			s.clues[goneFromSource] = max(s.clues[goneFromSource], yes(len(x.page.holders[word]) == 0))
+			s.clues[goneFromSource] = max(s.clues[goneFromSource], yes(!x.page.has(word)))
 		}
 	}
 	s.clues[addedWeight] = change.addedWeight

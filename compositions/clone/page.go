@@ -4,9 +4,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"sync"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -15,54 +12,33 @@ import (
 // A page is a file cut into lines and tokens.
 type page struct {
 	*sdk.File
-	texts   []string         // of the tokens
-	offsets []int32          // and where each starts
-	starts  []int            // the offset of each line, and the end
-	firsts  []int            // the index of each line's first token, and their number
-	holders map[string][]int // the lines that have a token
-	unit    string           // of indentation
-	lower   func() []byte    // the text with its ASCII letters in lower case
+	library *library
+	texts   []string // of the tokens
+	numbers []int32  // the number of each in the library
+	offsets []int32  // and where each starts
+	starts  []int    // the offset of each line, and the end
+	firsts  []int    // the index of each line's first token, and their number
+	holders func() postings
+	unit    string        // of indentation
+	lower   func() []byte // the text with its ASCII letters in lower case
 }
 
-// pages holds the last page of each path, which spares the cutting of files that have not changed. No result depends
-// on it.
-var pages, _ = lru.New[string, *page](maxPages + maxPages/3)
-
-func pageOf(f *sdk.File) *page {
-	p, cut := pages.Get(f.Path)
-	if !cut || p.Text != f.Text || p.Language.Name != f.Language.Name {
-		p = cutPage(f)
-		pages.Add(f.Path, p)
-	}
-	return p
-}
-
-func cutPage(f *sdk.File) *page {
-	p := &page{File: f, holders: make(map[string][]int, len(f.Text)/64), unit: text.IndentUnit(f.Text)}
-	p.lower = sync.OnceValue(func() []byte {
-		lower := []byte(f.Text)
-		for i, b := range lower {
-			if 'A' <= b && b <= 'Z' {
-				lower[i] += 'a' - 'A'
-			}
-		}
-		return lower
-	})
-	tokens := text.LexAll(f.Text)
-	p.texts, p.offsets = text.Texts(tokens), make([]int32, len(tokens))
+// findLines sets starts and firsts.
+func (p *page) findLines() {
+	room := strings.Count(p.Text, "\n") + 2
+	p.starts = make([]int, 0, room)
+	p.firsts = make([]int, 0, room)
 	at, next := 0, 0
-	for line := range strings.Lines(f.Text) {
-		n := len(p.starts)
-		p.starts, p.firsts = append(p.starts, at), append(p.firsts, next)
-		for at += len(line); next < len(tokens) && tokens[next].Start < at; next++ {
-			p.offsets[next] = int32(tokens[next].Start)
-			if held := p.holders[p.texts[next]]; len(held) == 0 || held[len(held)-1] != n {
-				p.holders[p.texts[next]] = append(held, n)
-			}
+	for line := range strings.Lines(p.Text) {
+		p.starts = append(p.starts, at)
+		p.firsts = append(p.firsts, next)
+		at += len(line)
+		for next < len(p.offsets) && int(p.offsets[next]) < at {
+			next++
 		}
 	}
-	p.starts, p.firsts = append(p.starts, at), append(p.firsts, next)
-	return p
+	p.starts = append(p.starts, at)
+	p.firsts = append(p.firsts, next)
 }
 
 func (p *page) count() int { return len(p.starts) - 1 }
@@ -102,6 +78,15 @@ func (p *page) words(lines text.Span) []string {
 	return p.texts[p.firsts[lines.Start]:p.firsts[lines.End]]
 }
 
+// numbersOf returns the same as numbers.
+func (p *page) numbersOf(lines text.Span) []int32 {
+	lines = p.clamp(lines)
+	return p.numbers[p.firsts[lines.Start]:p.firsts[lines.End]]
+}
+
+// has reports whether p has a token.
+func (p *page) has(token string) bool { return len(p.holders().of(p.library.number(token))) > 0 }
+
 func line(n int) text.Span { return text.Span{Start: n, End: n + 1} }
 
 // nonBlank returns the first line with tokens from n on, in steps of 1 or -1. It may lie outside the page.
@@ -116,7 +101,9 @@ func (p *page) nonBlank(n, step int) int {
 func (p *page) holding(tokens []string) []int {
 	var lines []int
 	for _, t := range tokens {
-		lines = append(lines, p.holders[t]...)
+		for _, n := range p.holders().of(p.library.number(t)) {
+			lines = append(lines, int(n))
+		}
 	}
 	slices.Sort(lines)
 	return slices.Compact(lines)

@@ -289,13 +289,6 @@ func realign(source string, c text.Change) text.Change {
 	return c
 }
 
-// pageOfText cuts a few lines as if they were a file like p.
-func pageOfText(p *page, source string) *page {
-	f := *p.File
-	f.Text = source
-	return cutPage(&f)
-}
-
 // itemAt returns the item that holds a name, if that is one of a list with commas within its line.
 func (p *page) itemAt(name text.Span) (text.Span, bool) {
 	n := p.lineAt(name.Start)

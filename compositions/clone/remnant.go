@@ -22,7 +22,7 @@ func (c *corpus) remnants(x *example) []site {
 	var sites []site
 	for _, name := range c.rarest(gone, 3) {
 		for _, p := range c.akin(x) {
-			for _, n := range p.holders[name] {
+			for _, n := range p.holding([]string{name}) {
 				s := site{example: x, page: p, way: byRemnant, lines: p.entry(n)}
 				s.change.Span = p.span(s.lines)
 				at := slices.Index(p.words(line(n)), name)

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -17,6 +18,9 @@ import (
 // maxJobs is how far the engine may fall behind before it misses something.
 const maxJobs = 4096
 
+// headStart is how long the editor and the server have a change of text to themselves.
+const headStart = 2 * time.Millisecond
+
 // The requests for a file's diagnostics and for the project's, which are newer than glsp.
 const (
 	methodPull    = "textDocument/diagnostic"
@@ -26,9 +30,29 @@ const (
 func (r *relay) enqueue(job func()) bool {
 	select {
 	case r.jobs <- job:
-		return true
 	default:
 		return false
+	}
+	select {
+	case r.queued <- struct{}{}:
+	default:
+	}
+	return true
+}
+
+// giveWay holds a job back for headStart, unless others wait or come behind it. An editor follows a key with its
+// requests at once. On a machine with few cores, our work on that key would else run beside them, and slow them.
+func (r *relay) giveWay() {
+	select {
+	case <-r.queued:
+	default:
+	}
+	if len(r.jobs) > 0 {
+		return
+	}
+	select {
+	case <-r.queued:
+	case <-time.After(headStart):
 	}
 }
 
@@ -53,6 +77,7 @@ func (r *relay) report(path string, job func()) {
 			r.unseen--
 			r.stir()
 		})
+		r.giveWay()
 		job()
 	}) {
 		r.missed[path] = true

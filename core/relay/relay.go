@@ -44,6 +44,7 @@ type relay struct {
 	toEditor *jsonrpc.Outbox
 	toServer *jsonrpc.Outbox
 	jobs     chan func()
+	queued   chan struct{} // holds a token once a job has been added
 	greeted  chan struct{} // closed by the editor's initialize
 	board    atomic.Pointer[suggest.Set]
 	newBoard chan struct{}
@@ -83,7 +84,8 @@ func Run(in io.Reader, out io.WriteCloser, s *server.Server, o Options) int {
 	r := &relay{
 		log: o.Log, command: s.Command, settings: o.Settings, life: life, toEditor: jsonrpc.NewOutbox(out), toServer: jsonrpc.NewOutbox(s.In),
 		jobs: make(chan func(), maxJobs), greeted: make(chan struct{}), newBoard: make(chan struct{}, 1), turn: make(chan struct{}, 1),
-		terms: newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
+		queued: make(chan struct{}, 1),
+		terms:  newTerms(), documents: newDocuments(), display: newDisplay(), loans: newLoans(),
 		asked: map[string]request{}, serving: map[string]context.CancelFunc{}, awaited: map[string]func(jsonrpc.Message){},
 	}
 	r.board.Store(&suggest.Set{})

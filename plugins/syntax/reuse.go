@@ -30,12 +30,17 @@ var (
 	kept, _ = simplelru.NewLRU(4, func(_ fileKey, k keptTree) { k.tree.Close() })
 )
 
-// parseTree gives the same tree with or without an earlier one. Recovery from an error would not, so it begins anew.
+// largeSource is the size in bytes from which a parse of the whole text takes longer than all else in a pause.
+const largeSource = 100 << 10
+
+// parseTree gives the same tree with or without an earlier one. Recovery from an error may not, so it then begins anew,
+// but for a large text. Either recovery is only a guess at what the broken lines mean.
 func parseTree(key fileKey, source string) (*sitter.Tree, error) {
 	earlier := editedTree(key, source)
 	tree, err := parseFrom(key.language, earlier, source)
 	if earlier != nil {
-		if earlier.Close(); err == nil && tree.RootNode().HasError() {
+		earlier.Close()
+		if err == nil && tree.RootNode().HasError() && len(source) < largeSource {
 			tree.Close()
 			return parseFrom(key.language, nil, source)
 		}

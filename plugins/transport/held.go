@@ -10,7 +10,7 @@ import (
 // The limits of what a composition's process holds, in bytes of text. Facts take ten times the room of their text.
 const (
 	heldTextBytes  = 4 << 20
-	heldFactsBytes = 1 << 20
+	heldFactsBytes = 384 << 10
 	// Each pause brings a new text of the edited file, and only the last few are asked for again: the present one,
 	// and those with some edits undone.
 	heldVersions = 3
@@ -29,6 +29,13 @@ type heldFile struct {
 	digest uint64
 	alone  bool // it was the only file of its question
 	*sdk.File
+}
+
+// forget drops all files. They cost little to send again, and an editor spends most of its day at rest.
+func (h *heldFiles) forget() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.files = nil
 }
 
 // offer returns the files that could answer a question, by digest.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -59,7 +60,24 @@ func leaveWithHost() {
 // restAfter is the pause after which a plugin gives the memory of its last call back to the system.
 const restAfter = 5 * time.Second
 
-var rest = sync.OnceValue(func() *time.Timer { return time.AfterFunc(restAfter, debug.FreeOSMemory) })
+// A rest calls a function when the plugin has had no call for restAfter, and then frees memory.
+type rest struct {
+	once  sync.Once
+	timer *time.Timer
+}
+
+// postpone is called after each call. Only the function of the first counts.
+func (r *rest) postpone(drop func()) {
+	r.once.Do(func() {
+		r.timer = time.AfterFunc(restAfter, func() {
+			drop()
+			// The first collection only moves gRPC's buffers to the back of their pool.
+			runtime.GC()
+			debug.FreeOSMemory()
+		})
+	})
+	r.timer.Reset(restAfter)
+}
 
 // survive turns a panic in a plugin's function into the error of its call.
 func survive(err *error) {
@@ -71,6 +89,7 @@ func survive(err *error) {
 type adapterServer struct {
 	wire.UnimplementedPluginServer
 	adapter sdk.Adapter
+	rest    rest
 }
 
 func (s *adapterServer) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
@@ -79,7 +98,7 @@ func (s *adapterServer) Describe(context.Context, *wire.DescribeRequest) (*wire.
 
 func (s *adapterServer) Parse(_ context.Context, r *wire.ParseRequest) (_ *wire.Facts, err error) {
 	defer survive(&err)
-	defer rest().Reset(restAfter)
+	defer s.rest.postpone(func() {})
 	facts, err := s.adapter.Parse(r.Path, r.Text, r.ErrorsOnly)
 	if err != nil {
 		return nil, err
@@ -94,6 +113,7 @@ type compositionServer struct {
 	wire.UnimplementedPluginServer
 	compositions []sdk.Composition
 	held         heldFiles
+	rest         rest
 }
 
 func (s *compositionServer) Describe(context.Context, *wire.DescribeRequest) (*wire.Description, error) {
@@ -107,7 +127,7 @@ func (s *compositionServer) Describe(context.Context, *wire.DescribeRequest) (*w
 
 func (s *compositionServer) Suggest(stream wire.Plugin_SuggestServer) (err error) {
 	defer survive(&err)
-	defer rest().Reset(restAfter)
+	defer s.rest.postpone(s.held.forget)
 	first, err := stream.Recv()
 	if err != nil {
 		return err

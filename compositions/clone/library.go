@@ -1,0 +1,197 @@
+package clone
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/ensue-lsp/ensue/plugins/sdk"
+	"github.com/ensue-lsp/ensue/plugins/text"
+)
+
+// This file keeps what outlives a run, so that a run reads only the lines that have changed since the last.
+// No result depends on it.
+
+// maxVocabulary is the number of distinct tokens from which a library is given up for an empty one. Tokens are never
+// taken out, and each pause may bring a new one.
+const maxVocabulary = 60_000
+
+// A library has the last page of each path, and a number for each distinct token. It is safe for concurrent use.
+type library struct {
+	mu      sync.Mutex
+	pages   *simplelru.LRU[string, *page]
+	numbers map[string]int32
+	tokens  []string // by number
+}
+
+var sharedLibrary atomic.Pointer[library]
+
+// openLibrary returns the library for one run.
+func openLibrary() *library {
+	l := sharedLibrary.Load()
+	if l == nil || len(l.vocabulary()) > maxVocabulary {
+		pages, _ := simplelru.NewLRU[string, *page](maxPages+maxPages/3, nil) // fails only for a size below one
+		l = &library{pages: pages, numbers: map[string]int32{}}
+		sharedLibrary.Store(l)
+	}
+	return l
+}
+
+// vocabulary returns the tokens so far, by number.
+func (l *library) vocabulary() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clip(l.tokens)
+}
+
+// number returns the number of a token.
+func (l *library) number(token string) int32 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.intern(token)
+}
+
+// intern is number for a caller that holds the lock.
+func (l *library) intern(token string) int32 {
+	number, known := l.numbers[token]
+	if !known {
+		token = strings.Clone(token) // or it would keep its whole file in memory
+		number = int32(len(l.tokens))
+		l.numbers[token] = number
+		l.tokens = append(l.tokens, token)
+	}
+	return number
+}
+
+// pageOf returns the page of a file.
+func (l *library) pageOf(f *sdk.File) *page {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	earlier, known := l.pages.Get(f.Path)
+	if known && earlier.Text == f.Text && earlier.Language.Name == f.Language.Name {
+		return earlier
+	}
+	p := l.cut(f, earlier)
+	l.pages.Add(f.Path, p)
+	return p
+}
+
+// pageOfText cuts a few lines as if they were a file like p.
+func pageOfText(p *page, source string) *page {
+	f := *p.File
+	f.Text = source
+	p.library.mu.Lock()
+	defer p.library.mu.Unlock()
+	return p.library.cut(&f, nil)
+}
+
+// cut makes the page of a file. It takes the tokens of the unchanged lines from an earlier page, unless that is nil.
+func (l *library) cut(f *sdk.File, earlier *page) *page {
+	if earlier == nil {
+		earlier = &page{File: &sdk.File{}}
+	}
+	change := text.Between(earlier.Text, f.Text)
+	old := text.Span{Start: text.LineStart(earlier.Text, change.Start), End: text.LineEnd(earlier.Text, change.End)}
+	head, _ := slices.BinarySearch(earlier.offsets, int32(old.Start))
+	tail, _ := slices.BinarySearch(earlier.offsets, int32(old.End))
+
+	var numbers, offsets []int32
+	for token := range text.Tokens(f.Text[old.Start : old.End+change.Growth()]) {
+		numbers = append(numbers, l.intern(token.Text))
+		offsets = append(offsets, int32(old.Start+token.Start))
+	}
+	p := &page{File: f, library: l, unit: text.IndentUnit(f.Text)}
+	p.numbers = slices.Concat(earlier.numbers[:head], numbers, earlier.numbers[tail:])
+	p.offsets = slices.Concat(earlier.offsets[:head], offsets, earlier.offsets[tail:])
+	for i := head + len(offsets); i < len(p.offsets); i++ {
+		p.offsets[i] += int32(change.Growth())
+	}
+	p.texts = make([]string, len(p.numbers))
+	for i, number := range p.numbers {
+		p.texts[i] = l.tokens[number]
+	}
+	p.lower = sync.OnceValue(func() []byte { return lowerASCII(f.Text) })
+	p.findLines()
+	p.holders = sync.OnceValue(func() postings { return postingsOf(p) })
+	return p
+}
+
+func lowerASCII(content string) []byte {
+	lower := []byte(content)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return lower
+}
+
+// The postings of a page say which lines have each token.
+type postings struct {
+	tokens []int32 // the distinct numbers, in order
+	ends   []int32 // for each, where its part of lines ends
+	lines  []int32
+}
+
+// postingsOf sorts the lines of a page by their tokens, with a counting sort.
+func postingsOf(p *page) postings {
+	if len(p.numbers) == 0 {
+		return postings{}
+	}
+	size := slices.Max(p.numbers) + 1
+	counts := make([]int32, size)
+	lastLine := make([]int32, size) // from 1; a line counts once for a token
+	total := 0
+	for n := range int32(p.count()) {
+		for _, number := range p.numbers[p.firsts[n]:p.firsts[n+1]] {
+			if lastLine[number] != n+1 {
+				lastLine[number] = n + 1
+				counts[number]++
+				total++
+			}
+		}
+	}
+
+	sorted := postings{lines: make([]int32, total)}
+	next := counts // each count gives way to the place of its token's next line
+	end := int32(0)
+	for number, count := range counts {
+		if count > 0 {
+			next[number] = end
+			end += count
+			sorted.tokens = append(sorted.tokens, int32(number))
+			sorted.ends = append(sorted.ends, end)
+		}
+	}
+	clear(lastLine)
+	for n := range int32(p.count()) {
+		for _, number := range p.numbers[p.firsts[n]:p.firsts[n+1]] {
+			if lastLine[number] != n+1 {
+				lastLine[number] = n + 1
+				sorted.lines[next[number]] = n
+				next[number]++
+			}
+		}
+	}
+	return sorted
+}
+
+// at returns the lines of the i'th token.
+func (s postings) at(i int) []int32 {
+	if i == 0 {
+		return s.lines[:s.ends[0]]
+	}
+	return s.lines[s.ends[i-1]:s.ends[i]]
+}
+
+// of returns the lines that have a token, in order.
+func (s postings) of(number int32) []int32 {
+	i, found := slices.BinarySearch(s.tokens, number)
+	if !found {
+		return nil
+	}
+	return s.at(i)
+}
