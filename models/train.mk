@@ -1,6 +1,9 @@
 # make models REPOS=repos.tsv CLONES=DIR goes from clones to ONNX files in $(WORK)/out.
 # Each step skips what is done, so the same command takes up an interrupted run.
 WORK ?= $(TOOLS)/models
+# PERCENT=3 takes that share of the commits, which tries the recipe in minutes and gives useless weights.
+PERCENT ?= 100
+commits  = --commits $$(( ($(1) * $(PERCENT) + 99) / 100 ))
 
 runtime = ENSUE_ONNXRUNTIME="$$(echo bin/libonnxruntime.*)"
 mine    = GOGC=400 $(runtime) go run ./models/tools/mine --repos "$(REPOS)" --clones "$(CLONES)" --plugin-dir bin --models "$(WORK)/out"
@@ -15,26 +18,26 @@ corpus:
 	@test -f "$(REPOS)" && test -d "$(CLONES)" || { echo "Usage: make models REPOS=TABLE CLONES=FOLDER; see docs/models.md"; exit 2; }
 
 models: corpus build tools $(python)
-	$(mine) finishes --commits 60 --out "$(WORK)/train"
-	$(mine) finishes --commits 10 --split dev --out "$(WORK)/dev"
+	$(mine) finishes $(call commits,60) --out "$(WORK)/train"
+	$(mine) finishes $(call commits,10) --split dev --out "$(WORK)/dev"
 	$(train) finish --train "$(WORK)/train" --dev "$(WORK)/dev"
-	$(mine) windows --commits 360 --out "$(WORK)/train"
-	$(mine) windows --commits 60 --split dev --out "$(WORK)/dev"
+	$(mine) windows $(call commits,360) --out "$(WORK)/train"
+	$(mine) windows $(call commits,60) --split dev --out "$(WORK)/dev"
 	$(train) locator --train "$(WORK)/train" --dev "$(WORK)/dev"
-	$(mine) functions --commits 200 --out "$(WORK)/functions"
-	$(mine) hunks --commits 1150 --out "$(WORK)/train"
-	$(mine) hunks --commits 60 --split dev --out "$(WORK)/dev"
+	$(mine) functions $(call commits,200) --out "$(WORK)/functions"
+	$(mine) hunks $(call commits,1150) --out "$(WORK)/train"
+	$(mine) hunks $(call commits,60) --split dev --out "$(WORK)/dev"
 	$(train) generator --train "$(WORK)/functions" --dev "$(WORK)/dev" --epochs 1 --out "$(WORK)/pre-trained"
 	$(train) generator --train "$(WORK)/train" --dev "$(WORK)/dev" --start "$(WORK)/pre-trained/generator.pt"
-	$(mine) beams --without invoker,ranker --commits 50 --out "$(WORK)/train"
-	$(mine) beams --without invoker,ranker --commits 20 --skip 8 --split dev --out "$(WORK)/dev"
+	$(mine) beams --without invoker,ranker $(call commits,50) --out "$(WORK)/train"
+	$(mine) beams --without invoker,ranker $(call commits,20) --skip 8 --split dev --out "$(WORK)/dev"
 	$(ghost_python) models/tools/boost/reranker.py --train "$(WORK)/train" --dev "$(WORK)/dev" --out "$(WORK)/out"
-	$(mine) runs --commits 3 --out "$(WORK)/first"
+	$(mine) runs $(call commits,3) --out "$(WORK)/first"
 	$(ranker) --train "$(WORK)/first" --trees 160
-	$(mine) runs --without invoker --commits 8 --servers --split dev --out "$(WORK)/dev-served"
+	$(mine) runs --without invoker $(call commits,8) --servers --split dev --out "$(WORK)/dev-served"
 	$(train) invoker --train "$(WORK)/first" --dev "$(WORK)/dev-served" --out "$(WORK)/first"
 	cp "$(WORK)/first/invoker.onnx" "$(WORK)/out"
-	$(mine) runs --without= --commits 20 --out "$(WORK)/train"
+	$(mine) runs --without= $(call commits,20) --out "$(WORK)/train"
 	$(train) invoker --train "$(WORK)/train" --dev "$(WORK)/dev-served"
 	$(ranker) --train "$(WORK)/train"
 
