@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/core/history"
 	"github.com/ensue-lsp/ensue/core/suggest"
@@ -113,7 +114,7 @@ func (r *run) looksUnfinished(ctx context.Context, typing *history.Typing) bool 
 }
 
 // disturbsTyping reports whether a candidate would get in the way of the edit in progress.
-func (r *run) disturbsTyping(c suggest.Candidate) bool {
+func (r *run) disturbsTyping(ctx context.Context, c suggest.Candidate) bool {
 	typing := r.in.Typing
 	if typing == nil {
 		return false
@@ -128,10 +129,26 @@ func (r *run) disturbsTyping(c suggest.Candidate) bool {
 	if r.in.Progress.Whole < r.policy.SurelyWhole && r.in.Feedback.WasSuperseded(c.Path, c.Lines) {
 		return true
 	}
+	if c.Cause == typing.ID && r.writesProse(ctx) {
+		return true
+	}
 	if c.Features[sdk.NeedsWholeEdit] > 0 && c.Cause == typing.ID {
 		return r.in.Progress.Whole < r.policy.LikelyWhole
 	}
 	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && c.Features[sdk.Expected] == 0
+}
+
+// writesProse reports whether the user is typing in a comment or a docstring, and has not ended a sentence. Any words
+// parse there, so the invoker finds the edit whole at each pause.
+func (r *run) writesProse(ctx context.Context) bool {
+	typing := r.in.Typing
+	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
+	cursor := min(typing.Cursor, len(f.Text))
+	if utf8.RuneCountInString(typing.LastInserted) > 1 || strings.HasSuffix(f.Text[:cursor], ".") {
+		return false
+	}
+	token, found := f.Facts.TokenAt(cursor - 1)
+	return found && (token.Kind == sdk.Comment || token.Kind == sdk.String && strings.Contains(token.In(f.Text), "\n"))
 }
 
 // holdsGuessesBack reports whether no new guess may appear. Those on show then stay as they are.

@@ -96,3 +96,28 @@ func TestOnlyDeductionsFollowFromAChangeInLinesThatNeedMore(t *testing.T) {
 		r.expect(want...)
 	}
 }
+
+func TestNoGuessFollowsFromAHalfWrittenComment(t *testing.T) {
+	for _, c := range []struct {
+		name, comment, lastInserted string
+		followed                    bool
+	}{
+		{"within a sentence", "# reads the", "e", false},
+		{"at its end", "# reads the file.", ".", true},
+		{"pasted", "# reads the", "# reads the", true},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := newRig(t, "# reads\n"+plainFile, "# reads", c.comment)
+			r.models.Invoker = fakeInvoker{progress: suggest.Progress{Finished: 1, Whole: 1}}
+			r.stillTyping(sdk.InPlace)
+			r.in.Typing.Cursor = len(c.comment)
+			r.in.Typing.LastInserted = c.lastInserted
+			r.propose("p", r.guess("(c)", "(a)"))
+			if c.followed {
+				r.expect("p: third = read(a)")
+			} else {
+				r.expect()
+			}
+		})
+	}
+}

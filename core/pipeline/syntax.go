@@ -19,7 +19,8 @@ const (
 	maxSingleChecks = 6
 )
 
-// findUnparsable returns the changes that would add a syntax error to their file, and those not worth the check.
+// findUnparsable returns the changes that would add a syntax error to their file or else harm it, and those not worth
+// the check.
 func (r *run) findUnparsable(ctx context.Context, candidates []suggest.Scored) map[sdk.Change]bool {
 	broken := map[sdk.Change]bool{}
 	byFile := map[string][]text.Change{}
@@ -34,6 +35,10 @@ func (r *run) findUnparsable(ctx context.Context, candidates []suggest.Scored) m
 				broken[c.Change] = true
 				continue
 			}
+		}
+		if r.isHarmful(ctx, c) {
+			broken[c.Change] = true
+			continue
 		}
 		byFile[c.Path] = append(byFile[c.Path], c.Change.Change)
 	}

@@ -105,7 +105,7 @@ func (r *run) candidateOf(
 		return c, false
 	}
 	if !isGuess {
-		return c, !r.disturbsTyping(c)
+		return c, !r.disturbsTyping(ctx, c)
 	}
 	c.Kind = suggest.Guess
 	c.Rule = s.Rule
@@ -116,7 +116,7 @@ func (r *run) candidateOf(
 	mayGoOn := r.in.Typing != nil && r.in.Progress.Whole < r.policy.LikelyWhole
 	c.Tentative = mayGoOn || r.Parser.Language(c.Path).Name == ""
 	c.Prior = r.policy.Prior(c.Prior, passes)
-	if r.disturbsTyping(c) || r.followsCommentedOut(c) {
+	if r.disturbsTyping(ctx, c) || r.followsCommentedOut(c) {
 		return c, false
 	}
 	mayCoinNames := from.knowsLibraries || c.Features[sdk.NewNames] > 0
