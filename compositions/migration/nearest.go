@@ -22,7 +22,7 @@ const (
 	// examplesOfHabit is from how many examples on people mostly go on to the end. Up to maxExpected sites are then
 	// shown whatever the ranker thinks.
 	examplesOfHabit = 5
-	maxExpected     = 5
+	maxExpected     = 2
 	// A finished change has probably overlooked a site if it has changed this many others for each that is left.
 	examplesPerOversight = 4
 	// maxRefusals is how many sites the user can turn down, beyond those they have changed, before the rest go too.

@@ -138,13 +138,21 @@ func (r *run) disturbsTyping(ctx context.Context, c suggest.Candidate) bool {
 	return r.in.Progress.Whole < r.policy.Whole && c.HasText() && c.Features[sdk.Expected] == 0
 }
 
-// writesProse reports whether the user is typing in a comment or a docstring, and has not ended a sentence. Any words
+// minProseWords is the number of changed words from which a comment is being reworded.
+// Fewer put a name or a value right.
+const minProseWords = 3
+
+// writesProse reports whether the user is rewording a comment or a docstring, and has not ended a sentence. Any words
 // parse there, so the invoker finds the edit whole at each pause.
 func (r *run) writesProse(ctx context.Context) bool {
 	typing := r.in.Typing
 	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
 	cursor := min(typing.Cursor, len(f.Text))
 	if utf8.RuneCountInString(typing.LastInserted) > 1 || strings.HasSuffix(f.Text[:cursor], ".") {
+		return false
+	}
+	change := text.Between(typing.Before, typing.After)
+	if max(len(strings.Fields(change.Text)), len(strings.Fields(change.In(typing.Before)))) < minProseWords {
 		return false
 	}
 	token, found := f.Facts.TokenAt(cursor - 1)

@@ -102,9 +102,10 @@ func TestNoGuessFollowsFromAHalfWrittenComment(t *testing.T) {
 		name, comment, lastInserted string
 		followed                    bool
 	}{
-		{"within a sentence", "# reads the", "e", false},
-		{"at its end", "# reads the file.", ".", true},
-		{"pasted", "# reads the", "# reads the", true},
+		{"within a sentence", "# reads all of the", "e", false},
+		{"one word", "# writes", "s", true},
+		{"at its end", "# reads all of it.", ".", true},
+		{"pasted", "# reads all of the", " all of the", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := newRig(t, "# reads\n"+plainFile, "# reads", c.comment)

@@ -27,7 +27,7 @@ const (
 	// A wrong candidate in a finished change counts this much more, since it stops a commit for nothing.
 	wholeWeight = 2.0
 	// The threshold is the lowest at which the tuning commits have no more false alarms, and no less precision.
-	maxFalseAlarms = 4.0
+	maxFalseAlarms = 5.0
 	minPrecision   = 60.0
 )
 
