@@ -28,6 +28,7 @@ func (t *transfer) supply() {
 		for _, name := range names {
 			t.supplyName(d, name)
 		}
+		t.pointAtCapturedNames(d)
 		if t.from.qualified && f.Language.Has(sdk.GlobalFallback) {
 			t.supplyOwnMembers(d)
 		}

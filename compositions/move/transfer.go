@@ -165,6 +165,10 @@ func (t *transfer) update(d *draft) {
 	t.dropQualifier(d, t.from)
 	t.keepExposed(d, t.to, names)
 	t.pointAtHiddenMembers(d)
+	t.pointAtLoadedNames(d, names)
+	if _, isPython := t.language.(python); isPython {
+		t.pointAtListedNames(d, names)
+	}
 }
 
 // siteOf returns a file as one that has named the module was, by whatever import it has or had for that.

@@ -134,6 +134,9 @@ func (s *symbol) liesIn(name string) bool {
 
 // roleInTypeScript also serves for JavaScript, where a member can be reached by a string.
 func (s *symbol) roleInTypeScript(l literal) role {
+	if l.isWhole() && l.follows("[") && s.isModuleObject(l.file, l.previous().previous().text()) {
+		return lookup
+	}
 	if !l.isWhole() || !s.is(isMember) {
 		return data
 	}

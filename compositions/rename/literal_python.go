@@ -51,7 +51,7 @@ func (s *symbol) roleInPython(l literal, used usage) role {
 		}
 	case l.follows("(") && namedByArgument[l.callee()] && s.isDeclaredAround(l):
 		return naming
-	case l.follows("[") && s.isKeyOfObject(l):
+	case l.follows("[") && s.isKeyOfObject(l), s.isSpreadKeyword(l):
 		return lookup
 	}
 	return data
@@ -145,6 +145,20 @@ func (s *symbol) isKeyOfObject(l literal) bool {
 	return l.follows("__dict__", "[") || slices.ContainsFunc(s.declarations, func(d declaration) bool {
 		class := d.file.Facts.Enclosing(d.NameSpan.Start, sdk.Type)
 		return class != nil && slices.Contains(class.Supers, "TypedDict")
+	})
+}
+
+// isSpreadKeyword reports whether a string is a key in f(**{"name": value}), where the symbol is a parameter of f.
+func (s *symbol) isSpreadKeyword(l literal) bool {
+	brace := l.opener()
+	if brace.text() != "{" || !brace.follows("**") || l.next().text() != ":" {
+		return false
+	}
+	return slices.ContainsFunc(s.declarations, func(d declaration) bool {
+		function := d.file.Facts.FunctionAt(d.NameSpan.Start)
+		return isParameter(d.Decl) && function != nil && slices.ContainsFunc(l.file.Facts.Calls, func(call sdk.Call) bool {
+			return call.ArgList.Contains(l.word) && call.Name.In(l.file.Text) == function.Name
+		})
 	})
 }
 

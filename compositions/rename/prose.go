@@ -20,14 +20,18 @@ const (
 	maxQuotingLocals = 20
 )
 
-// filesQuoting returns the files that have no reference, but may have the old name in a string.
+// filesQuoting returns the files that have no reference, but may have the old name in a string, or take it from a
+// module that they load at run time.
 func (r *renaming) filesQuoting(ctx context.Context, pass *sdk.Pass, s *symbol) ([]*sdk.File, error) {
 	query := sdk.Query{Words: []string{shortestForm(s.file.Language, r.old)}, Near: s.begun.Path, Limit: maxQuoting}
 	if s.rebound || !s.is(isMember) && !s.is(isTopLevel) {
 		query.Limit = maxQuotingLocals
 	}
 	return filesWhere(ctx, pass, query, func(f *sdk.File) bool {
-		return s.files[f.Path] == nil && slices.ContainsFunc(r.spellingsIn(f), func(word text.Span) bool {
+		if s.files[f.Path] != nil {
+			return false
+		}
+		return s.isLoadedBy(f) || slices.ContainsFunc(r.spellingsIn(f), func(word text.Span) bool {
 			before := f.Text[text.LineStart(f.Text, word.Start):word.Start]
 			return strings.ContainsAny(before, "\"'`#") || f.Language.Name == "c"
 		})
@@ -59,6 +63,7 @@ func (p *plan) addProse(others []*sdk.File) {
 	files := append(sortedFiles(s.files), others...)
 	shieldsData := !p.changesData(files, usages)
 	for _, f := range files {
+		p.addLoaded(f)
 		for _, word := range p.spellingsIn(f) {
 			at := place{f.Path, word}
 			if !f.Facts.InProse(word.Start) || settled[at] || p.rewritten.contain(f.Path, word) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/syntax"
+	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
 // This file gives the facts about async functions and where the result of a call goes.
@@ -46,6 +47,9 @@ func contextOf(call *syntax.Node) (sdk.CallContext, *syntax.Node) {
 	switch parent := whole.Parent; {
 	case parent.Is("await"):
 		return sdk.CallAwaited, parent
+	case parent.Is("binary_operator") && whole.Field == "left" && parent.Up().Is("await"):
+		// In await f() ** 2 the grammar binds the power first, and Python the await.
+		return sdk.CallAwaited, &syntax.Node{Span: text.Span{Start: parent.Parent.Start, End: whole.End}}
 	case parent.Is("expression_statement"):
 		return sdk.CallDiscarded, parent
 	case parent.Is("assignment") && whole.Field == "right":
