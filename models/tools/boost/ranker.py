@@ -10,7 +10,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from ranker_onnx import export, predict
+from ranker_onnx import Forest, average, export, forest_of, predict, read_forest
 from ranker_samples import OUTPUTS, Layout, Samples, files_in, read
 
 from trees import COMMON
@@ -53,9 +53,9 @@ def train(samples: Samples, layout: Layout, trees: int) -> list[lightgbm.Booster
     return boosters
 
 
-def calibration(boosters: list[lightgbm.Booster], samples: Samples) -> dict[str, object]:
+def calibration(forest: Forest, samples: Samples) -> dict[str, object]:
     """Hold the chance of being right against how often candidates are, in ten bins."""
-    stated = predict(boosters[:1], samples.rows)[:, 0]
+    stated = predict(forest, samples.rows)[:, 0]
     bins = np.minimum(stated * BINS, BINS - 1).astype(int)
     table = []
     for number in np.unique(bins):
@@ -73,6 +73,7 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--train", type=Path, nargs="+", required=True, help="the folders with the samples")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the ONNX file")
     parser.add_argument("--trees", type=int, default=600, help="how many to grow for the chance of being right")
+    parser.add_argument("--average-with", type=Path, help="a ranker.onnx that was trained on other commits")
     options = parser.parse_args(arguments)
 
     layout = Layout.read(options.train[0])
@@ -83,12 +84,14 @@ def main(arguments: list[str]) -> None:
     samples.rows[random.random(len(samples.rows)) < ANONYMOUS, : layout.source_measures] = 0
 
     began = time.monotonic()
-    boosters = train(samples, layout, options.trees)
-    export(boosters, layout, options.out)
+    forest = forest_of(train(samples, layout, options.trees))
+    if options.average_with:
+        forest = average(read_forest(options.average_with, layout), forest)
+    export(forest, layout, options.out)
     figures: dict[str, object] = {"rows": len(samples.rows), "seconds": round(time.monotonic() - began)}
     if held_out:
         figures["held_out"] = sorted({file.stem for file in held_out})
-        figures |= calibration(boosters, read(held_out, layout, random))
+        figures |= calibration(forest, read(held_out, layout, random))
     print(json.dumps(figures))
 
 

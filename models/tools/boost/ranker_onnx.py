@@ -9,7 +9,7 @@ import lightgbm
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-from ranker_samples import Layout, Rows
+from ranker_samples import OUTPUTS, Layout, Rows
 
 from trees import flatten
 
@@ -48,17 +48,59 @@ class Forest:
         return [max(child, ~child) for child in self.children[side]]
 
 
-def model_of(boosters: list[lightgbm.Booster], layout: Layout) -> onnx.ModelProto:
+def forest_of(boosters: list[lightgbm.Booster]) -> Forest:
     forest = Forest()
     for output, booster in enumerate(boosters):
         for tree in booster.dump_model()["tree_info"]:
             forest.add(tree["tree_structure"], output)
+    return forest
+
+
+def read_forest(path: Path, layout: Layout) -> Forest:
+    """Return the trees of a file that `export` has written."""
+    model = onnx.load(path)
+    if [entry.value for entry in model.metadata_props] != [layout.hash]:
+        raise ValueError(f"{path} was trained on other features than these samples have")
+    trees = next(node for node in model.graph.node if node.op_type == "TreeEnsemble")
+    values = {attribute.name: helper.get_attribute_value(attribute) for attribute in trees.attribute}
+
+    def children(branch: str) -> list[int]:
+        pairs = zip(values[f"nodes_{branch}nodeids"], values[f"nodes_{branch}leafs"], strict=True)
+        return [~number if is_leaf else number for number, is_leaf in pairs]
+
+    return Forest(
+        roots=values["tree_roots"],
+        features=values["nodes_featureids"],
+        thresholds=numpy_helper.to_array(values["nodes_splits"]).tolist(),
+        children={"left": children("true"), "right": children("false")},
+        leaf_outputs=values["leaf_targetids"],
+        leaf_values=numpy_helper.to_array(values["leaf_weights"]).tolist(),
+    )
+
+
+def average(first: Forest, second: Forest) -> Forest:
+    """Return the forest whose log odds are the mean of two others'."""
+    nodes, leaves = len(first.features), len(first.leaf_values)
+    return Forest(
+        roots=first.roots + [root + nodes for root in second.roots],
+        features=first.features + second.features,
+        thresholds=first.thresholds + second.thresholds,
+        children={
+            side: own + [child + nodes if child >= 0 else child - leaves for child in second.children[side]]
+            for side, own in first.children.items()
+        },
+        leaf_outputs=first.leaf_outputs + second.leaf_outputs,
+        leaf_values=[value / 2 for value in first.leaf_values + second.leaf_values],
+    )
+
+
+def model_of(forest: Forest, layout: Layout) -> onnx.ModelProto:
     trees = helper.make_node(
         "TreeEnsemble",
         ["measures"],
         ["logits"],
         domain="ai.onnx.ml",
-        n_targets=len(boosters),
+        n_targets=len(OUTPUTS),
         tree_roots=forest.roots,
         nodes_featureids=forest.features,
         nodes_modes=numpy_helper.from_array(np.full(len(forest.features), BRANCH_LEQ, np.uint8)),
@@ -78,7 +120,7 @@ def model_of(boosters: list[lightgbm.Booster], layout: Layout) -> onnx.ModelProt
         ],
         "ranker",
         [helper.make_tensor_value_info("rows", TensorProto.UINT8, ["n", layout.width])],
-        [helper.make_tensor_value_info("chances", TensorProto.FLOAT, ["n", len(boosters)])],
+        [helper.make_tensor_value_info("chances", TensorProto.FLOAT, ["n", len(OUTPUTS)])],
     )
     operators = [helper.make_opsetid("", 18), helper.make_opsetid("ai.onnx.ml", 5)]
     model = helper.make_model_gen_version(graph, opset_imports=operators)
@@ -92,12 +134,26 @@ def probe(width: int) -> Rows:
     return (at * at // 7 % 32 * (at % 5 < 2)).astype(np.uint8).reshape(PROBE_ROWS, width)
 
 
-def predict(boosters: list[lightgbm.Booster], rows: Rows) -> np.ndarray:
-    return np.stack([np.asarray(booster.predict(rows)) for booster in boosters], axis=1)
+def predict(forest: Forest, rows: Rows) -> np.ndarray:
+    """Return the chances for some rows, a column for each output."""
+    features, thresholds = np.array(forest.features), np.array(forest.thresholds, np.float32)
+    left, right = np.array(forest.children["left"]), np.array(forest.children["right"])
+    values = np.array(forest.leaf_values)
+    logits = np.zeros((len(rows), len(OUTPUTS)))
+    for root in forest.roots:
+        at = np.full(len(rows), root)
+        inner = np.arange(len(rows))
+        while len(inner):
+            node = at[inner]
+            at[inner] = np.where(rows[inner, features[node]] <= thresholds[node], left[node], right[node])
+            inner = inner[at[inner] >= 0]
+        logits[:, forest.leaf_outputs[~at[0]]] += values[~at]
+    chances: np.ndarray = 1 / (1 + np.exp(-logits))
+    return chances
 
 
-def export(boosters: list[lightgbm.Booster], layout: Layout, folder: Path) -> None:
+def export(forest: Forest, layout: Layout, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    onnx.save(model_of(boosters, layout), folder / "ranker.onnx")
-    chances = [float(f"{chance:.6g}") for chance in predict(boosters, probe(layout.width)).flatten()]
+    onnx.save(model_of(forest, layout), folder / "ranker.onnx")
+    chances = [float(f"{chance:.6g}") for chance in predict(forest, probe(layout.width)).flatten()]
     (folder / "ranker.probe.json").write_text(json.dumps(chances) + "\n")

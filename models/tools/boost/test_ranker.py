@@ -4,10 +4,10 @@ import numpy as np
 import onnx
 import pytest
 from onnx.reference import ReferenceEvaluator
-from ranker_onnx import probe
+from ranker_onnx import average, forest_of, model_of, predict, probe, read_forest
 from ranker_samples import COMMIT, EARLIER_SCORE, LABEL_WIDTH, Layout, read
 
-from ranker import main
+from ranker import main, train
 
 WIDTH = 12
 LAYOUT = Layout(WIDTH, source_measures=4, hash="0123")
@@ -28,7 +28,7 @@ def write_samples(folder, repositories=1, count=3000):
     (folder / "layout-hashes.json").write_text(json.dumps({"ranker": "0123"}))
 
 
-def test_the_exported_trees_have_learned_and_give_what_lightgbm_gave(tmp_path, capsys):
+def test_the_exported_trees_have_learned_and_give_what_the_probe_says(tmp_path, capsys):
     write_samples(tmp_path, repositories=12)
     main(["--train", str(tmp_path), "--out", str(tmp_path)])
     model = onnx.load(tmp_path / "ranker.onnx")
@@ -43,6 +43,21 @@ def test_the_exported_trees_have_learned_and_give_what_lightgbm_gave(tmp_path, c
     rows[0, 7], rows[1, 6] = 30, 30
     assert (chances(rows) > 0.5).tolist() == [[True, False, False], [False, False, True]]
     assert json.loads(capsys.readouterr().out)["expected_error"] < 0.15
+
+
+def test_an_average_of_two_files_has_the_mean_of_lightgbms_log_odds(tmp_path):
+    write_samples(tmp_path, repositories=2)
+    random = np.random.default_rng(1)
+    halves = [read([tmp_path / f"repository{number}.ranker"], LAYOUT, random) for number in range(2)]
+    first, second = (train(samples, LAYOUT, 20) for samples in halves)
+    onnx.save(model_of(forest_of(first), LAYOUT), tmp_path / "first.onnx")
+    forest = average(read_forest(tmp_path / "first.onnx", LAYOUT), forest_of(second))
+
+    rows = halves[0].rows[:50]
+    logits = np.mean([[b.predict(rows, raw_score=True) for b in boosters] for boosters in (first, second)], axis=0)
+    assert predict(forest, rows) == pytest.approx(1 / (1 + np.exp(-logits.T)), rel=1e-3, abs=1e-6)
+    with pytest.raises(ValueError, match="other features"):
+        read_forest(tmp_path / "first.onnx", Layout(WIDTH, 4, "4567"))
 
 
 def test_thinned_rows_stand_for_all(tmp_path):

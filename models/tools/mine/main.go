@@ -183,6 +183,10 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		if !s.readHunks(ctx, &c) || (m.kind == "slides" || m.kind == "targets") && len(c.hunks) < minPaperHunks {
 			continue
 		}
+		skipped++
+		if skipped <= m.skip {
+			continue
+		}
 		if m.kind == "words" {
 			noteWords(c, out)
 			continue
@@ -196,9 +200,6 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 			return err
 		}
 		if !p.holds(c) {
-			continue
-		}
-		if skipped++; skipped <= m.skip {
 			continue
 		}
 		err = m.mineCommit(ctx, p, w, c, options)

@@ -137,7 +137,7 @@ type sitting struct {
 func (p *project) sit(c commit, random *rand.Rand) *sitting {
 	s := &sitting{project: p, mode: replay.Live, remaining: slices.Clone(c.hunks)}
 	shuffled, stated := 0.75, 0.3
-	if len(c.hunks) > 2 && random.Float64() < 0.42 {
+	if len(c.hunks) > 2 && random.Float64() < 0.5 {
 		s.mode, shuffled, stated = replay.Paper, 0.05, 0.85
 	}
 	if random.Float64() < shuffled {

@@ -20,16 +20,11 @@ const (
 	acceptedTexts = 0.7
 	// Of a typed hunk's pauses about so many are samples. More would teach little, as they end in the same edit.
 	rankedPauses = 2.0
-	// Of the sittings that are as in TRACE's simulation this share stays so. They take long, and are nobody's use.
-	paperSittings = 0.5
 )
 
 // mineRuns makes a commit as a user would who follows the first suggestion that is at a hunk.
 func (w *watcher) mineRuns(ctx context.Context, s *sitting, random *rand.Rand) error {
 	w.root = root
-	if random.Float64() > paperSittings {
-		s.mode = replay.Live
-	}
 	types := s.mode == replay.Live && random.Float64() < typedSittings
 	answer := &suggest.Set{}
 	ask := func(request session.Request) (err error) {
