@@ -212,7 +212,7 @@ func (s *Session) syncFile(path string) {
 	if exists {
 		changes = text.DiffLines(before, after)
 	}
-	r := revision{path: path, before: before, after: after, changes: changes}
+	r := revision{path: path, before: before, after: after, changes: changes, smallest: text.Between(before, after)}
 	// An editor may apply suggestions to a file before it opens it for us, or on disk.
 	if origin := s.recognizeAccept(&r); r.accepted {
 		s.history.Change(path, before, after, origin)

@@ -62,6 +62,15 @@ func TestASuggestionForAClosedFileFollowsTheDisk(t *testing.T) {
 	expectShown(t, p, renamed.want[:2]...)
 }
 
+func TestASuggestionAtTheStartOfAFileGoesWhenTheDiskLosesIt(t *testing.T) {
+	p := usual.Open(t, map[string]string{"a.py": "def total(): pass\n", "b.py": "total()\nfrom a import *\n"})
+	p.Edit("a.py", "total", "amount")
+	p.Suggest()
+	expectShown(t, p, "b.py:1 = amount()")
+	writeFile(t, p, "b.py", "")
+	expectShown(t, p)
+}
+
 func TestAResultForAnOlderTextIsNeitherReturnedNorShown(t *testing.T) {
 	p := usual.Open(t, renamed.files)
 	p.Edit("a.py", renamed.before, renamed.after)
