@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/ensue-lsp/ensue/core/suggest"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -25,6 +26,12 @@ func (p Policy) Threshold(c suggest.Scored) float64 {
 func (p Policy) MarkTextsAtShownPlaces(candidates []suggest.Scored) {
 	for _, place := range candidates {
 		if !place.FromModel || place.HasText() || !p.Shows(place) {
+			continue
+		}
+		// A composition's pointer has a reason to give, and its source has found no text that is safe.
+		if slices.ContainsFunc(candidates, func(c suggest.Scored) bool {
+			return c.Action == sdk.Jump && !c.FromModel && c.Path == place.Path && c.Lines.Touches(place.Lines) && p.Shows(c)
+		}) {
 			continue
 		}
 		for i, c := range candidates {
