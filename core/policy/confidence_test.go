@@ -25,13 +25,13 @@ func TestEachKindHasItsThreshold(t *testing.T) {
 		{"a deduction", deduction(1, "x", 0), 0, 0.3},
 		{"a ranked deduction", deduction(1, "x", 0, ranked), 0, 0.3},
 		{"a guess without the ranker", guess(1, "x", 0), 0, 0.3},
-		{"a ranked guess", guess(1, "x", 0, ranked), 0, 0.4},
-		{"a model's text", guess(1, "x", 0, ranked, byModel), 0, 0.4},
-		{"a composition's place", guess(1, "", 0, ranked, jump), 0, 0.4},
+		{"a ranked guess", guess(1, "x", 0, ranked), 0, 0.38},
+		{"a model's text", guess(1, "x", 0, ranked, byModel), 0, 0.38},
+		{"a composition's place", guess(1, "", 0, ranked, jump), 0, 0.38},
 		{"the locator's place", guess(1, "", 0, ranked, jump, byModel), 0, 0.6},
 		{"a deduction, by the user's setting", deduction(1, "x", 0), 0.8, 0.8},
 		{"a guess, by the user's setting", guess(1, "x", 0, ranked), 0.1, 0.1},
-		{"the locator's place, by the user's setting", guess(1, "", 0, ranked, jump, byModel), 0.1, 0.4},
+		{"the locator's place, by the user's setting", guess(1, "", 0, ranked, jump, byModel), 0.1, 0.1 + 0.9*0.22/0.62},
 	} {
 		p := Default()
 		p.UserThreshold = c.user
@@ -58,8 +58,8 @@ func TestTheRankerDecidesOnGuessesAndNotOnDeductions(t *testing.T) {
 		{"a deduction of a distrusted source", deduction(1, "x", 0.3), rankerSays(0), -2, true},
 		{"a weak deduction that the ranker likes", deduction(1, "x", 0.2), rankerSays(0.9), 0, false},
 		{"a weak deduction that the server confirms", deduction(1, "x", 0.1, confirmed), rankerSays(0), 0, true},
-		{"a sure guess that the ranker doubts", guess(1, "x", 1), rankerSays(0.39), 0, false},
-		{"a weak guess that the ranker likes", guess(1, "x", 0.05), rankerSays(0.41), 0, true},
+		{"a sure guess that the ranker doubts", guess(1, "x", 1), rankerSays(0.37), 0, false},
+		{"a weak guess that the ranker likes", guess(1, "x", 0.05), rankerSays(0.39), 0, true},
 		{"a guess of a trusted source", guess(1, "x", 0.5), rankerSays(0.3), 0.5, true},
 		{"a guess of a doubted source", guess(1, "x", 0.5), rankerSays(0.45), -0.5, false},
 		{"a guess that the server confirms", guess(1, "x", 0.01, confirmed), rankerSays(0), -2, true},

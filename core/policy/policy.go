@@ -77,7 +77,7 @@ type Policy struct {
 func Default() Policy {
 	return Policy{
 		Plausible:     0.3,
-		Guess:         0.4,
+		Guess:         0.38,
 		LocatorPlace:  0.6,
 		EvidentGuess:  0.15,
 		BlockingPlace: 0.5,
