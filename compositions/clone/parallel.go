@@ -141,48 +141,57 @@ func inlineAdditions(x *example) []addition {
 func (c *corpus) parallels(x *example) []site {
 	var sites []site
 	for _, a := range c.additionsOf(x) {
-		from, to := text.LowerParts(a.siblings[0]), text.LowerParts(a.name)
 		if len(a.siblings[0]) < 2 || c.frequency(a.siblings[0]) > maxSiblingLines {
 			continue
 		}
 		for _, p := range c.akin(x) {
-			taken, others := p.linesWith(a.name), []int{}
-			for _, sibling := range a.siblings[1:] {
-				others = append(others, p.linesWith(sibling)...)
-			}
-			own := p.linesOf(text.Span{})
-			if p == x.page {
-				own = p.linesOf(x.at)
-			}
-			taken = slices.DeleteFunc(taken, own.Has)
-			end := 0
-			for _, span := range p.spellings(from) {
-				n := p.lineAt(span.Start)
-				if n < end {
-					continue
-				}
-				entry := p.entry(n)
-				near := func(reach int) func(int) bool {
-					return func(k int) bool { return entry.Start-reach <= k && k < entry.End+reach }
-				}
-				s, ok := c.parallelAt(x, a, p, span, entry, from, to)
-				if end = n + 1; !ok || own.Touches(entry) && !own.Empty() || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
-					continue
-				}
-				if p == x.page && x.inserts() && entry.Has(a.beside) {
-					continue // this is the list that has got the entry, with blank lines between its entries
-				}
-				end = max(end, s.lines.Start)
-				s.clues[inList] = yes(slices.ContainsFunc(others, near(1+entry.Len())))
-				s.clues[listMissing] = yes(len(a.siblings) > 1) - s.clues[inList]
-				s.clues[twinEntries] = yes(p.hasTwin(entry.Start, a) || s.clues[partOfLine] == 1 && s.clues[inList] == 1)
-				s.clues[manyParts], s.clues[holesDiffer] = yes(len(from) > 1), yes(span.In(p.Text) != a.siblings[0])
-				s.clues[coreMass] = c.weight(a.siblings[0])
-				s.clues[resultExists] = yes(c.frequency(a.name) > c.frequency(a.siblings[0])/2)
-				s.declares = a.name
-				sites = append(sites, s)
-			}
+			sites = append(sites, c.parallelsIn(p, x, a)...)
 		}
+	}
+	return sites
+}
+
+// parallelsIn returns those places for one entry in one page.
+func (c *corpus) parallelsIn(p *page, x *example, a addition) []site {
+	from, to := text.LowerParts(a.siblings[0]), text.LowerParts(a.name)
+	var others []int
+	for _, sibling := range a.siblings[1:] {
+		others = append(others, p.linesWith(sibling)...)
+	}
+	own := p.linesOf(text.Span{})
+	if p == x.page {
+		own = p.linesOf(x.at)
+	}
+	taken := slices.DeleteFunc(p.linesWith(a.name), own.Has)
+
+	var sites []site
+	end := 0
+	for _, span := range p.spellings(from) {
+		n := p.lineAt(span.Start)
+		if n < end {
+			continue
+		}
+		end = n + 1
+		entry := p.entry(n)
+		near := func(reach int) func(int) bool {
+			return func(k int) bool { return entry.Start-reach <= k && k < entry.End+reach }
+		}
+		// The list that has got the entry may have blank lines between its entries.
+		isOwnList := own.Touches(entry) && !own.Empty() || p == x.page && x.inserts() && entry.Has(a.beside)
+		s, ok := c.parallelAt(x, a, p, span, entry, from, to)
+		if !ok || isOwnList || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
+			continue
+		}
+		end = max(end, s.lines.Start)
+		s.clues[inList] = yes(slices.ContainsFunc(others, near(1+entry.Len())))
+		s.clues[listMissing] = yes(len(a.siblings) > 1) - s.clues[inList]
+		s.clues[twinEntries] = yes(p.hasTwin(entry.Start, a) || s.clues[partOfLine] == 1 && s.clues[inList] == 1)
+		s.clues[manyParts] = yes(len(from) > 1)
+		s.clues[holesDiffer] = yes(span.In(p.Text) != a.siblings[0])
+		s.clues[coreMass] = c.weight(a.siblings[0])
+		s.clues[resultExists] = yes(c.frequency(a.name) > c.frequency(a.siblings[0])/2)
+		s.declares = a.name
+		sites = append(sites, s)
 	}
 	return sites
 }
