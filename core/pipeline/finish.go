@@ -148,7 +148,8 @@ func (r *run) writesProse(ctx context.Context) bool {
 	typing := r.in.Typing
 	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
 	cursor := min(typing.Cursor, len(f.Text))
-	if utf8.RuneCountInString(typing.LastInserted) > 1 || strings.HasSuffix(f.Text[:cursor], ".") {
+	isPasted := utf8.RuneCountInString(strings.TrimSpace(typing.LastInserted)) > 1
+	if isPasted || strings.HasSuffix(strings.TrimSpace(f.Text[:cursor]), ".") {
 		return false
 	}
 	change := text.Between(typing.Before, typing.After)

@@ -105,6 +105,7 @@ func TestNoGuessFollowsFromAHalfWrittenComment(t *testing.T) {
 		{"within a sentence", "# reads all of the", "e", false},
 		{"one word", "# writes", "s", true},
 		{"at its end", "# reads all of it.", ".", true},
+		{"after its end", "# reads all of it. ", " ", true},
 		{"pasted", "# reads all of the", " all of the", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
