@@ -41,7 +41,7 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
 	}
 	for _, e := range pass.Edits {
-		c.tally(e)
+		c.countWords(e)
 	}
 	read := func(paths []string) error {
 		files, err := pass.Files(ctx, sdk.FilesQuestion{Paths: paths})
@@ -94,7 +94,7 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	return c, nil
 }
 
-func (c *corpus) tally(e sdk.Edit) {
+func (c *corpus) countWords(e sdk.Edit) {
 	before, after := text.Words(e.Before), text.Words(e.After)
 	for word := range before {
 		c.removed[word] += int(yes(!after[word]))

@@ -78,7 +78,7 @@ func (p *page) words(lines text.Span) []string {
 	return p.texts[p.firsts[lines.Start]:p.firsts[lines.End]]
 }
 
-// numbersOf returns the same as numbers.
+// numbersOf returns the numbers of the tokens of some lines.
 func (p *page) numbersOf(lines text.Span) []int32 {
 	lines = p.clamp(lines)
 	return p.numbers[p.firsts[lines.Start]:p.firsts[lines.End]]

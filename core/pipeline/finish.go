@@ -146,18 +146,19 @@ const minProseWords = 3
 // parse there, so the invoker finds the edit whole at each pause.
 func (r *run) writesProse(ctx context.Context) bool {
 	typing := r.in.Typing
-	f := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path))
-	cursor := min(typing.Cursor, len(f.Text))
+	content := r.in.Text(typing.Path)
+	cursor := min(typing.Cursor, len(content))
 	isPasted := utf8.RuneCountInString(strings.TrimSpace(typing.LastInserted)) > 1
-	if isPasted || strings.HasSuffix(strings.TrimSpace(f.Text[:cursor]), ".") {
+	if isPasted || strings.HasSuffix(strings.TrimSpace(content[:cursor]), ".") {
 		return false
 	}
 	change := text.Between(typing.Before, typing.After)
 	if max(len(strings.Fields(change.Text)), len(strings.Fields(change.In(typing.Before)))) < minProseWords {
 		return false
 	}
-	token, found := f.Facts.TokenAt(cursor - 1)
-	return found && (token.Kind == sdk.Comment || token.Kind == sdk.String && strings.Contains(token.In(f.Text), "\n"))
+	token, found := r.Parser.Parse(ctx, r.in.Snapshot.File(typing.Path)).Facts.TokenAt(cursor - 1)
+	isDocstring := token.Kind == sdk.String && strings.Contains(token.In(content), "\n")
+	return found && (token.Kind == sdk.Comment || isDocstring)
 }
 
 // holdsGuessesBack reports whether no new guess may appear. Those on show then stay as they are.

@@ -33,8 +33,8 @@ func (r *run) isHarmful(ctx context.Context, c suggest.Scored) bool {
 	if !text.IsBlank(c.Text) || c.Features[sdk.Expected] > 0 {
 		return false
 	}
-	facts := r.Parser.Parse(ctx, r.in.Snapshot.File(c.Path)).Facts
-	return deletesUsedName(facts, r.in.Text(c.Path), c.Span) || deletesLastReturn(facts, r.in.Text(c.Path), c.Span)
+	f := r.Parser.Parse(ctx, r.in.Snapshot.File(c.Path))
+	return deletesUsedName(f.Facts, f.Text, c.Span) || deletesLastReturn(f.Facts, f.Text, c.Span)
 }
 
 // bringsOddCode reports whether a change brings in odd code of a kind that the user has not written themselves.

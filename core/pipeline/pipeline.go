@@ -116,7 +116,7 @@ func (p *Pipeline) Run(ctx context.Context, in *suggest.Input, budget Budget) (R
 			r.budget.Endpoint = nil
 		}
 		proposed := r.propose(ctx)
-		scored := slices.DeleteFunc(r.score(ctx, proposed), r.pointsAtHand)
+		scored := slices.DeleteFunc(r.score(ctx, proposed), r.pointsNearTyping)
 		candidates = r.withKept(scored, policy.Vetoes(proposed))
 	} else {
 		candidates = r.followMoves(ctx)

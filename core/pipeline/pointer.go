@@ -27,9 +27,9 @@ func hasEditAlready(content string, span text.Span, before, after string) bool {
 // A place within this many lines of the user's edit is before their eyes.
 const linesInSight = 3
 
-// pointsAtHand reports whether a candidate is a model's place without a text, right beside the edit in progress.
+// pointsNearTyping reports whether a candidate is a model's place without a text, right beside the edit in progress.
 // The rest of a hunk that is being typed lies there, so the ranker finds it likely, but it tells the user nothing.
-func (r *run) pointsAtHand(c suggest.Scored) bool {
+func (r *run) pointsNearTyping(c suggest.Scored) bool {
 	typing := r.in.Typing
 	if typing == nil || !c.FromModel || c.HasText() || c.Path != typing.Path {
 		return false

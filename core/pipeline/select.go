@@ -48,13 +48,13 @@ func (r *run) selectWanted(
 ) []suggest.Scored {
 	candidates, _ = partition(candidates, func(c suggest.Scored) bool { return c.Action == sdk.Veto || wanted(c) })
 	selected := r.policy.Select(r.in, candidates)
-	broken := r.findUnparsable(ctx, selected)
+	broken := r.findBroken(ctx, selected)
 
 	// A text that does not parse must not take the alternatives for its place with it.
 	wouldShow := func(c suggest.Scored) bool { return broken[c.Change] && r.policy.Shows(c) }
 	if slices.ContainsFunc(selected, wouldShow) {
 		selected = r.policy.Select(r.in, slices.DeleteFunc(candidates, wouldShow))
-		broken = r.findUnparsable(ctx, selected)
+		broken = r.findBroken(ctx, selected)
 	}
 	return slices.DeleteFunc(selected, func(c suggest.Scored) bool { return broken[c.Change] })
 }

@@ -19,9 +19,9 @@ const (
 	maxSingleChecks = 6
 )
 
-// findUnparsable returns the changes that would add a syntax error to their file or else harm it, and those not worth
+// findBroken returns the changes that would add a syntax error to their file or else harm it, and those not worth
 // the check.
-func (r *run) findUnparsable(ctx context.Context, candidates []suggest.Scored) map[sdk.Change]bool {
+func (r *run) findBroken(ctx context.Context, candidates []suggest.Scored) map[sdk.Change]bool {
 	broken := map[sdk.Change]bool{}
 	byFile := map[string][]text.Change{}
 	weak := 0
