@@ -17,6 +17,9 @@ var grammar = syntax.Grammar{
 	Visit:         visit,
 	Namespaces:    namespaces,
 	CommonMembers: commonMembers,
+	SelfContained: []string{
+		"function_declaration", "method_declaration", "type_declaration", "var_declaration", "const_declaration",
+	},
 	Tokens: map[string]sdk.TokenKind{
 		"identifier": sdk.Identifier, "type_identifier": sdk.Identifier, "field_identifier": sdk.Identifier,
 		"package_identifier": sdk.Identifier, "label_name": sdk.Identifier, "comment": sdk.Comment,

@@ -15,6 +15,7 @@ var grammar = syntax.Grammar{
 	Visit:         visit,
 	Namespaces:    namespaces,
 	CommonMembers: commonMembers,
+	SelfContained: []string{"function_definition", "class_definition", "decorated_definition", "expression_statement"},
 	Closures:      []string{"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"},
 	Tokens: map[string]sdk.TokenKind{
 		"identifier": sdk.Identifier, "comment": sdk.Comment, "string": sdk.String, "integer": sdk.Number, "float": sdk.Number,

@@ -27,6 +27,8 @@ type Builder struct {
 	global map[binding]bool
 	// assigned are the links about whatever a use turns out to refer to.
 	assigned []sdk.Link
+	// askedOfTop are the names whose declarations at the top of the file the adapter has asked for.
+	askedOfTop []string
 }
 
 // A lookup is where the search for a use's declaration begins, and what it is for.
@@ -46,26 +48,39 @@ func (b *Builder) bindsPlainly(d sdk.Decl) bool {
 	return d.Kind != sdk.Constructor && (!d.IsMember() || b.Facts.Scopes[d.Scope].Kind == sdk.TypeScope)
 }
 
-func build(g *Grammar, path, source string, root *Node) *sdk.Facts {
+func newBuilder(g *Grammar, path, source string) *Builder {
 	b := &Builder{Path: path, source: source, grammar: g, names: map[binding][]int{}, Facts: &sdk.Facts{
 		Scopes: []sdk.Scope{{Span: text.Span{End: len(source)}, Parent: -1}},
 	}}
 	b.closures, b.global = map[int]bool{}, map[binding]bool{}
-	// To grow these lists step by step would copy each several times. Most code has more bytes than these for an item.
-	const bytesPerToken, bytesPerUse = 4, 16
+	return b
+}
+
+// Most code has more bytes than these for an item.
+const bytesPerToken, bytesPerUse = 4, 16
+
+func build(g *Grammar, path, source string, root *Node) *sdk.Facts {
+	b := newBuilder(g, path, source)
+	// To grow these lists step by step would copy each several times.
 	b.Facts.Tokens = slices.Grow(b.Facts.Tokens, len(source)/bytesPerToken)
 	b.Facts.Uses = slices.Grow(b.Facts.Uses, len(source)/bytesPerUse)
 	b.lookups = slices.Grow(b.lookups, len(source)/bytesPerUse)
 	b.walk(root)
 	for i := range b.Facts.Uses {
-		if u := &b.Facts.Uses[i]; u.Form == sdk.Plain || u.Form == sdk.Shorthand {
+		if u := &b.Facts.Uses[i]; isResolvedByScope(u) {
 			u.Decl = b.resolve(u.Span, b.lookups[i])
 		}
 	}
-	slices.SortFunc(b.Facts.Uses, func(x, y sdk.Use) int { return x.Start - y.Start })
-	slices.SortFunc(b.Facts.Calls, func(x, y sdk.Call) int { return x.Name.Start - y.Name.Start })
+	sortByName(b.Facts.Uses, b.Facts.Calls)
 	b.finishLinks()
 	return b.Facts
+}
+
+func isResolvedByScope(u *sdk.Use) bool { return u.Form == sdk.Plain || u.Form == sdk.Shorthand }
+
+func sortByName(uses []sdk.Use, calls []sdk.Call) {
+	slices.SortFunc(uses, func(x, y sdk.Use) int { return x.Start - y.Start })
+	slices.SortFunc(calls, func(x, y sdk.Call) int { return x.Name.Start - y.Name.Start })
 }
 
 func (b *Builder) walk(n *Node) {
@@ -125,10 +140,18 @@ func (b *Builder) Nearest() int {
 
 // Declared returns the first declaration of name in scope so far, or nil.
 func (b *Builder) Declared(scope int, name string) *sdk.Decl {
-	if found := b.names[binding{scope, name}]; len(found) > 0 {
+	if found := b.declarationsOf(scope, name); len(found) > 0 {
 		return &b.Facts.Decls[found[0]]
 	}
 	return nil
+}
+
+// declarationsOf answers an adapter's question. It notes one about the top of the file, on which facts then depend.
+func (b *Builder) declarationsOf(scope int, name string) []int {
+	if scope == 0 {
+		b.askedOfTop = append(b.askedOfTop, name)
+	}
+	return b.names[binding{scope, name}]
 }
 
 // Declare records that name declares d, visible throughout d.Scope.

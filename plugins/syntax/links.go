@@ -134,8 +134,12 @@ func (b *Builder) finishLinks() {
 			b.Facts.Links = append(b.Facts.Links, link)
 		}
 	}
-	slices.SortStableFunc(b.Facts.Links, func(x, y sdk.Link) int { return x.At - y.At })
+	sortLinks(b.Facts.Links)
 }
+
+func sortLinks(links []sdk.Link) { slices.SortStableFunc(links, compareLinks) }
+
+func compareLinks(x, y sdk.Link) int { return x.At - y.At }
 
 // Set returns the words of a list as a set.
 func Set(words string) map[string]bool {

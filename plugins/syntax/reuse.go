@@ -23,12 +23,22 @@ type keptTree struct {
 	tree   *sitter.Tree
 }
 
+// keptFiles is how many of the files that are being edited have their tree and their facts kept.
+const keptFiles = 4
+
 // A tree takes many times the room of its text, so one is kept only for a file that comes a second time.
 var (
 	keeping sync.Mutex
 	seen, _ = simplelru.NewLRU[fileKey, bool](256, nil)
-	kept, _ = simplelru.NewLRU(4, func(_ fileKey, k keptTree) { k.tree.Close() })
+	kept, _ = simplelru.NewLRU(keptFiles, func(_ fileKey, k keptTree) { k.tree.Close() })
 )
+
+// wasSeen reports whether a file has come before, as one that is being edited does.
+func wasSeen(key fileKey) bool {
+	keeping.Lock()
+	defer keeping.Unlock()
+	return seen.Contains(key)
+}
 
 // largeSource is the size in bytes from which a parse of the whole text takes longer than all else in a pause.
 const largeSource = 100 << 10

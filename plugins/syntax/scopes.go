@@ -32,7 +32,7 @@ func (b *Builder) TakesFromTop(scope int, name string) bool { return b.global[bi
 
 // Redeclared returns the first declaration in scope so far that shares its name and a namespace with name, or nil.
 func (b *Builder) Redeclared(scope int, name *Node) *sdk.Decl {
-	for _, i := range b.names[binding{scope, b.Text(name)}] {
+	for _, i := range b.declarationsOf(scope, b.Text(name)) {
 		if b.spaces[i]&b.namespaces(name) != 0 {
 			return &b.Facts.Decls[i]
 		}

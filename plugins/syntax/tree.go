@@ -132,6 +132,12 @@ type Grammar struct {
 	Namespaces func(name *Node) uint
 	// CommonMembers are the names for which a member is [sdk.Decl.Common].
 	CommonMembers map[string]bool
+	// SelfContained are the types of top-level node whose facts are kept while their text stays the same, so that an
+	// edit of a long file costs little. It is optional. Within such a node, Visit may read of the rest of the file
+	// only the comments above it, the Name and Module of imports, and the Kind of what [Builder.Declared] returns, and
+	// may set no fact of the file as a whole. With any such type, no Visit may look into another top-level node than
+	// its own, and the adapter must not change the lists of the facts that it is returned.
+	SelfContained []string
 }
 
 // Parse returns the facts of source.
@@ -148,14 +154,20 @@ func (g *Grammar) ParseMasked(path, source, masked string, errorsOnly bool) (*sd
 
 // parse also returns the places of the errors.
 func (g *Grammar) parse(path, source, masked string, errorsOnly bool) (*sdk.Facts, []text.Span, error) {
-	tree, err := parseTree(fileKey{g.Language, path}, masked)
+	key := fileKey{g.Language, path}
+	isEdited := wasSeen(key)
+	tree, err := parseTree(key, masked)
 	if err != nil {
 		return nil, nil, fmt.Errorf("parse %s: %w", path, err)
 	}
 	defer tree.Close()
 	errors := errorSpans(tree.RootNode(), 0)
 	facts := &sdk.Facts{}
-	if !errorsOnly {
+	switch {
+	case errorsOnly:
+	case isEdited && len(g.SelfContained) > 0 && source == masked:
+		facts = buildInSections(g, path, source, tree.RootNode(), len(errors))
+	default:
 		facts = build(g, path, source, copyTree(g.Language, tree.RootNode()))
 	}
 	facts.Errors = len(errors)
