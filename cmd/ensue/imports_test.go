@@ -86,7 +86,7 @@ var layers = []rule{
 	{"models/draft", "core/history" + sdkOnly},
 	{"models/ghost", "models/trees" + sdkOnly},
 	{"models/typist models/trees models/protocol", sdkOnly},
-	{"models/onnx", "github.com/yalue/onnxruntime_go"},
+	{"models/onnx", "plugins/resident github.com/yalue/onnxruntime_go"},
 	{"core/endpoint", "core/suggest github.com/tidwall/gjson" + sdkOnly},
 
 	// The shared types, and the project.
@@ -101,10 +101,11 @@ var layers = []rule{
 	{"compositions/*", "plugins/imports" + sdkOnly},
 	{"languages/*", "plugins/syntax" + sdkOnly + treeSitter},
 	{"plugins/example/...", "plugins/syntax plugins/transport" + sdkOnly + treeSitter},
-	{"plugins/transport", "plugins/wire" + sdkOnly + grpc},
+	{"plugins/transport", "plugins/wire plugins/resident" + sdkOnly + grpc},
 	{"plugins/wire", "google.golang.org/protobuf/..." + grpc},
 	{"plugins/imports", sdkOnly},
 	{"plugins/syntax", sdkOnly + treeSitter},
+	{"plugins/resident", ""},
 	{"plugins/sdk", "plugins/text"},
 	{"plugins/text", "github.com/sergi/go-diff/..."},
 }

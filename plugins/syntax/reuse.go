@@ -71,6 +71,7 @@ func parseFrom(language *sitter.Language, earlier *sitter.Tree, source string) (
 	// A parser that has run out of time stays unsound, so each text gets its own.
 	parser := sitter.NewParser()
 	defer parser.Close()
+	trimTimer.Reset(trimAfter)
 	parser.SetLanguage(language)
 	parser.SetOperationLimit(int(parseLimit.Microseconds()))
 	return parser.ParseCtx(context.Background(), earlier, []byte(source))

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/ensue-lsp/ensue/plugins/resident"
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/wire"
 )
@@ -69,11 +70,13 @@ type rest struct {
 // postpone is called after each call. Only the function of the first counts.
 func (r *rest) postpone(drop func()) {
 	r.once.Do(func() {
+		go resident.DropFilePages() // most were needed only to start
 		r.timer = time.AfterFunc(restAfter, func() {
 			drop()
 			// The first collection only moves gRPC's buffers to the back of their pool.
 			runtime.GC()
 			debug.FreeOSMemory()
+			resident.DropFilePages()
 		})
 	})
 	r.timer.Reset(restAfter)
