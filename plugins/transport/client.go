@@ -56,6 +56,9 @@ func (c *Client) Parse(ctx context.Context, path, text string, errorsOnly bool) 
 	if err != nil {
 		return nil, err
 	}
+	if !errorsOnly {
+		rememberPacked(&sdk.File{Path: path, Text: text, Facts: facts}, w.Packed)
+	}
 	return facts, nil
 }
 

@@ -62,6 +62,11 @@ func digestOf(f *sdk.File) uint64 {
 // recentlyPacked holds packed facts by digest, since the compositions of a run mostly ask for the same few files.
 var recentlyPacked, _ = lru.New[uint64, func() []byte](24) // fails only for a size below one
 
+// rememberPacked keeps facts as their adapter has packed them, so that they can be passed on as they came.
+func rememberPacked(f *sdk.File, packed []byte) {
+	recentlyPacked.Add(digestOf(f), func() []byte { return packed })
+}
+
 func packOnce(digest uint64, facts *sdk.Facts) []byte {
 	pack, known := recentlyPacked.Get(digest)
 	if !known {

@@ -1,12 +1,15 @@
 package transport
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"io"
 	"reflect"
+	"slices"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -78,54 +81,97 @@ type packer struct {
 	strings []byte
 }
 
+// packers keep their buffers, which are as large as the packed facts.
+var packers = sync.Pool{New: func() any { return &packer{} }}
+
 // packFacts returns the length of all strings, those strings, and the numbers.
 func packFacts(f *sdk.Facts) []byte {
-	p := packer{numbers: make([]byte, 0, 12*len(f.Tokens))}
+	p := packers.Get().(*packer)
+	defer packers.Put(p)
+	p.numbers = slices.Grow(p.numbers[:0], 12*len(f.Tokens))
+	p.strings = p.strings[:0]
 	p.table([]rows{{first: unsafe.Pointer(f), length: 1}}, unsafe.Sizeof(*f), factsColumns)
-	packed := make([]byte, 0, binary.MaxVarintLen64+len(p.strings)+len(p.numbers))
-	packed = binary.AppendVarint(packed, int64(len(p.strings)))
-	packed = append(packed, p.strings...)
-	return append(packed, p.numbers...)
+	return bytes.Join([][]byte{binary.AppendVarint(nil, int64(len(p.strings))), p.strings, p.numbers}, nil)
 }
 
 // table packs some lists of one type as if they were one list.
 func (p *packer) table(lists []rows, size uintptr, columns []column) {
 	for i := range columns {
-		c := &columns[i]
-		inner := p.column(lists, size, c)
-		if len(inner) > 0 {
-			p.table(inner, c.slice.Elem().Size(), c.elements)
+		switch c := &columns[i]; c.kind {
+		case reflect.Int, reflect.Uint:
+			p.integers(lists, size, c.offset)
+		case reflect.Slice:
+			if filled := p.lengths(lists, size, c); filled > 0 {
+				p.table(filledSlices(lists, size, c, filled), c.slice.Elem().Size(), c.elements)
+			}
+		default:
+			p.stringsOrBools(lists, size, c)
 		}
 	}
 }
 
-// column packs one field of each row. Of a slice it packs the length, and it returns those that have elements.
-func (p *packer) column(lists []rows, size uintptr, c *column) []rows {
-	var inner []rows
-	previous := 0
+// appendNumber is [binary.AppendVarint], with a short way for the numbers of one byte.
+func appendNumber(numbers []byte, n int) []byte {
+	zigzag := uint64(n)<<1 ^ uint64(int64(n)>>63)
+	if zigzag < 0x80 {
+		return append(numbers, byte(zigzag))
+	}
+	return binary.AppendUvarint(numbers, zigzag)
+}
+
+// integers is most of the work, so its loop writes to nothing but local variables and the buffer.
+func (p *packer) integers(lists []rows, size, offset uintptr) {
+	numbers, previous := p.numbers, 0
 	for _, list := range lists {
 		for i := range list.length {
-			field := list.field(i, size, c)
-			var number int
-			switch c.kind {
-			case reflect.Bool:
-				number = int(*(*byte)(field))
-			case reflect.String:
-				number = len(*(*string)(field))
-				p.strings = append(p.strings, *(*string)(field)...)
-			case reflect.Slice:
-				number = (*rows)(field).length
-				if number > 0 {
-					inner = append(inner, *(*rows)(field))
-				}
-			default:
-				number = *(*int)(field) - previous
-				previous = *(*int)(field)
-			}
-			p.numbers = binary.AppendVarint(p.numbers, int64(number))
+			value := *(*int)(unsafe.Add(list.first, uintptr(i)*size+offset))
+			numbers = appendNumber(numbers, value-previous)
+			previous = value
 		}
 	}
-	return inner
+	p.numbers = numbers
+}
+
+func (p *packer) stringsOrBools(lists []rows, size uintptr, c *column) {
+	numbers, all := p.numbers, p.strings
+	for _, list := range lists {
+		for i := range list.length {
+			if field := list.field(i, size, c); c.kind == reflect.Bool {
+				numbers = appendNumber(numbers, int(*(*byte)(field)))
+			} else {
+				numbers = appendNumber(numbers, len(*(*string)(field)))
+				all = append(all, *(*string)(field)...)
+			}
+		}
+	}
+	p.numbers = numbers
+	p.strings = all
+}
+
+// lengths packs the lengths of a column of slices, and returns how many have elements.
+func (p *packer) lengths(lists []rows, size uintptr, c *column) int {
+	numbers, filled := p.numbers, 0
+	for _, list := range lists {
+		for i := range list.length {
+			length := (*rows)(list.field(i, size, c)).length
+			numbers = appendNumber(numbers, length)
+			filled += min(length, 1)
+		}
+	}
+	p.numbers = numbers
+	return filled
+}
+
+func filledSlices(lists []rows, size uintptr, c *column, count int) []rows {
+	filled := make([]rows, 0, count)
+	for _, list := range lists {
+		for i := range list.length {
+			if slice := (*rows)(list.field(i, size, c)); slice.length > 0 {
+				filled = append(filled, *slice)
+			}
+		}
+	}
+	return filled
 }
 
 type unpacker struct {
@@ -153,6 +199,11 @@ func unpackFacts(packed []byte) (*sdk.Facts, error) {
 }
 
 func (u *unpacker) number() int {
+	if u.at < len(u.numbers) && u.numbers[u.at] < 0x80 {
+		zigzag := int(u.numbers[u.at])
+		u.at++
+		return zigzag>>1 ^ -(zigzag & 1)
+	}
 	n, width := binary.Varint(u.numbers[u.at:])
 	if width <= 0 {
 		u.bad = true
