@@ -29,7 +29,8 @@ func BenchmarkTypedCommit(b *testing.B) {
 	if clones == "" {
 		b.Skip("CLONES must name the folder with the clones of the tuning repositories")
 	}
-	listed, err := replay.ReadList(b.Context(), filepath.Join(testbed.Root(), "testdata", "commits", "dev.tsv"), "", clones)
+	table := filepath.Join(testbed.Root(), "testdata", "commits", "dev.tsv")
+	listed, err := replay.ReadList(b.Context(), table, "", clones)
 	must(b, err)
 	var commits []typedCommit
 	for group := range slices.Chunk(listed, every) {

@@ -23,7 +23,7 @@ type mapping struct{ start, end uintptr }
 
 // unchangedMappings returns the read-only mappings of the program and of ONNX Runtime that have no page of their own.
 // A table that the loader has relocated, or code with a debugger's breakpoint, is read-only too but would lose its
-// changes. Any other file is left alone, since it could be unmapped, and its place reused, before the pages are dropped.
+// changes. Any other file is left alone, since it could be unmapped, and its place reused, in the meantime.
 func unchangedMappings(smaps, program string) []mapping {
 	var found []mapping
 	var present mapping

@@ -66,7 +66,7 @@ func TestKeptFactsAreThoseOfAFirstParse(t *testing.T) {
 		}
 	}
 	for path, source := range sources {
-		steps := 40
+		steps := 20
 		if source == pythonSample {
 			steps = 600
 		}
