@@ -31,10 +31,10 @@ func shape(a, b []string, isKeyword func(string) bool) float64 {
 // analogies returns the runs of lines that are like the old ones of x, each changed or deleted likewise.
 func (c *corpus) analogies(x *example) []site {
 	lines := text.SplitLines(x.old)
-	was, is := x.was, text.Texts(text.LexAll(x.now))
+	was, is := x.was, text.TokenTexts(x.now)
 	var keys [][]string // for each line, the words to find it by
 	for _, l := range lines {
-		keys = append(keys, c.rarest(slices.DeleteFunc(text.Texts(text.LexAll(l)), func(t string) bool { return !text.IsWord(t) }), max(1, 4/len(lines))))
+		keys = append(keys, c.rarest(slices.DeleteFunc(text.TokenTexts(l), func(t string) bool { return !text.IsWord(t) }), max(1, 4/len(lines))))
 	}
 	var leads []lead
 	var starts []int

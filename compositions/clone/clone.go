@@ -63,7 +63,7 @@ func examplesOf(edits []sdk.Edit) []*example {
 		add := func(b sdk.Block, share float64) {
 			x := &example{Edit: e, age: age, old: plain(b.Old.In(e.Before)), now: plain(b.New.In(e.After)), at: b.New.Shift(e.Span.Start), share: share}
 			lines := max(strings.Count(x.old, "\n"), strings.Count(x.now, "\n"))
-			was, is := text.Texts(text.LexAll(x.old)), text.Texts(text.LexAll(x.now))
+			was, is := text.TokenTexts(x.old), text.TokenTexts(x.now)
 			if lines <= maxLines && max(len(was), len(is)) <= min(lines, 4)*maxLineTokens && !slices.Equal(was, is) && len(all) < maxExamples {
 				x.was, all = was, append(all, x)
 			}

@@ -83,7 +83,7 @@ func (f *finding) renamesData() bool {
 		return false
 	}
 	was := text.Lex(f.page.Text, f.change.Span)
-	for _, h := range align(text.Texts(was), text.Texts(text.LexAll(f.change.Text))) {
+	for _, h := range align(text.Texts(was), text.TokenTexts(f.change.Text)) {
 		replaced := was[h.Old.Start:h.Old.End]
 		if h.New.Empty() || slices.ContainsFunc(text.Texts(replaced), f.page.quotes().isQuote) {
 			continue // a whole string goes, which is a change of code

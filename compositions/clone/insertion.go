@@ -94,7 +94,7 @@ func (c *corpus) heaviestLine(lines string) phrase {
 		return heaviest
 	}
 	for l := range strings.Lines(lines) {
-		if p := c.phraseOf(text.Texts(text.LexAll(l))); p.mass > heaviest.mass {
+		if p := c.phraseOf(text.TokenTexts(l)); p.mass > heaviest.mass {
 			heaviest = p
 		}
 	}

@@ -104,7 +104,7 @@ func (c *corpus) wordChangeOf(s *site) *wordChange {
 // written reports whether a span touches tokens that an edit brought in.
 func written(e sdk.Edit, span text.Span) bool {
 	now := text.LexAll(e.After)
-	return slices.ContainsFunc(text.Diff(text.Texts(text.LexAll(e.Before)), text.Texts(now)), func(h text.Hunk) bool {
+	return slices.ContainsFunc(text.Diff(text.TokenTexts(e.Before), text.Texts(now)), func(h text.Hunk) bool {
 		return between(e.After, now, h.New).Shift(e.Span.Start).Touches(span)
 	})
 }

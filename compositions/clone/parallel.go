@@ -111,7 +111,7 @@ func (c *corpus) siblingIn(p *page, n, k int, a *addition) (sibling string, carr
 
 // inlineAdditions finds the items that x adds to a list with commas.
 func inlineAdditions(x *example) []addition {
-	was, is := x.was, text.Texts(text.LexAll(x.now))
+	was, is := x.was, text.TokenTexts(x.now)
 	hunks := text.Diff(was, is)
 	if len(hunks) != 1 || !hunks[0].Old.Empty() || !slices.Contains(of(is, hunks[0].New), ",") || strings.Count(x.old, "\n") > 1 {
 		return nil

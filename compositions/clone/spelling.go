@@ -129,7 +129,7 @@ func (p *page) spellings(parts []string) []text.Span {
 
 // respellings returns the places that have the words of a name which x replaced, spelt otherwise or within a longer name.
 func (c *corpus) respellings(x *example) []site {
-	was, is := x.was, text.Texts(text.LexAll(x.now))
+	was, is := x.was, text.TokenTexts(x.now)
 	var sites []site
 	var done []name
 	for _, n := range x.page.quotes().namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {

@@ -127,7 +127,7 @@ func redundant(s site) bool {
 	if s.lines.Empty() {
 		return false
 	}
-	old, now := text.Texts(text.LexAll(s.change.In(s.page.Text))), text.Texts(text.LexAll(s.change.Text))
+	old, now := text.TokenTexts(s.change.In(s.page.Text)), text.TokenTexts(s.change.Text)
 	if !isSubsequence(old, now) { // which spares most sites the diff
 		return false
 	}

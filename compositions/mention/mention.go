@@ -148,7 +148,7 @@ func (c change) holders(ctx context.Context, pass *sdk.Pass) (files []*sdk.File,
 
 // wordsOf returns the words by which the index finds a text.
 func wordsOf(s string) []string {
-	return slices.DeleteFunc(text.Texts(text.LexAll(s)), func(token string) bool { return !text.IsWord(token) })
+	return slices.DeleteFunc(text.TokenTexts(s), func(token string) bool { return !text.IsWord(token) })
 }
 
 func (c change) suggestions(pass *sdk.Pass, all []occurrence) []sdk.Suggestion {

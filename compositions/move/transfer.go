@@ -90,7 +90,7 @@ func (t *transfer) users() []*sdk.File {
 }
 
 func lastWord(name string) string {
-	words := slices.DeleteFunc(text.Texts(text.LexAll(name)), func(token string) bool { return !text.IsWord(token) })
+	words := slices.DeleteFunc(text.TokenTexts(name), func(token string) bool { return !text.IsWord(token) })
 	return append([]string{name}, words...)[len(words)]
 }
 

@@ -90,7 +90,7 @@ func isSmallAndOwn(e sdk.Edit) bool {
 	if e.FromGuess || lines > maxEditLines || max(len(e.Before), len(e.After)) > maxEditBytes {
 		return false
 	}
-	return !slices.Equal(text.Texts(text.LexAll(e.Before)), text.Texts(text.LexAll(e.After)))
+	return !slices.Equal(text.TokenTexts(e.Before), text.TokenTexts(e.After))
 }
 
 // exampleOf returns nil for an edit that no twin should follow.

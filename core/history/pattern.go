@@ -9,7 +9,7 @@ import (
 
 // Replacements returns a key for each distinct run of tokens that a change replaces, whatever stands around it.
 func Replacements(before, after string) []string {
-	old, now := text.Texts(text.LexAll(before)), text.Texts(text.LexAll(after))
+	old, now := text.TokenTexts(before), text.TokenTexts(after)
 	var keys []string
 	for _, h := range text.Diff(old, now) {
 		removed, added := old[h.Old.Start:h.Old.End], now[h.New.Start:h.New.End]

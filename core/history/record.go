@@ -119,7 +119,7 @@ func SameCode(a, b string) bool { return sameBut(a, b, "") }
 func sameBut(a, b, marks string) bool {
 	c := text.Narrow(a, text.Change{Span: text.Span{End: len(a)}, Text: b})
 	significant := func(s string) []string {
-		return slices.DeleteFunc(text.Texts(text.LexAll(s)), func(t string) bool { return len(t) == 1 && strings.Contains(marks, t) })
+		return slices.DeleteFunc(text.TokenTexts(s), func(t string) bool { return len(t) == 1 && strings.Contains(marks, t) })
 	}
 	return slices.Equal(significant(c.In(a)), significant(c.Text))
 }

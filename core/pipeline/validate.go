@@ -205,7 +205,7 @@ func liesBetween(start, step, goal string) bool {
 
 func tokenDistance(a, b string) int {
 	distance := 0
-	for _, hunk := range text.Diff(text.Texts(text.LexAll(a)), text.Texts(text.LexAll(b))) {
+	for _, hunk := range text.Diff(text.TokenTexts(a), text.TokenTexts(b)) {
 		distance += hunk.Old.Len() + hunk.New.Len()
 	}
 	return distance

@@ -18,6 +18,9 @@ func Diff(before, after []string) []Hunk {
 	if hunks, isAll := onlyHunk(before, after); isAll {
 		return hunks
 	}
+	if len(before)+len(after) <= maxShapeLength {
+		return diffByShape(before, after)
+	}
 	return diffByLibrary(before, after)
 }
 

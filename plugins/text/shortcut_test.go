@@ -23,3 +23,14 @@ func TestTheShortcutOfDiffGivesWhatTheLibraryGives(t *testing.T) {
 		}
 	}
 }
+
+func TestACallerCannotSpoilARememberedDiff(t *testing.T) {
+	before, after := []string{"a", "b", "c"}, []string{"x", "b", "y"}
+	for range 3 {
+		got := Diff(before, after)
+		if want := diffByLibrary(before, after); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		clear(got)
+	}
+}

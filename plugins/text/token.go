@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -142,6 +143,16 @@ func Texts(tokens []Token) []string {
 	return texts
 }
 
+// TokenTexts returns the text of each plain token of s.
+func TokenTexts(s string) []string {
+	// Most texts are a line or two. Their tokens are gathered on the stack, and then take no more room than they need.
+	texts := make([]string, 0, 64)
+	for start, end := nextToken(s, 0); start < end; start, end = nextToken(s, end) {
+		texts = append(texts, s[start:end])
+	}
+	return append(make([]string, 0, len(texts)), texts...)
+}
+
 // Words returns the set of words in s.
 func Words(s string) map[string]bool {
 	words := make(map[string]bool, min(len(s)/16, 256))
@@ -157,7 +168,7 @@ func Words(s string) map[string]bool {
 func Find(s, word string) []Span {
 	var spans []Span
 	for at := 0; word != ""; {
-		i := strings.Index(s[at:], word)
+		i := Index(s[at:], word)
 		if i < 0 {
 			break
 		}
@@ -177,7 +188,7 @@ func Parts(name string) iter.Seq[Span] {
 		start := -1
 		var previous rune
 		for i, r := range name {
-			letter := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+			letter := r != '_' && r != '$' && isWordRune(r)
 			begins := false
 			if start >= 0 && unicode.IsUpper(r) {
 				next, _ := utf8.DecodeRuneInString(name[i+utf8.RuneLen(r):])
@@ -202,9 +213,13 @@ func Parts(name string) iter.Seq[Span] {
 
 // LowerParts returns the [Parts] of name in lower case.
 func LowerParts(name string) []string {
-	var parts []string
-	for p := range Parts(name) {
-		parts = append(parts, strings.ToLower(p.In(name)))
+	spans := slices.AppendSeq(make([]Span, 0, 8), Parts(name))
+	if len(spans) == 0 {
+		return nil
+	}
+	parts := make([]string, len(spans))
+	for i, span := range spans {
+		parts[i] = strings.ToLower(span.In(name))
 	}
 	return parts
 }
