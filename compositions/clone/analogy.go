@@ -28,6 +28,15 @@ func shape(a, b []string, isKeyword func(string) bool) float64 {
 	return text.Likeness(blur(first[:0], a), blur(second[:0], b))
 }
 
+// hasShape reports whether some lines differ from a run of tokens in their names alone.
+func (p *page) hasShape(lines text.Span, tokens []string) bool {
+	isName := func(t string) bool { return text.IsWord(t) && !p.Language.IsKeyword(t) }
+	return slices.EqualFunc(p.numbersOf(lines), tokens, func(number int32, token string) bool {
+		other := p.vocabulary[number]
+		return other == token || isName(other) && isName(token)
+	})
+}
+
 // analogies returns the runs of lines that are like the old ones of x, each changed or deleted likewise.
 func (c *corpus) analogies(x *example) []site {
 	lines := text.SplitLines(x.old)
@@ -49,12 +58,16 @@ func (c *corpus) analogies(x *example) []site {
 		slices.Sort(starts)
 		for _, n := range slices.Compact(starts) {
 			span := text.Span{Start: n, End: n + len(lines)}
-			there := p.words(span)
+			there := p.numbersOf(span)
 			if p.clamp(span) != span || len(there) > 2*len(was)+4 || 2*len(there)+4 < len(was) {
 				continue
 			}
 			other := c.phraseAt(p, span)
-			if like := c.likenessOf(before, other); like >= leastLikeness && c.likenessOf(after, other) <= like+0.05 {
+			if c.mostLikeness(before, other) < leastLikeness {
+				continue
+			}
+			like := c.likenessOf(before, other)
+			if like >= leastLikeness && !c.isLikerThan(after, other, like+0.05) {
 				leads = append(leads, lead{p, n, like})
 			}
 		}

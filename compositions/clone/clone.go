@@ -40,6 +40,11 @@ type example struct {
 	was      []string // the tokens of old
 	phrase   phrase   // and their phrase
 	around   phrase   // the words near it
+	// These are the same for all its sites, which may be hundreds.
+	oldTokens []text.Token
+	swaps     func() []sdk.Swap
+	guarded   func() map[string]bool // see guardedWords
+
 	// unread counts, for each way, the places that were less alike than those tried.
 	unread [wayCount]int
 }
@@ -125,8 +130,9 @@ func (c *corpus) likeliest(x *example, w way, leads []lead) []lead {
 		return l.like + 0.2*yes(l.page == x.page) + yes(slices.Contains(c.wanted, l.page.Path))
 	}
 	best := slices.SortedStableFunc(slices.Values(leads), func(a, b lead) int { return cmp.Compare(promise(b), promise(a)) })[:tried]
+	least := promise(best[tried-1])
 	x.unread[w] += len(leads) - tried
-	return slices.DeleteFunc(leads, func(l lead) bool { return !slices.Contains(best, l) })
+	return slices.DeleteFunc(leads, func(l lead) bool { return promise(l) < least || !slices.Contains(best, l) })
 }
 
 func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {

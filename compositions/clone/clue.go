@@ -132,12 +132,24 @@ var (
 	}
 )
 
+// fullNames has "way.clue" for each way and clue.
+var fullNames = func() (names [wayCount][clueCount]string) {
+	for w, wayName := range wayNames {
+		for i, clueName := range clueNames {
+			names[w][i] = wayName + "." + clueName
+		}
+	}
+	return names
+}()
+
 // named returns the clues that a site has, each as "way.clue".
 func (s *site) named() map[string]float64 {
-	named := map[string]float64{wayNames[s.way] + "." + clueNames[always]: 1}
+	const usualClues = 28
+	named := make(map[string]float64, usualClues)
+	named[fullNames[s.way][always]] = 1
 	for i, value := range s.clues {
 		if value != 0 {
-			named[wayNames[s.way]+"."+clueNames[i]] = rounded(value)
+			named[fullNames[s.way][i]] = rounded(value)
 		}
 	}
 	return named

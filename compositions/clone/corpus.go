@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -27,6 +28,7 @@ type corpus struct {
 	wanted  []string // as in the pass
 	lines   int
 	isTest  map[*page]bool
+	texts   map[*page][]string // see textsOf
 	library *library
 	terms
 	changes map[[2]string]*wordChange // by the old and the new text
@@ -40,6 +42,7 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 		wanted: pass.Wanted, isTest: map[*page]bool{}, library: openLibrary(), changes: map[[2]string]*wordChange{},
 		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
 	}
+	c.texts = map[*page][]string{}
 	for _, e := range pass.Edits {
 		c.countWords(e)
 	}
@@ -88,6 +91,9 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 	for _, x := range examples {
 		if x.page != nil {
 			x.phrase = c.phraseOf(x.was)
+			x.oldTokens = text.LexAll(x.old)
+			x.swaps = sync.OnceValue(x.Swaps)
+			x.guarded = sync.OnceValue(x.guardedWords)
 			x.around = c.around(x.page, x.page.linesOf(x.at))
 		}
 	}

@@ -10,19 +10,21 @@ import (
 
 // guard returns the words that stand around the change in all of some examples.
 func guard(examples []*example) map[string]bool {
-	var shared map[string]bool
-	for _, x := range examples {
-		words := text.Words(x.old)
-		if x.inserts() {
-			words = surroundings(x.page, x.page.linesOf(x.at))
-		}
-		kept := text.Words(x.now)
-		maps.DeleteFunc(words, func(w string, _ bool) bool {
-			return shared != nil && !shared[w] || !x.inserts() && !x.deletes() && !kept[w]
-		})
-		shared = words
+	shared := maps.Clone(examples[0].guarded())
+	for _, x := range examples[1:] {
+		maps.DeleteFunc(shared, func(w string, _ bool) bool { return !x.guarded()[w] })
 	}
 	return shared
+}
+
+// guardedWords returns the words that stand around the change in x.
+func (x *example) guardedWords() map[string]bool {
+	if x.inserts() {
+		return surroundings(x.page, x.page.linesOf(x.at))
+	}
+	words, kept := text.Words(x.old), text.Words(x.now)
+	maps.DeleteFunc(words, func(w string, _ bool) bool { return !x.deletes() && !kept[w] })
+	return words
 }
 
 // surroundings returns the words of some lines, or for new lines those of their neighbours.

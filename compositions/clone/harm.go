@@ -77,7 +77,7 @@ func (q quotes) endsInQuotes(s string) bool {
 // The rename composition follows the few strings that name a symbol.
 func (f *finding) renamesData() bool {
 	x := f.example
-	swaps := slices.DeleteFunc(x.Swaps(), func(s sdk.Swap) bool { return !x.at.Contains(s.Span) })
+	swaps := slices.DeleteFunc(slices.Clone(x.swaps()), func(s sdk.Swap) bool { return !x.at.Contains(s.Span) })
 	ofData := func(s sdk.Swap) bool { return inData(x.page, f.here, s.Span.Start) }
 	if len(swaps) == 0 || slices.ContainsFunc(swaps, ofData) {
 		return false

@@ -30,11 +30,13 @@ func (c *corpus) insertions(x *example) []site {
 			offset = at.Start - anchor
 		}
 		var leads []lead
+		anchorPhrase := c.phraseAt(x.page, line(anchor))
+		brackets := imbalance(x.page.words(line(neighbour)))
 		for _, p := range c.akin(x) {
 			for _, n := range p.holding(keys) {
-				like := c.lineLikeness(x.page, anchor, p, n)
+				like := c.likenessOf(anchorPhrase, c.phraseAt(p, line(n)))
 				if like >= leastLikeness+0.1 && n+offset >= 0 && n+offset <= p.count() &&
-					imbalance(x.page.words(line(neighbour))) == imbalance(p.words(line(n+neighbour-anchor))) {
+					brackets == imbalance(p.words(line(n+neighbour-anchor))) {
 					leads = append(leads, lead{p, n, like})
 				}
 			}
@@ -69,7 +71,7 @@ func (c *corpus) insertAt(x *example, p *page, gap, anchor, n int) (site, bool) 
 	s.clues[lineLikeness] = c.lineLikeness(x.page, anchor, p, n)
 	s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(p.words(line(n))), 2)
 	s.clues[holesDiffer] = yes(carried != x.now)
-	s.clues[sameShape] = yes(shape(x.page.words(line(anchor)), p.words(line(n)), p.Language.IsKeyword) == 1)
+	s.clues[sameShape] = yes(p.hasShape(line(n), x.page.words(line(anchor))))
 	s.clues[usesNeighbour] = yes(slices.ContainsFunc(c.rarest(p.words(line(n)), 3), func(w string) bool { return text.IsName(w) && text.Words(lines)[w] }))
 	s.clues[twinEntries] = yes(shape(x.page.words(line(anchor)), x.page.words(line(x.page.nonBlank(at.Start, 1))), p.Language.IsKeyword) > 0.8)
 	return s, text.LineStart(p.Text, s.change.Start) == s.change.Start && !c.present(p, gap, lines)
@@ -80,7 +82,7 @@ func (c *corpus) present(p *page, gap int, lines string) bool {
 	key := c.heaviestLine(lines)
 	reach := strings.Count(lines, "\n") + 3
 	for n := gap - reach; n < gap+reach; n++ {
-		if c.likenessOf(key, c.phraseAt(p, line(n))) > 0.9 {
+		if c.isLikerThan(key, c.phraseAt(p, line(n)), 0.9) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package clone
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,9 @@ type library struct {
 	pages   *simplelru.LRU[string, *page]
 	numbers map[string]int32
 	tokens  []string // by number
+	// marks has the numbers of the tokens of one byte, plus one. Half of all tokens are such.
+	marks   [256]int32
+	scratch struct{ numbers, offsets []int32 } // of cut
 }
 
 var sharedLibrary atomic.Pointer[library]
@@ -56,12 +60,18 @@ func (l *library) number(token string) int32 {
 
 // intern is number for a caller that holds the lock.
 func (l *library) intern(token string) int32 {
+	if len(token) == 1 && l.marks[token[0]] > 0 {
+		return l.marks[token[0]] - 1
+	}
 	number, known := l.numbers[token]
 	if !known {
 		token = strings.Clone(token) // or it would keep its whole file in memory
 		number = int32(len(l.tokens))
 		l.numbers[token] = number
 		l.tokens = append(l.tokens, token)
+		if len(token) == 1 {
+			l.marks[token[0]] = number + 1
+		}
 	}
 	return number
 }
@@ -98,33 +108,32 @@ func (l *library) cut(f *sdk.File, earlier *page) *page {
 	head, _ := slices.BinarySearch(earlier.offsets, int32(old.Start))
 	tail, _ := slices.BinarySearch(earlier.offsets, int32(old.End))
 
-	var numbers, offsets []int32
+	numbers, offsets := l.scratch.numbers[:0], l.scratch.offsets[:0]
 	for token := range text.Tokens(f.Text[old.Start : old.End+change.Growth()]) {
 		numbers = append(numbers, l.intern(token.Text))
 		offsets = append(offsets, int32(old.Start+token.Start))
 	}
-	p := &page{File: f, library: l, unit: text.IndentUnit(f.Text)}
+	l.scratch.numbers = numbers
+	l.scratch.offsets = offsets
+	p := &page{File: f, library: l, folder: filepath.Dir(f.Path), vocabulary: slices.Clip(l.tokens)}
+	p.unit = sync.OnceValue(func() string { return text.IndentUnit(f.Text) })
 	p.numbers = slices.Concat(earlier.numbers[:head], numbers, earlier.numbers[tail:])
 	p.offsets = slices.Concat(earlier.offsets[:head], offsets, earlier.offsets[tail:])
 	for i := head + len(offsets); i < len(p.offsets); i++ {
 		p.offsets[i] += int32(change.Growth())
 	}
-	p.texts = make([]string, len(p.numbers))
-	for i, number := range p.numbers {
-		p.texts[i] = l.tokens[number]
-	}
-	p.lower = sync.OnceValue(func() []byte { return lowerASCII(f.Text) })
+	p.lower = sync.OnceValue(func() string { return lowerASCII(f.Text) })
 	p.findLines()
 	p.holders = sync.OnceValue(func() postings { return postingsOf(p) })
 	return p
 }
 
-func lowerASCII(content string) []byte {
+func lowerASCII(content string) string {
 	lower := []byte(content)
 	for i, b := range lower {
 		if 'A' <= b && b <= 'Z' {
 			lower[i] += 'a' - 'A'
 		}
 	}
-	return lower
+	return string(lower)
 }

@@ -19,8 +19,8 @@ func TestAPageOfAChangedTextIsThatOfTheWholeText(t *testing.T) {
 			content := strings.Join(pieces.Draw(t, "text"), "")
 			p := l.pageOf(&sdk.File{Path: "a.go", Text: content, Language: &sdk.Language{}})
 			tokens := text.LexAll(content)
-			if !slices.Equal(p.texts, text.Texts(tokens)) {
-				t.Fatalf("got the tokens %q", p.texts)
+			if !slices.Equal(p.textsOf(p.numbers), text.Texts(tokens)) {
+				t.Fatalf("got the tokens %q", p.textsOf(p.numbers))
 			}
 			lines := map[string][]int{}
 			for i, token := range tokens {
@@ -36,4 +36,16 @@ func TestAPageOfAChangedTextIsThatOfTheWholeText(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSpellingsAreThoseOfThePresentText(t *testing.T) {
+	l := openLibrary()
+	for _, content := range []string{"maxSize", "a MAX_SIZE", "minSize", "maxSize"} {
+		p := l.pageOf(&sdk.File{Path: "a.go", Text: content, Language: &sdk.Language{}})
+		for _, parts := range [][]string{{"max", "size"}, {"maxsize"}, {"min"}, {"max", "size"}} {
+			if got, want := p.spellings(parts), p.findSpellings(parts); !slices.Equal(got, want) {
+				t.Errorf("%q in %q: got %v, want %v", parts, content, got, want)
+			}
+		}
+	}
 }

@@ -18,6 +18,7 @@ type terms struct {
 	surrounding map[pageLines]phrase
 	heaviest    map[string]phrase // by text; see heaviestLine
 	row         []float64         // scratch space of likeness
+	unmatched   []int32           // by number; scratch space, which is all zero between calls
 }
 
 type pageLines struct {
@@ -55,6 +56,7 @@ func (c *corpus) followLibrary() {
 	c.vocabulary = c.library.vocabulary()
 	more := len(c.vocabulary) - len(c.weights)
 	c.frequencies = append(c.frequencies, make([]int32, more)...)
+	c.unmatched = append(c.unmatched, make([]int32, more)...)
 	c.weights = append(c.weights, make([]float64, more)...)
 }
 
@@ -131,6 +133,34 @@ func (c *corpus) lineLikeness(p *page, n int, other *page, k int) float64 {
 	return c.likenessOf(c.phraseAt(p, line(n)), c.phraseAt(other, line(k)))
 }
 
+// mostLikeness is what likenessOf would be if the order of tokens did not count, and so never less. It takes the sum
+// of two lengths where that takes their product.
+func (c *corpus) mostLikeness(a, b phrase) float64 {
+	const roundingError = 1e-9
+	for _, number := range a.numbers {
+		c.unmatched[number]++
+	}
+	shared := 0.0
+	for _, number := range b.numbers {
+		if c.unmatched[number] > 0 {
+			c.unmatched[number]--
+			shared += c.weights[number]
+		}
+	}
+	for _, number := range a.numbers {
+		c.unmatched[number] = 0
+	}
+	if shared == 0 {
+		return 0
+	}
+	return 2*shared/(a.mass+b.mass) + roundingError
+}
+
+// isLikerThan reports whether the likeness of a and b is above a limit.
+func (c *corpus) isLikerThan(a, b phrase, limit float64) bool {
+	return c.mostLikeness(a, b) > limit && c.likenessOf(a, b) > limit
+}
+
 // likenessOf is the share of the weight of a and b that lies in their common subsequence.
 func (c *corpus) likenessOf(a, b phrase) float64 {
 	if size := len(a.numbers) * len(b.numbers); size == 0 || size > 16*maxLineTokens*maxLineTokens {
@@ -176,10 +206,14 @@ func (c *corpus) around(p *page, lines text.Span) phrase {
 	words.numbers = make([]int32, 0, 32)
 	for _, start := range []int{lines.Start - reach, lines.End} {
 		for _, number := range p.numbersOf(text.Span{Start: start, End: start + reach}) {
-			if text.IsWord(c.vocabulary[number]) && !words.has(number) {
+			if c.unmatched[number] == 0 && text.IsWord(c.vocabulary[number]) {
+				c.unmatched[number] = 1
 				c.extend(&words, number)
 			}
 		}
+	}
+	for _, number := range words.numbers {
+		c.unmatched[number] = 0
 	}
 	c.surrounding[pageLines{p, lines}] = words
 	return words

@@ -13,10 +13,10 @@ type margin struct{ indent, unit string }
 func (p *page) marginOf(lines string) margin {
 	for l := range strings.Lines(lines) {
 		if !text.IsBlank(l) {
-			return margin{text.Indent(l), p.unit}
+			return margin{text.Indent(l), p.unit()}
 		}
 	}
-	return margin{unit: p.unit}
+	return margin{unit: p.unit()}
 }
 
 // reindent moves each line after a line break of s from one margin to another.

@@ -62,13 +62,18 @@ func (c *corpus) matches(x *example) []site {
 		}
 		bound := make([]text.Span, len(t.holes))
 		for _, p := range c.akin(x) {
+			lines := p.holding(anchor)
+			if len(lines) == 0 || slices.ContainsFunc(literals, func(l string) bool { return !p.has(l) }) {
+				continue
+			}
+			texts := c.textsOf(p)
 			next := 0
-			for _, n := range p.holding(anchor) {
+			for _, n := range lines {
 				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
 					next = at + 1
 					clear(bound)
-					end, ok := p.quotes().match(t.pattern, p.texts, at, bound)
-					if ok && (t.pattern[0].hole == 0 || at == 0 || p.texts[at-1] != ".") {
+					end, ok := p.quotes().match(t.pattern, texts, at, bound)
+					if ok && (t.pattern[0].hole == 0 || at == 0 || texts[at-1] != ".") {
 						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end
 					}
 				}
@@ -78,14 +83,22 @@ func (c *corpus) matches(x *example) []site {
 	return sites
 }
 
+// textsOf returns all tokens of a page. They are kept for the run, since few pages need them.
+func (c *corpus) textsOf(p *page) []string {
+	if c.texts[p] == nil {
+		c.texts[p] = p.textsOf(p.numbers)
+	}
+	return c.texts[p]
+}
+
 // fill returns the site at which a template has matched some tokens.
 func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound []text.Span, literals []string) site {
 	bytes := func(s text.Span) text.Span { return p.token(s.Start).Join(p.token(s.End - 1)) }
 	s := site{example: x, page: p, way: byTemplate, change: text.Change{Span: bytes(tokens)}}
 	s.lines = p.linesOf(s.change.Span)
 	from, to := x.page.marginOf(x.old), p.marginOf(p.read(s.lines))
-	if first := text.LexAll(x.old)[len(t.left)]; len(t.left) > 0 {
-		from.indent = text.IndentAt(x.old, first.Start)
+	if len(t.left) > 0 {
+		from.indent = text.IndentAt(x.old, x.oldTokens[len(t.left)].Start)
 	}
 	for _, piece := range t.result {
 		if s.change.Text += reindent(piece.text, from, to); piece.hole > 0 {
@@ -108,7 +121,7 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 
 	shared := c.mass(literals)
 	for i, held := range t.holes {
-		if slices.Equal(held, of(p.texts, bound[i])) {
+		if slices.Equal(held, of(c.textsOf(p), bound[i])) {
 			shared += c.mass(held)
 		} else {
 			s.clues[holesDiffer] = 1
@@ -117,10 +130,11 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 		}
 	}
 	left, right := 0, 0
-	for left < len(t.left) && tokens.Start-left > line.Start && t.left[len(t.left)-1-left] == p.texts[tokens.Start-1-left] {
+	for left < len(t.left) && tokens.Start-left > line.Start &&
+		t.left[len(t.left)-1-left] == p.word(tokens.Start-1-left) {
 		left++
 	}
-	for right < len(t.right) && tokens.End+right < line.End && t.right[right] == p.texts[tokens.End+right] {
+	for right < len(t.right) && tokens.End+right < line.End && t.right[right] == p.word(tokens.End+right) {
 		right++
 	}
 	s.clues[coreMass] = min(shared, 2)
@@ -142,7 +156,7 @@ func (t template) closeGap(p *page, tokens text.Span) text.Change {
 	} else if t.keepsRight && !t.keepsLeft {
 		gap = p.Text[p.token(tokens.End-1).End:span.End]
 	}
-	if gap == "" && text.IsWord(p.texts[tokens.Start-1]) && text.IsWord(p.texts[tokens.End]) {
+	if gap == "" && text.IsWord(p.word(tokens.Start-1)) && text.IsWord(p.word(tokens.End)) {
 		gap = " "
 	}
 	return text.Change{Span: span, Text: gap}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -35,13 +36,14 @@ func (c *corpus) observe(s *site, edits []sdk.Edit) bool {
 	was := x.was
 	if !x.inserts() && s.way != byParallel {
 		s.clues[lineLikeness] = c.likenessOf(x.phrase, c.phraseAt(p, s.lines))
-		s.clues[sameShape] = yes(len(was) == len(p.words(s.lines)) && shape(was, p.words(s.lines), p.Language.IsKeyword) == 1)
+		s.clues[sameShape] = yes(p.hasShape(s.lines, was))
 		if s.way != byTemplate && s.way != bySpelling {
 			s.clues[coreMass] = min(s.clues[lineLikeness]*c.mass(was), 2)
 		}
 	}
 	s.clues[sameLine] = yes(s.clues[lineLikeness] > 0.999)
-	s.clues[sameFile], s.clues[sameFolder] = yes(p == x.page), yes(filepath.Dir(p.Path) == filepath.Dir(x.Path))
+	s.clues[sameFile] = yes(p == x.page)
+	s.clues[sameFolder] = yes(p.folder == x.page.folder)
 	if p == x.page {
 		s.clues[nearness] = 1 / (1 + math.Abs(float64(s.lines.Start-at.Start))/30)
 	}
@@ -217,14 +219,15 @@ func consultSyntax(ctx context.Context, pass *sdk.Pass, findings []*finding) err
 // lacksName reports whether a finding writes a name that was local to its example and is not visible at its site.
 func lacksName(f *finding, here, there *sdk.Facts) bool {
 	x := f.example
-	added, had := text.Words(f.change.Text), f.context()
+	added := text.Words(f.change.Text)
+	had := sync.OnceValue(f.context)
 	first, _ := slices.BinarySearchFunc(here.Uses, x.at.Start, func(u sdk.Use, at int) int { return u.Start - at })
 	for _, use := range here.Uses[first:] {
 		if use.Start >= x.at.End {
 			break
 		}
 		name := use.In(x.page.Text)
-		if use.Decl < 0 || !added[name] || had[name] {
+		if use.Decl < 0 || !added[name] || had()[name] {
 			continue
 		}
 		if d := here.Decls[use.Decl]; d.Scope > 0 && !x.at.Contains(d.NameSpan) &&

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -13,14 +14,20 @@ import (
 type page struct {
 	*sdk.File
 	library *library
-	texts   []string // of the tokens
-	numbers []int32  // the number of each in the library
-	offsets []int32  // and where each starts
-	starts  []int    // the offset of each line, and the end
-	firsts  []int    // the index of each line's first token, and their number
-	holders func() postings
-	unit    string        // of indentation
-	lower   func() []byte // the text with its ASCII letters in lower case
+	folder  string
+	// A page keeps its tokens as numbers, which take a quarter of the room of strings and no time of the collector.
+	vocabulary []string // the library's, when the page was cut
+	numbers    []int32  // of the tokens
+	offsets    []int32  // where each starts
+	starts     []int    // the offset of each line, and the end
+	firsts     []int    // the index of each line's first token, and their number
+	holders    func() postings
+	unit       func() string // of indentation
+	lower      func() string // the text with its ASCII letters in lower case
+
+	mu sync.Mutex
+	// spelt has what spellings has found, by the parts joined with spaces. A changed text gets a new page.
+	spelt map[string][]text.Span
 }
 
 // findLines sets starts and firsts.
@@ -45,7 +52,19 @@ func (p *page) count() int { return len(p.starts) - 1 }
 
 // token returns the bytes of a token.
 func (p *page) token(i int) text.Span {
-	return text.Span{Start: int(p.offsets[i]), End: int(p.offsets[i]) + len(p.texts[i])}
+	return text.Span{Start: int(p.offsets[i]), End: int(p.offsets[i]) + len(p.word(i))}
+}
+
+// word returns the text of a token.
+func (p *page) word(i int) string { return p.vocabulary[p.numbers[i]] }
+
+// textsOf returns the tokens with some numbers.
+func (p *page) textsOf(numbers []int32) []string {
+	texts := make([]string, len(numbers))
+	for i, number := range numbers {
+		texts[i] = p.vocabulary[number]
+	}
+	return texts
 }
 
 // lineAt returns the number of the line that holds offset, from 0.
@@ -73,10 +92,10 @@ func (p *page) span(lines text.Span) text.Span {
 func (p *page) read(lines text.Span) string { return plain(p.span(lines).In(p.Text)) }
 
 // words returns the tokens of some lines.
-func (p *page) words(lines text.Span) []string {
-	lines = p.clamp(lines)
-	return p.texts[p.firsts[lines.Start]:p.firsts[lines.End]]
-}
+func (p *page) words(lines text.Span) []string { return p.textsOf(p.numbersOf(lines)) }
+
+// isEmpty reports whether line n has no token, or lies outside the page.
+func (p *page) isEmpty(n int) bool { return len(p.numbersOf(line(n))) == 0 }
 
 // numbersOf returns the numbers of the tokens of some lines.
 func (p *page) numbersOf(lines text.Span) []int32 {

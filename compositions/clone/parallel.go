@@ -45,7 +45,7 @@ func (c *corpus) additionsOf(x *example) []addition {
 						a.before, a.carried = step > 0, carried
 						a.beside = k
 					}
-				} else if len(p.words(line(k))) > 0 && len(p.indent(k)) < len(p.indent(n)) {
+				} else if !p.isEmpty(k) && len(p.indent(k)) < len(p.indent(n)) {
 					break
 				}
 			}
@@ -154,6 +154,10 @@ func (c *corpus) parallels(x *example) []site {
 // parallelsIn returns those places for one entry in one page.
 func (c *corpus) parallelsIn(p *page, x *example, a addition) []site {
 	from, to := text.LowerParts(a.siblings[0]), text.LowerParts(a.name)
+	spans := p.spellings(from)
+	if len(spans) == 0 {
+		return nil
+	}
 	var others []int
 	for _, sibling := range a.siblings[1:] {
 		others = append(others, p.linesWith(sibling)...)
@@ -166,7 +170,7 @@ func (c *corpus) parallelsIn(p *page, x *example, a addition) []site {
 
 	var sites []site
 	end := 0
-	for _, span := range p.spellings(from) {
+	for _, span := range spans {
 		n := p.lineAt(span.Start)
 		if n < end {
 			continue
@@ -178,8 +182,11 @@ func (c *corpus) parallelsIn(p *page, x *example, a addition) []site {
 		}
 		// The list that has got the entry may have blank lines between its entries.
 		isOwnList := own.Touches(entry) && !own.Empty() || p == x.page && x.inserts() && entry.Has(a.beside)
+		if isOwnList || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
+			continue
+		}
 		s, ok := c.parallelAt(x, a, p, span, entry, from, to)
-		if !ok || isOwnList || slices.ContainsFunc(taken, near(listReach+entry.Len())) {
+		if !ok {
 			continue
 		}
 		end = max(end, s.lines.Start)
@@ -198,17 +205,23 @@ func (c *corpus) parallelsIn(p *page, x *example, a addition) []site {
 
 // hasTwin reports whether another sibling has an entry near line n that differs from it by the name alone.
 func (p *page) hasTwin(n int, a addition) bool {
-	blank := func(k int, name string) []string {
-		words := slices.Clone(p.words(line(k)))
+	blank := func(k int, parts []string) []string {
+		words := p.words(line(k))
 		for i, word := range words {
-			words[i] = strings.ToLower(text.Respell(word, text.LowerParts(name), []string{"?"}))
+			words[i] = strings.ToLower(text.Respell(word, parts, []string{"?"}))
 		}
 		return words
 	}
-	own := blank(n, a.siblings[0])
-	for k := n - maxEntry; k <= n+maxEntry; k++ {
-		for _, sibling := range a.siblings[1:] {
-			if other := blank(k, sibling); k != n && slices.ContainsFunc(other, func(w string) bool { return strings.Contains(w, "?") }) && text.Likeness(own, other) >= 0.8 {
+	isBlanked := func(word string) bool { return strings.Contains(word, "?") }
+	own := blank(n, text.LowerParts(a.siblings[0]))
+	for _, sibling := range a.siblings[1:] {
+		parts := text.LowerParts(sibling)
+		named := p.linesWith(sibling)
+		for k := n - maxEntry; k <= n+maxEntry; k++ {
+			if k == n || !slices.Contains(named, k) && !isBlanked(p.span(line(k)).In(p.Text)) {
+				continue
+			}
+			if other := blank(k, parts); slices.ContainsFunc(other, isBlanked) && text.Likeness(own, other) >= 0.8 {
 				return true
 			}
 		}
@@ -227,10 +240,10 @@ func (p *page) linesWith(name string) []int {
 // entry returns line n with the deeper lines below it and the bracket that closes them.
 func (p *page) entry(n int) text.Span {
 	entry := line(n)
-	for len(p.words(line(entry.End))) > 0 && len(p.indent(entry.End)) > len(p.indent(n)) {
+	for !p.isEmpty(entry.End) && len(p.indent(entry.End)) > len(p.indent(n)) {
 		entry.End++
 	}
-	if imbalance(p.words(entry))[1] > 0 && len(p.words(line(entry.End))) > 0 && isCloser(p.words(line(entry.End))[0]) {
+	if imbalance(p.words(entry))[1] > 0 && !p.isEmpty(entry.End) && isCloser(p.words(line(entry.End))[0]) {
 		entry.End++
 	}
 	return entry
@@ -241,7 +254,7 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 	s := site{example: x, page: p, way: byParallel}
 	rename := func(source string) string {
 		var changes []text.Change
-		for _, found := range pageOfText(p, source).spellings(from) {
+		for _, found := range pageOfText(p, source).findSpellings(from) {
 			word := found.In(source)
 			respelt := text.Respell(word, from, to)
 			if word == a.siblings[0] {
@@ -259,12 +272,17 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 		s.clues[partOfLine] = 1
 		return s, true
 	}
+	words := p.words(entry)
+	isWhole := imbalance(words) == [2]int{} && strings.HasSuffix(p.span(entry).In(p.Text), "\n")
+	if entry.Len() > maxEntry || !isWhole || words[0] == "return" {
+		return s, false
+	}
 	source := p.read(entry)
 	gap := entry.End
 	if s.change.Text = rename(source); a.before {
 		gap = entry.Start
 	}
-	if entry.Len() > 1 && len(p.words(line(entry.Start-1))) == 0 { // entries that stand apart
+	if entry.Len() > 1 && p.isEmpty(entry.Start-1) { // entries that stand apart
 		if a.before {
 			s.change.Text += "\n"
 		} else {
@@ -278,13 +296,12 @@ func (c *corpus) parallelAt(x *example, a addition, p *page, span, entry text.Sp
 			s.clues[lineLikeness] = max(s.clues[lineLikeness], shape(p.words(line(entry.Start)), p.words(line(k)), p.Language.IsKeyword))
 		}
 	}
-	words := p.words(entry)
 	if last := words[len(words)-1]; !a.before && last != "," && slices.Index(p.words(line(entry.Start-1)), ",") == len(p.words(line(entry.Start-1)))-1 && len(p.words(line(entry.Start-1))) > 0 {
 		// The last entry of a list has no comma, and now needs one.
 		s.change.Start = p.token(p.firsts[entry.End] - 1).End
 		s.change.Text = "," + p.Text[s.change.Start:s.change.End] + s.change.Text
 	}
-	return s, entry.Len() <= maxEntry && imbalance(words) == [2]int{} && words[0] != "return" && strings.HasSuffix(p.span(entry).In(p.Text), "\n")
+	return s, true
 }
 
 // realign keeps in its column what several spaces set off after a name.

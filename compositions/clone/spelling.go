@@ -1,7 +1,6 @@
 package clone
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -96,30 +95,50 @@ func (known names) carriesPart(old, now []string) bool {
 }
 
 // spellings returns the names of p that have some parts in a row. Words that hyphens join count as one name.
+// The result is shared: each run asks the unchanged pages for the names of the older edits again.
 func (p *page) spellings(parts []string) []text.Span {
+	const maxRemembered = 48
 	if len(parts) == 0 {
 		return nil
 	}
-	longest := slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) })
-	key := []byte(slices.MaxFunc(append(strings.FieldsFunc(longest, func(r rune) bool { return r > unicode.MaxASCII }), ""), func(a, b string) int { return len(a) - len(b) }))
+	key := strings.Join(parts, " ")
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	spans, known := p.spelt[key]
+	if !known {
+		if p.spelt == nil || len(p.spelt) == maxRemembered {
+			p.spelt = map[string][]text.Span{}
+		}
+		spans = p.findSpellings(parts)
+		p.spelt[strings.Clone(key)] = spans // or it could keep a whole file in memory
+	}
+	return spans
+}
+
+func (p *page) findSpellings(parts []string) []text.Span {
+	byLength := func(a, b string) int { return len(a) - len(b) }
+	asciiRuns := strings.FieldsFunc(slices.MaxFunc(parts, byLength), func(r rune) bool { return r > unicode.MaxASCII })
+	key := slices.MaxFunc(append(asciiRuns, ""), byLength)
+	lower := p.lower()
 	var spans []text.Span
 	for n := 0; n < p.count(); n++ {
-		found := bytes.Index(p.lower()[p.starts[n]:], key)
+		found := text.Index(lower[p.starts[n]:], key)
 		if found < 0 {
 			break
 		}
 		n = p.lineAt(p.starts[n] + found)
 		for i := p.firsts[n]; i < p.firsts[n+1]; i++ {
 			span := p.token(i)
-			if !text.IsWord(p.texts[i]) {
+			if !text.IsWord(p.word(i)) {
 				continue
 			}
-			for i+2 < p.firsts[n+1] && p.texts[i+1] == "-" && p.token(i+2).Start == span.End+1 && text.IsWord(p.texts[i+2]) {
+			for i+2 < p.firsts[n+1] && p.word(i+1) == "-" &&
+				p.token(i+2).Start == span.End+1 && text.IsWord(p.word(i+2)) {
 				i += 2
 				span.End = p.token(i).End
 			}
 			word := span.In(p.Text)
-			if bytes.Contains(p.lower()[span.Start:span.End], key) && text.Respell(word, parts, []string{"?"}) != word {
+			if strings.Contains(lower[span.Start:span.End], key) && text.Respell(word, parts, []string{"?"}) != word {
 				spans = append(spans, span)
 			}
 		}
@@ -129,11 +148,14 @@ func (p *page) spellings(parts []string) []text.Span {
 
 // respellings returns the places that have the words of a name which x replaced, spelt otherwise or within a longer name.
 func (c *corpus) respellings(x *example) []site {
+	if strings.Count(x.old, "\n") > 1 {
+		return nil
+	}
 	was, is := x.was, text.TokenTexts(x.now)
 	var sites []site
 	var done []name
 	for _, n := range x.page.quotes().namesOf(was, text.LexAll(x.now), x.now, align(was, is)) {
-		if strings.Count(x.old, "\n") > 1 || len(n.here) != 1 || !text.IsName(n.here[0]) || !text.IsName(n.there) ||
+		if len(n.here) != 1 || !text.IsName(n.here[0]) || !text.IsName(n.there) ||
 			slices.ContainsFunc(done, func(o name) bool { return o.here[0] == n.here[0] }) {
 			continue
 		}

@@ -127,10 +127,10 @@ func redundant(s site) bool {
 	if s.lines.Empty() {
 		return false
 	}
-	old, now := text.TokenTexts(s.change.In(s.page.Text)), text.TokenTexts(s.change.Text)
-	if !isSubsequence(old, now) { // which spares most sites the diff
+	if !isSubsequence(s.change.In(s.page.Text), s.change.Text) { // which spares most sites the diff
 		return false
 	}
+	old, now := text.TokenTexts(s.change.In(s.page.Text)), text.TokenTexts(s.change.Text)
 	hunks := text.Diff(old, now)
 	if slices.ContainsFunc(hunks, func(h text.Hunk) bool { return !h.Old.Empty() }) {
 		return false
@@ -147,11 +147,14 @@ func redundant(s site) bool {
 	return strings.HasPrefix(strings.TrimLeft(s.page.Text[s.change.Start:], " "), addition) || strings.HasSuffix(strings.TrimRight(s.page.Text[:s.change.End], " "), addition)
 }
 
-func isSubsequence(part, whole []string) bool {
-	for _, token := range whole {
-		if len(part) > 0 && part[0] == token {
-			part = part[1:]
+// isSubsequence reports whether whole has the tokens of part in their order, if only within longer ones.
+func isSubsequence(part, whole string) bool {
+	for token := range text.Tokens(part) {
+		_, rest, found := strings.Cut(whole, token.Text)
+		if !found {
+			return false
 		}
+		whole = rest
 	}
-	return len(part) == 0
+	return true
 }
