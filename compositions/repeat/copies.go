@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -106,7 +105,7 @@ func (p pattern) names() []string {
 // placesIn returns where a file has a pattern. Each place has as many lines as the edit has replaced.
 func (p pattern) placesIn(o *original, length int) []place {
 	longest := slices.MaxFunc(p.lines, func(a, b line) int { return cmp.Compare(len(a.content), len(b.content)) })
-	if !strings.Contains(o.text, longest.content) {
+	if text.Index(o.text, longest.content) < 0 {
 		return nil
 	}
 	o.split()

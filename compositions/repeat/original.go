@@ -68,13 +68,22 @@ func (o *original) split() {
 	if o.lines != nil {
 		return
 	}
+	o.lines = make([]line, 0, strings.Count(o.text, "\n")+1)
 	start := 0
 	for whole := range strings.Lines(o.text) {
-		if content := strings.Trim(whole, " \t\r\n\uFEFF"); content != "" {
+		if content := trimmed(whole); content != "" {
 			o.lines = append(o.lines, line{text.Span{Start: start, End: start + len(whole)}, content})
 		}
 		start += len(whole)
 	}
+}
+
+// trimmed returns a line without white space or a byte order mark at either end.
+func trimmed(whole string) string {
+	if strings.Contains(whole, "\uFEFF") {
+		return strings.Trim(whole, " \t\r\n\uFEFF")
+	}
+	return strings.Trim(whole, " \t\r\n") // many times quicker, since the set is ASCII
 }
 
 // replacedBy returns where the old lines of one of the file's edits lie.

@@ -1,6 +1,7 @@
 package twin
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -105,14 +106,29 @@ func onlyWords(tokens []string) []string {
 }
 
 // A phrase is a line as it is compared.
-type phrase struct{ tokens, words []string }
+type phrase struct {
+	tokens, words []string
+	// sketch has one bit for each word, by its hash. Two phrases that share no bit share no word.
+	sketch uint64
+}
 
-func phraseOf(tokens []string) phrase { return phrase{tokens, onlyWords(tokens)} }
+var sketchSeed = maphash.MakeSeed()
+
+func phraseOf(tokens []string) phrase {
+	p := phrase{tokens: tokens, words: onlyWords(tokens)}
+	for _, word := range p.words {
+		p.sketch |= 1 << (maphash.String(sketchSeed, word) % 64)
+	}
+	return p
+}
 
 // likeness goes mostly by words, since all lines share their punctuation.
 func (a phrase) likeness(b phrase) float64 {
 	if slices.Equal(a.tokens, b.tokens) {
 		return 1
+	}
+	if a.sketch&b.sketch == 0 {
+		return 0
 	}
 	byWords := text.Likeness(a.words, b.words)
 	if byWords == 0 || len(a.words) == 0 {

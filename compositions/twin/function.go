@@ -35,6 +35,8 @@ type function struct {
 	decl      *sdk.Decl
 	lines     []line
 	bodyStart int // the offset of the first line after the header
+	// wordSet is made when it is first needed, by which time the lines are final.
+	wordSet map[string]bool
 }
 
 // functionOf returns nil for a function that is too long, or has no body on lines of its own.
@@ -98,7 +100,7 @@ func looseLines(s string, language *sdk.Language) []line {
 }
 
 func tokensOf(code string) []string {
-	var tokens []text.Token
+	tokens := make([]text.Token, 0, min(len(code)/3+1, 2*maxLineTokens))
 	for t := range text.Tokens(code) {
 		if tokens = append(tokens, t); len(tokens) == 2*maxLineTokens {
 			break

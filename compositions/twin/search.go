@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -40,7 +39,7 @@ func filesWithTwins(ctx context.Context, pass *sdk.Pass, examples []*example) (m
 			if x.mayHaveSiblingIn(f) {
 				share[f] += leastSharedWords / 2
 			}
-			if strings.Contains(f.Text, x.header()) {
+			if text.Index(f.Text, x.header()) >= 0 {
 				share[f] += leastSharedWords
 			}
 		}
@@ -106,8 +105,11 @@ func (fn *function) header() string {
 	return fn.file.Text[fn.decl.NameSpan.Start:max(fn.decl.NameSpan.End, fn.decl.ParamList.End, fn.decl.Type.End)]
 }
 
-// words returns the words of a function's code.
+// words returns the words of a function's code. The set is shared.
 func (fn *function) words() map[string]bool {
+	if fn.wordSet != nil {
+		return fn.wordSet
+	}
 	words := map[string]bool{}
 	for _, l := range fn.lines {
 		for _, token := range l.tokens {
@@ -116,6 +118,7 @@ func (fn *function) words() map[string]bool {
 			}
 		}
 	}
+	fn.wordSet = words
 	return words
 }
 
@@ -129,7 +132,7 @@ func (x *example) bestShareIn(content string) float64 {
 		for _, place := range places[:min(len(places), maxTried)] {
 			start := text.LineStart(content, place.Start)
 			window := content[start:min(len(content), start+2*x.decl.Span.Len())]
-			best = max(best, shareOf(words, text.Words(window)))
+			best = max(best, shareOf(words, window))
 		}
 	}
 	return best
@@ -142,14 +145,15 @@ func (x *example) mayHaveSiblingIn(f *sdk.File) bool {
 	return class != nil && slices.ContainsFunc(class.Supers, isNamed)
 }
 
-func shareOf(words, among map[string]bool) float64 {
-	shared := 0
-	for word := range words {
-		if among[word] {
-			shared++
+// shareOf returns the share of some words that a text has.
+func shareOf(words map[string]bool, content string) float64 {
+	shared := map[string]bool{}
+	for t := range text.Tokens(content) {
+		if text.IsWord(t.Text) && words[t.Text] {
+			shared[t.Text] = true
 		}
 	}
-	return float64(shared) / float64(max(len(words), 1))
+	return float64(len(shared)) / float64(max(len(words), 1))
 }
 
 // A candidate is a function that may be a twin.
@@ -191,7 +195,7 @@ func (x *example) candidatesIn(f *sdk.File) []candidate {
 		if kin == unrelated {
 			continue
 		}
-		share := shareOf(words, text.Words(d.Span.In(f.Text)))
+		share := shareOf(words, d.Span.In(f.Text))
 		if kin == opposite || kin == syncAndAsync {
 			share++
 		}
