@@ -3,6 +3,7 @@ package rename
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -18,6 +19,28 @@ const (
 	// A use was changed to a name that exists nowhere. It may also be about to be written.
 	atUse = 0.7
 )
+
+// mayRename reports whether a rename could be believed to begin at w. f is its file, or nil.
+func (w swap) mayRename(f *sdk.File) bool {
+	if f == nil || w.Alone {
+		return f != nil
+	}
+	d := f.Facts.DeclAt(w.Span.Start)
+	return w.slight && d != nil && d.IsCallable()
+}
+
+// mayHaveDeclared reports whether the old name may have been declared at w. Unless a keyword comes or goes, a swap
+// leaves the syntax as it is, and only a name that is assigned or matched can turn from a declaration into a use.
+func (w swap) mayHaveDeclared(f *sdk.File) bool {
+	at := w.Span.Start
+	hasKeyword := f.Language.IsKeyword(w.Old) || f.Language.IsKeyword(w.New)
+	if hasKeyword || f.Facts.DeclAt(at) != nil || f.Facts.UseAt(at) == nil {
+		return true
+	}
+	rest := f.Text[w.Span.End:]
+	isReceiver := strings.HasPrefix(rest, ".") && text.IsWord(rest[1:])
+	return !isReceiver && f.Facts.CallAt(at) == nil
+}
 
 // identify finds what the old name referred to, and how far the swap is a rename of it.
 func (r *renaming) identify(ctx context.Context, pass *sdk.Pass, s *symbol) (err error) {

@@ -108,6 +108,10 @@ func (r *renaming) symbols(ctx context.Context, pass *sdk.Pass, files map[string
 
 // candidates returns a symbol, not yet identified, for each swap in code. Those at declarations come first.
 func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[string]*sdk.File) ([]*symbol, error) {
+	// Each pair of names costs a parse of its files as they were, and most swaps are part of a larger change.
+	if !slices.ContainsFunc(r.swaps, func(w swap) bool { return w.mayRename(files[w.Path]) }) {
+		return nil, nil
+	}
 	var declarations, guessed, uses []*symbol
 	earlier := map[string]*sdk.File{}
 	moved := map[string]offsets{}
@@ -122,16 +126,19 @@ func (r *renaming) candidates(ctx context.Context, pass *sdk.Pass, files map[str
 		if bulk || w.alias != "" && !w.isAlias(f, decl) {
 			continue
 		}
-		if earlier[w.Path] == nil {
-			before, err := r.before(ctx, pass, w.Path)
-			if err != nil {
-				return nil, err
+		s := &symbol{begun: w, file: f, decl: decl}
+		if w.mayHaveDeclared(f) {
+			if earlier[w.Path] == nil {
+				before, err := r.before(ctx, pass, w.Path)
+				if err != nil {
+					return nil, err
+				}
+				earlier[w.Path] = before
+				moved[w.Path] = r.offsetsIn(w.Path)
 			}
-			earlier[w.Path] = before
-			moved[w.Path] = r.offsetsIn(w.Path)
+			s.before = earlier[w.Path]
+			s.was = s.before.Facts.DeclAt(moved[w.Path].before(w.Span.Start))
 		}
-		s := &symbol{begun: w, file: f, before: earlier[w.Path], decl: decl}
-		s.was = s.before.Facts.DeclAt(moved[w.Path].before(w.Span.Start))
 		switch {
 		case s.atDeclaration() && w.fromGuess:
 			guessed = append(guessed, s)

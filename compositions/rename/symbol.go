@@ -13,6 +13,7 @@ type symbol struct {
 	sdk.Symbol
 	begun swap // at its declaration, if the user has been there
 	// file is that of begun, and before is the same with the swaps taken back.
+	// before is nil where the name cannot have declared anything.
 	file, before *sdk.File
 	// decl and was are what the name at begun declares in those two, or nil.
 	decl, was *sdk.Decl
