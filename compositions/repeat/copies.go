@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -63,6 +62,8 @@ type pattern struct {
 	lines []line
 	// above is how many of them precede the edit's place.
 	above int
+	// paths are the files that may have them.
+	paths []string
 }
 
 // patternsOf returns the ways in which a place can have a copy. isChanged says that its lines get a new text.
@@ -72,7 +73,7 @@ func patternsOf(source place, isChanged bool) []pattern {
 	add := func(above, below int) {
 		wide := source.widened(-1, above).widened(1, below)
 		if countWords(wide.lines[wide.from:source.from]) >= above && countWords(wide.lines[source.to:wide.to]) >= below {
-			patterns = append(patterns, pattern{wide.lines[wide.from:wide.to], source.from - wide.from})
+			patterns = append(patterns, pattern{lines: wide.lines[wide.from:wide.to], above: source.from - wide.from})
 		}
 	}
 	if isChanged && within >= wordsWithin {
@@ -120,25 +121,10 @@ func (p pattern) placesIn(o *original, length int) []place {
 }
 
 // copiesOf returns the copies of an edit's place, the nearest first. It stops once they are too many.
-func (p *project) copiesOf(ctx context.Context, source place, isChanged bool) ([]place, error) {
+func (p *project) copiesOf(ctx context.Context, source place, patterns []pattern) ([]place, error) {
 	var copies []place
-	for _, pattern := range patternsOf(source, isChanged) {
-		names := pattern.names()
-		if len(names) == 0 {
-			continue
-		}
-		hits, err := p.Search(ctx, sdk.Query{Words: names, Near: source.now.Path, Limit: maxFiles})
-		if err != nil {
-			return nil, err
-		}
-		// The index has the present texts, from which the edits may have taken a name.
-		paths := slices.Clone(hits[0].Paths)
-		for _, e := range p.Edits {
-			if !slices.Contains(paths, e.Path) {
-				paths = append(paths, e.Path)
-			}
-		}
-		files, err := p.read(ctx, paths...)
+	for _, pattern := range patterns {
+		files, err := p.read(ctx, pattern.paths...)
 		if err != nil {
 			return nil, err
 		}

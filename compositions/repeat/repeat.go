@@ -40,9 +40,13 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		return e.FromGuess || len(e.Before)+len(e.After) > maxEditBytes || text.Squeeze(e.Before) == text.Squeeze(e.After)
 	})
 	p := &project{Pass: pass, files: map[string]*original{}}
+	examples, err := p.examplesOf(ctx, own[:min(len(own), maxEdits)])
+	if err != nil {
+		return nil, err
+	}
 	var suggestions []sdk.Suggestion
-	for _, e := range own[:min(len(own), maxEdits)] {
-		found, err := p.repeat(ctx, e)
+	for _, x := range examples {
+		found, err := p.repeat(ctx, x)
 		if err != nil {
 			return nil, err
 		}
@@ -57,14 +61,67 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	return suggestions, nil
 }
 
-// repeat returns an edit for each copy of its place.
-func (p *project) repeat(ctx context.Context, e sdk.Edit) ([]sdk.Suggestion, error) {
-	files, err := p.read(ctx, e.Path)
-	if err != nil || len(files) == 0 || files[0].now.Language.Name == "" {
+// An example is an edit, with its place and the ways in which that can have a copy.
+type example struct {
+	edit     sdk.Edit
+	source   place
+	patterns []pattern
+}
+
+// examplesOf returns the examples of those edits that are in code. It asks the index about all of them at once, since
+// a question costs more than a query.
+func (p *project) examplesOf(ctx context.Context, edits []sdk.Edit) ([]example, error) {
+	if len(edits) == 0 {
+		return nil, nil
+	}
+	if _, err := p.read(ctx, p.withEdited(nil)...); err != nil {
 		return nil, err
 	}
-	source := files[0].placeOf(e)
-	copies, err := p.copiesOf(ctx, source, !text.IsBlank(e.Before) && !text.IsBlank(e.After))
+	var examples []example
+	var queries []sdk.Query
+	for _, e := range edits {
+		f := p.files[e.Path]
+		if f == nil || f.now.Language.Name == "" {
+			continue
+		}
+		x := example{edit: e, source: f.placeOf(e)}
+		for _, pattern := range patternsOf(x.source, !text.IsBlank(e.Before) && !text.IsBlank(e.After)) {
+			if names := pattern.names(); len(names) > 0 {
+				x.patterns = append(x.patterns, pattern)
+				queries = append(queries, sdk.Query{Words: names, Near: e.Path, Limit: maxFiles})
+			}
+		}
+		examples = append(examples, x)
+	}
+	hits, err := p.Search(ctx, queries...)
+	if err != nil {
+		return nil, err
+	}
+	for _, x := range examples {
+		for i := range x.patterns {
+			// The index has the present texts, from which the edits may have taken a name.
+			x.patterns[i].paths = p.withEdited(hits[i].Paths)
+		}
+		hits = hits[len(x.patterns):]
+	}
+	return examples, nil
+}
+
+// withEdited returns some paths, and after them those of the other edited files.
+func (p *project) withEdited(paths []string) []string {
+	paths = slices.Clone(paths)
+	for _, e := range p.Edits {
+		if !slices.Contains(paths, e.Path) {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths
+}
+
+// repeat returns an edit for each copy of its place.
+func (p *project) repeat(ctx context.Context, x example) ([]sdk.Suggestion, error) {
+	e, source := x.edit, x.source
+	copies, err := p.copiesOf(ctx, source, x.patterns)
 	if err != nil || len(copies) > maxCopies {
 		return nil, err
 	}

@@ -48,6 +48,22 @@ type File struct {
 	Facts *Facts
 }
 
+// Files is [Host.Files], but spares the host a question for no file.
+func (p *Pass) Files(ctx context.Context, q FilesQuestion) ([]*File, error) {
+	if len(q.Paths) == 0 {
+		return nil, ctx.Err()
+	}
+	return p.Host.Files(ctx, q)
+}
+
+// Search is [Host.Search], but spares the host a question with no query.
+func (p *Pass) Search(ctx context.Context, queries ...Query) ([]Hits, error) {
+	if len(queries) == 0 {
+		return nil, ctx.Err()
+	}
+	return p.Host.Search(ctx, queries...)
+}
+
 // File returns one file with its facts, after undo.
 func (p *Pass) File(ctx context.Context, path string, undo ...Change) (*File, error) {
 	files, err := p.Files(ctx, FilesQuestion{Paths: []string{path}, Facts: true, Undo: undo})
