@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -21,6 +22,7 @@ func (q *inquiry) removalsOf(r sdk.Revision) []removal {
 	var all []removal
 	for _, e := range r.Edits {
 		gone := r.Replaced(e)
+		swaps := sync.OnceValue(e.Swaps)
 		for i := range r.Before.Facts.Decls {
 			d := &r.Before.Facts.Decls[i]
 			if !gone.Contains(d.NameSpan) || r.Now.Language.IsKeyword(d.Name) {
@@ -28,7 +30,7 @@ func (q *inquiry) removalsOf(r sdk.Revision) []removal {
 			}
 			// What is local to the removed lines has gone with its uses.
 			local := gone.Contains(r.Before.Facts.Scopes[d.Scope].Span) && !d.IsMember()
-			renamed := slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool {
+			renamed := slices.ContainsFunc(swaps(), func(s sdk.Swap) bool {
 				return s.Old == d.Name && r.Now.Facts.DeclAt(s.Span.Start) != nil
 			})
 			if !local && !renamed && !q.redeclared(d, r) && !isSetAnew(d, r) {
@@ -72,7 +74,9 @@ func isSetAnew(d *sdk.Decl, r sdk.Revision) bool {
 // sameOwner also holds for the members of a type that the user has renamed, as on the line `type A struct{ x int }`.
 func (q *inquiry) sameOwner(was, is *sdk.Decl) bool {
 	return was.Owner == is.Owner || slices.ContainsFunc(q.Edits, func(e sdk.Edit) bool {
-		return slices.ContainsFunc(e.Swaps(), func(s sdk.Swap) bool { return s.Old == was.Owner && s.New == is.Owner })
+		renames := func(s sdk.Swap) bool { return s.Old == was.Owner && s.New == is.Owner }
+		hasBoth := strings.Contains(e.Before, was.Owner) && strings.Contains(e.After, is.Owner) // which spares a diff
+		return hasBoth && slices.ContainsFunc(e.Swaps(), renames)
 	})
 }
 

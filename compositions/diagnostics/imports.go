@@ -115,10 +115,12 @@ func newNames(r sdk.Revision) []sdk.Use {
 	}
 	var uses []sdk.Use
 	for _, u := range r.Now.Facts.Uses {
+		if _, written := r.EditAt(u.Span); !written {
+			continue
+		}
 		name := u.In(r.Now.Text)
-		_, written := r.EditAt(u.Span)
 		importRemoved := r.Before.Facts.ImportOf(name) != nil && r.Now.Facts.ImportOf(name) == nil
-		if written && !seen[name] && isFree(r.Now, u) && !importRemoved {
+		if !seen[name] && isFree(r.Now, u) && !importRemoved {
 			seen[name] = true
 			uses = append(uses, u)
 		}

@@ -44,7 +44,8 @@ type code struct {
 }
 
 func newCode(f *sdk.File) *code {
-	c := &code{File: f, declsByName: map[string][]*sdk.Decl{}, declsByStart: map[int]*sdk.Decl{}}
+	decls := len(f.Facts.Decls)
+	c := &code{File: f, declsByName: make(map[string][]*sdk.Decl, decls/2), declsByStart: make(map[int]*sdk.Decl, decls)}
 	for i := range f.Facts.Decls {
 		d := &f.Facts.Decls[i]
 		c.declsByName[d.Name] = append(c.declsByName[d.Name], d)

@@ -32,7 +32,7 @@ func everywhere(ctx context.Context, pass *sdk.Pass, h *history, rules []*rule) 
 		})
 	}
 	for _, r := range rules[:min(len(rules), maxRules)] {
-		if suggestions, err := newSearch(pass, r).all(ctx); err != nil || len(suggestions) > 0 {
+		if suggestions, err := newSearch(pass, h, r).all(ctx); err != nil || len(suggestions) > 0 {
 			return suggestions, err
 		}
 	}

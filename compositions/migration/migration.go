@@ -8,6 +8,7 @@ package migration
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -48,7 +49,7 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	}
 	var suggestions []sdk.Suggestion
 	for _, r := range rules[:min(len(rules), maxRules)] {
-		found, err := newSearch(pass, r).nearest(ctx, h)
+		found, err := newSearch(pass, h, r).nearest(ctx, h)
 		if err != nil {
 			return nil, err
 		}
@@ -97,27 +98,38 @@ func hasRepetition(edits []sdk.Edit) bool {
 // A history is what the recent edits say.
 type history struct {
 	examples []*example // newest first
-	// importEdits are the IDs of the edits that only change imports.
-	importEdits map[int]bool
+	// changesOnlyImports is by the ID of an edit. It is asked late, since it takes the tokens of the edit's file.
+	changesOnlyImports map[int]func() bool
+	// present has the edited files by path, in which the sites of each rule are sought first.
+	present map[string]func() *code
 	// renamed has the old names of the declarations that were renamed, and resigned the functions whose parameters
 	// have changed. Other compositions deduce what follows from those.
 	renamed, resigned map[string]bool
 }
 
 func readHistory(ctx context.Context, pass *sdk.Pass) (*history, error) {
-	h := &history{importEdits: map[int]bool{}, renamed: map[string]bool{}, resigned: map[string]bool{}}
+	h := &history{
+		changesOnlyImports: map[int]func() bool{},
+		present:            map[string]func() *code{},
+		renamed:            map[string]bool{},
+		resigned:           map[string]bool{},
+	}
 	revisions, err := pass.Revisions(ctx, len(pass.Edits))
 	if err != nil {
 		return nil, err
 	}
 	byEdit := map[int][]*example{}
 	for _, r := range revisions {
-		before, after := newCode(r.Before), newCode(r.Now)
+		before := sync.OnceValue(func() *code { return newCode(r.Before) })
+		after := sync.OnceValue(func() *code { return newCode(r.Now) })
+		h.present[r.Now.Path] = after
 		for _, e := range r.Edits {
-			h.importEdits[e.ID] = before.onlyImports(r.Replaced(e)) && after.onlyImports(e.Span)
-			if changesInPlace(e) && !h.importEdits[e.ID] {
-				h.noteDeclarations(r, before, after, e)
-				byEdit[e.ID] = examplesIn(r, before, after, e)
+			h.changesOnlyImports[e.ID] = func() bool {
+				return after().onlyImports(e.Span) && before().onlyImports(r.Replaced(e))
+			}
+			if changesInPlace(e) && !h.changesOnlyImports[e.ID]() {
+				h.noteDeclarations(r, before(), after(), e)
+				byEdit[e.ID] = examplesIn(r, before(), after(), e)
 			}
 		}
 	}

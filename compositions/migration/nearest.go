@@ -220,7 +220,7 @@ func (h *history) editsSince(pass *sdk.Pass, r *rule) int {
 	newest := slices.IndexFunc(pass.Edits, func(e sdk.Edit) bool { return e.ID == r.examples[0].edit.ID })
 	count := 0
 	for _, e := range pass.Edits[:newest] {
-		if !e.FromGuess && !h.importEdits[e.ID] {
+		if !e.FromGuess && !h.changesOnlyImports[e.ID]() {
 			count++
 		}
 	}

@@ -25,6 +25,8 @@ const (
 type search struct {
 	*rule
 	pass *sdk.Pass
+	// edited has the files that all rules share, by path.
+	edited map[string]func() *code
 	// editsByPath are in the order of the text, and changedSpans remembers what each has changed, by its ID.
 	editsByPath  map[string][]sdk.Edit
 	changedSpans map[int][]text.Span
@@ -41,8 +43,9 @@ type place struct {
 	offset int
 }
 
-func newSearch(pass *sdk.Pass, r *rule) *search {
+func newSearch(pass *sdk.Pass, h *history, r *rule) *search {
 	s := &search{rule: r, pass: pass, editsByPath: map[string][]sdk.Edit{}, changedSpans: map[int][]text.Span{}}
+	s.edited = h.present
 	for _, e := range slices.Concat(pass.Edits, pass.Accepted) {
 		s.editsByPath[e.Path] = append(s.editsByPath[e.Path], e)
 	}
@@ -151,13 +154,19 @@ func (s *search) scan(ctx context.Context, paths []string) ([]fileSites, error) 
 			return nil, err
 		}
 	}
-	files, err := s.pass.Files(ctx, sdk.FilesQuestion{Paths: paths, Facts: true})
+	unread := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return s.edited[path] != nil })
+	files, err := s.pass.Files(ctx, sdk.FilesQuestion{Paths: unread, Facts: true})
 	if err != nil {
 		return nil, err
 	}
-	found := make([]fileSites, len(files))
-	for i, f := range files {
-		found[i] = s.sitesIn(newCode(f))
+	var found []fileSites
+	for _, path := range paths {
+		if edited := s.edited[path]; edited != nil {
+			found = append(found, s.sitesIn(edited()))
+		} else if len(files) > 0 && files[0].Path == path {
+			found = append(found, s.sitesIn(newCode(files[0])))
+			files = files[1:]
+		}
 	}
 	return found, ctx.Err()
 }
