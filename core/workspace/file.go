@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/ensue-lsp/ensue/plugins/text"
@@ -52,21 +53,46 @@ func wordKey(word string) uint32 { return uint32(maphash.String(seed, word)) }
 func partKey(part string) uint32 { return ^wordKey(part) }
 
 func indexKeys(content string) []uint32 {
-	var keys []uint32
-	seen := make(map[uint32]bool, len(content)/64)
+	keys := make([]uint32, 0, min(len(content)/8, 1024))
+	var words, parts recentKeys
+	var lower []byte
 	for t := range text.Tokens(content) {
 		if !text.IsWord(t.Text) {
 			continue
 		}
-		if key := wordKey(t.Text); !seen[key] {
-			seen[key], keys = true, append(keys, key)
-			for part := range text.Parts(t.Text) {
-				keys = append(keys, partKey(strings.ToLower(part.In(t.Text))))
+		key := wordKey(t.Text)
+		if !words.add(key) {
+			continue
+		}
+		keys = append(keys, key)
+		for part := range text.Parts(t.Text) {
+			lower = appendLower(lower[:0], part.In(t.Text))
+			if key := partKey(string(lower)); parts.add(key) {
+				keys = append(keys, key)
 			}
 		}
 	}
 	slices.Sort(keys)
 	return slices.Clone(slices.Compact(keys))
+}
+
+// recentKeys keeps out most repetitions of a key, at a fraction of the cost of a set. Each slot has the last key
+// that fell into it, with its lowest bit set to tell it from an empty slot.
+type recentKeys [2048]uint32
+
+// add reports whether a key may be new.
+func (r *recentKeys) add(key uint32) bool {
+	slot := &r[key%uint32(len(r))]
+	isNew := *slot != key|1
+	*slot = key | 1
+	return isNew
+}
+
+func appendLower(lower []byte, s string) []byte {
+	for _, r := range s {
+		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+	}
+	return lower
 }
 
 // A flaw says why a file is left out for its text. It completes "a.go, which ...".

@@ -197,6 +197,10 @@ func (r *Rules) ownExclusion(path string, isDir bool) Exclusion {
 func (r *Rules) parentOf(path string) *folder {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	// A search asks this of each file that it finds, and filepath.Dir would clean each path.
+	if f, known := r.folders[path[:max(0, strings.LastIndexByte(path, filepath.Separator))]]; known {
+		return f
+	}
 	return r.folderAt(filepath.Dir(path))
 }
 

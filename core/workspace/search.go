@@ -31,12 +31,13 @@ func (s *Snapshot) Search(q sdk.Query, keep func(path string) bool) sdk.Hits {
 		}
 	}
 	keys = keys[:min(len(keys), 64)]
-	hits, files := s.holding(keys, filepath.Ext(q.Near))
+	hits, files := s.holding(keys, q.Any, filepath.Ext(q.Near))
 	if q.Within != "" || q.Named != "" {
 		hits = s.atPaths(q, hits)
 	}
+	project := s.projectOf(q.Near)
 	hits = slices.DeleteFunc(hits, func(h hit) bool {
-		return !q.Any && bits.OnesCount64(h.holds) < len(keys) || !keep(h.path) || q.Near != "" && !s.Together(q.Near, h.path)
+		return !keep(h.path) || q.Near != "" && s.projectOf(h.path) != project
 	})
 	found := sdk.Hits{Total: len(hits)}
 	if q.Limit <= 0 {
@@ -87,8 +88,9 @@ func (s *Snapshot) atPaths(q sdk.Query, hits []hit) []hit {
 	return hits
 }
 
-// holding returns the files that have any of some keys, and about how many have an extension.
-func (s *Snapshot) holding(keys []uint32, extension string) (hits []hit, files int) {
+// holding returns the files that have all of some keys or else any, and about how many have an extension.
+func (s *Snapshot) holding(keys []uint32, anyWillDo bool, extension string) (hits []hit, files int) {
+	isEnough := func(held uint64) bool { return held != 0 && (anyWillDo || bits.OnesCount64(held) == len(keys)) }
 	holds := make([]uint64, len(s.index.files))
 	for k, key := range keys {
 		for number := range s.index.holders(key) {
@@ -109,7 +111,7 @@ func (s *Snapshot) holding(keys []uint32, extension string) (hits []hit, files i
 				h.holds |= 1 << k
 			}
 		}
-		if h.holds != 0 {
+		if isEnough(h.holds) {
 			hits = append(hits, h)
 		}
 	}
@@ -122,7 +124,7 @@ func (s *Snapshot) holding(keys []uint32, extension string) (hits []hit, files i
 		}
 	}
 	for number, held := range holds {
-		if held != 0 {
+		if isEnough(held) {
 			hits = append(hits, hit{path: s.index.files[number].Path, holds: held})
 		}
 	}
