@@ -64,6 +64,7 @@ func (r *run) nameExists(path, name string) bool {
 }
 
 // straySpaces are spaces that most code does without, each with what to put in its place.
+// mayHaveStraySpace must hold for all that they match.
 var straySpaces = []struct {
 	pattern     *regexp.Regexp
 	replacement string
@@ -72,6 +73,23 @@ var straySpaces = []struct {
 	{regexp.MustCompile(`([^\s;]) +([)\],;])`), "$1$2"},
 	{regexp.MustCompile(`(\S)  +(\S)`), "$1 $2"},
 	{regexp.MustCompile(`(?m)(\S)[ \t]+(\r?)$`), "$1$2"},
+}
+
+// mayHaveStraySpace is false for most code that none of straySpaces matches, and far quicker than they are.
+func mayHaveStraySpace(code string) bool {
+	for line := range strings.Lines(code) {
+		line = strings.TrimLeft(strings.TrimSuffix(line, "\n"), " \t")
+		for i := 1; i < len(line); i++ {
+			if line[i] != ' ' && line[i] != '\t' {
+				continue
+			}
+			opens := line[i-1] == '(' || line[i-1] == '['
+			if opens || i+1 == len(line) || strings.IndexByte(" \t\r)],;", line[i+1]) >= 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // styleMargin is how many bytes on each side of a change show the style of its file.
@@ -83,6 +101,9 @@ func (r *run) withoutStraySpaces(change sdk.Change) sdk.Change {
 	content := r.in.Text(change.Path)
 	lines := linesOf(content, change.Change)
 	proposed := applyWithin(content, lines, change.Change)
+	if !mayHaveStraySpace(proposed) {
+		return change
+	}
 	nearby := content[max(0, lines.Start-styleMargin):text.LineEnd(content, min(len(content), lines.End+styleMargin))]
 
 	quotes := r.Parser.Language(change.Path).Quotes()
