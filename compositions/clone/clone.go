@@ -141,7 +141,7 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sites [][]site // a site is large, so the lists are joined once
+	var sites [][]site
 	for _, x := range examples {
 		if x.page == nil || ctx.Err() != nil {
 			continue
@@ -156,5 +156,11 @@ func run(ctx context.Context, pass *sdk.Pass) ([]sdk.Suggestion, error) {
 		}
 		sites = append(sites, c.parallels(x))
 	}
-	return c.weigh(ctx, pass, slices.Concat(sites...))
+	var all []*site // a site is too large to copy
+	for _, some := range sites {
+		for i := range some {
+			all = append(all, &some[i])
+		}
+	}
+	return c.weigh(ctx, pass, all)
 }

@@ -28,7 +28,7 @@ type corpus struct {
 	wanted  []string // as in the pass
 	lines   int
 	isTest  map[*page]bool
-	texts   map[*page][]string // see textsOf
+	spelt   []string // scratch space of appendMatches
 	library *library
 	terms
 	changes map[[2]string]*wordChange // by the old and the new text
@@ -42,7 +42,6 @@ func gather(ctx context.Context, pass *sdk.Pass, examples []*example) (*corpus, 
 		wanted: pass.Wanted, isTest: map[*page]bool{}, library: openLibrary(), changes: map[[2]string]*wordChange{},
 		added: map[string]int{}, removed: map[string]int{}, written: map[string]int{},
 	}
-	c.texts = map[*page][]string{}
 	for _, e := range pass.Edits {
 		c.countWords(e)
 	}

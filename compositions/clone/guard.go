@@ -41,7 +41,7 @@ func (s *site) context() map[string]bool {
 
 // narrow learns from dismissals. What the examples have and a dismissed site lacks becomes a condition, and it
 // returns the findings that meet it. If there is no such word, the host's growing doubt of this source must do.
-func narrow(findings []*finding, dismissed []sdk.Dismissal, sites []site) []*finding {
+func narrow(findings []*finding, dismissed []sdk.Dismissal, sites []*site) []*finding {
 	refused := map[*example][]map[string]bool{}
 	for _, d := range dismissed {
 		for _, s := range sites {

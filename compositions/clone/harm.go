@@ -147,7 +147,7 @@ func (c *corpus) deletesUsed(f *finding) bool {
 var oddSpace = regexp.MustCompile(`[(\[] +\S|\S +[)\],;]|\S  +\S`)
 
 // withoutStraySpace returns the change of a site without a space at either end that suited only its example.
-func withoutStraySpace(s site) text.Change {
+func withoutStraySpace(s *site) text.Change {
 	source, change := s.page.Text, s.change
 	lines := text.Span{Start: text.LineStart(source, change.Start), End: text.LineEnd(source, change.End)}
 	if s.lines.Empty() {

@@ -122,7 +122,11 @@ func (c *corpus) phraseOf(tokens []string) phrase {
 func (c *corpus) phraseAt(p *page, lines text.Span) phrase {
 	found := phrase{numbers: p.numbersOf(lines)}
 	for _, number := range found.numbers {
-		found.mass += c.weightOf(number)
+		weight := c.weights[number]
+		if weight == 0 { // weightOf is not inlined, and this is the innermost loop
+			weight = c.weightOf(number)
+		}
+		found.mass += weight
 		found.sketch |= 1 << (number & 63)
 	}
 	return found

@@ -7,6 +7,9 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
+// maxHoleTokens is the most tokens that all holes of a match take together.
+const maxHoleTokens = 5 * maxExpression
+
 // match reports whether pattern fits tokens from at on, and notes what its holes take.
 func (q quotes) match(pattern []element, tokens []string, at int, bound []text.Span) (end int, ok bool) {
 	if len(pattern) == 0 {
@@ -45,7 +48,6 @@ func (q quotes) match(pattern []element, tokens []string, at int, bound []text.S
 // matches returns the sites at which a template of x fits.
 func (c *corpus) matches(x *example) []site {
 	var sites []site
-	above := strings.Count(x.old, "\n") - 1
 	for _, t := range templatesOf(x) {
 		var literals []string
 		for _, e := range t.pattern {
@@ -60,35 +62,46 @@ func (c *corpus) matches(x *example) []site {
 		if len(anchor) == 0 {
 			anchor = c.rarest(slices.Concat(t.holes...), 2)
 		}
-		bound := make([]text.Span, len(t.holes))
 		for _, p := range c.akin(x) {
 			lines := p.holding(anchor)
-			if len(lines) == 0 || slices.ContainsFunc(literals, func(l string) bool { return !p.has(l) }) {
-				continue
-			}
-			texts := c.textsOf(p)
-			next := 0
-			for _, n := range lines {
-				for at := max(next, p.firsts[max(n-above, 0)]); at < p.firsts[n+1]; at = next {
-					next = at + 1
-					clear(bound)
-					end, ok := p.quotes().match(t.pattern, texts, at, bound)
-					if ok && (t.pattern[0].hole == 0 || at == 0 || texts[at-1] != ".") {
-						sites, next = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals)), end
-					}
-				}
+			if len(lines) > 0 && !slices.ContainsFunc(literals, func(l string) bool { return !p.has(l) }) {
+				sites = c.appendMatches(sites, x, t, literals, p, lines)
 			}
 		}
 	}
 	return sites
 }
 
-// textsOf returns all tokens of a page. They are kept for the run, since few pages need them.
-func (c *corpus) textsOf(p *page) []string {
-	if c.texts[p] == nil {
-		c.texts[p] = p.textsOf(p.numbers)
+// appendMatches appends the sites at which a template fits, and which begin at some lines or just above them.
+func (c *corpus) appendMatches(sites []site, x *example, t template, literals []string, p *page, lines []int) []site {
+	above := strings.Count(x.old, "\n") - 1
+	bound := make([]text.Span, len(t.holes))
+	// A match reads the token before it, and no more than these after its line. Only they are spelt out.
+	reach := len(t.pattern)
+	if len(t.holes) > 0 {
+		reach += maxHoleTokens
 	}
-	return c.texts[p]
+	c.spelt = slices.Grow(c.spelt[:0], len(p.numbers))
+	texts := c.spelt
+	next := 0
+	for _, n := range lines {
+		first := p.firsts[max(n-above, 0)]
+		from := max(len(texts), first-1)
+		texts = texts[:min(len(p.numbers), p.firsts[n+1]+reach)]
+		for i := from; i < len(texts); i++ {
+			texts[i] = p.word(i)
+		}
+		for at := max(next, first); at < p.firsts[n+1]; at = next {
+			next = at + 1
+			clear(bound)
+			end, ok := p.quotes().match(t.pattern, texts, at, bound)
+			if ok && (t.pattern[0].hole == 0 || at == 0 || texts[at-1] != ".") {
+				sites = append(sites, c.fill(x, t, p, text.Span{Start: at, End: end}, bound, literals))
+				next = end
+			}
+		}
+	}
+	return sites
 }
 
 // fill returns the site at which a template has matched some tokens.
@@ -121,7 +134,7 @@ func (c *corpus) fill(x *example, t template, p *page, tokens text.Span, bound [
 
 	shared := c.mass(literals)
 	for i, held := range t.holes {
-		if slices.Equal(held, of(c.textsOf(p), bound[i])) {
+		if slices.Equal(held, p.textsOf(p.numbers[bound[i].Start:bound[i].End])) {
 			shared += c.mass(held)
 		} else {
 			s.clues[holesDiffer] = 1

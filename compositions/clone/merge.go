@@ -10,12 +10,15 @@ import (
 // layout returns the tokens of lines that begin with a line break. Each break,
 // with the indentation after it, is a token too, so that a merge carries it over.
 func layout(s string) []text.Token {
-	var tokens []text.Token
+	tokens := make([]text.Token, 0, len(s)/3+4)
 	for at := 0; at < len(s); {
 		body, _, _ := strings.Cut(s[at+1:], "\n")
 		end := at + 1 + len(body)
 		tokens = append(tokens, text.Token{Start: at, Text: "\n" + text.Indent(s[at+1:end])})
-		tokens = append(tokens, text.Lex(s, text.Span{Start: at, End: end})...)
+		for t := range text.Tokens(s[at:end]) {
+			t.Start += at
+			tokens = append(tokens, t)
+		}
 		at = end
 	}
 	return tokens

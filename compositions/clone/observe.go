@@ -221,6 +221,7 @@ func lacksName(f *finding, here, there *sdk.Facts) bool {
 	x := f.example
 	added := text.Words(f.change.Text)
 	had := sync.OnceValue(f.context)
+	visible := sync.OnceValue(func() []*sdk.Decl { return there.Visible(f.change.Start) })
 	first, _ := slices.BinarySearchFunc(here.Uses, x.at.Start, func(u sdk.Use, at int) int { return u.Start - at })
 	for _, use := range here.Uses[first:] {
 		if use.Start >= x.at.End {
@@ -231,7 +232,7 @@ func lacksName(f *finding, here, there *sdk.Facts) bool {
 			continue
 		}
 		if d := here.Decls[use.Decl]; d.Scope > 0 && !x.at.Contains(d.NameSpan) &&
-			!slices.ContainsFunc(there.Visible(f.change.Start), func(o *sdk.Decl) bool { return o.Name == name }) {
+			!slices.ContainsFunc(visible(), func(o *sdk.Decl) bool { return o.Name == name }) {
 			return true
 		}
 	}

@@ -1,6 +1,9 @@
 package clone
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // The postings of a page say which lines have each token.
 type postings struct {
@@ -9,14 +12,21 @@ type postings struct {
 	lines  []int32
 }
 
+// countsPool has the scratch space of postingsOf, which is as large as the vocabulary however small the page.
+var countsPool = sync.Pool{New: func() any { return new([]int32) }}
+
 // postingsOf sorts the lines of a page by their tokens, with a counting sort.
 func postingsOf(p *page) postings {
 	if len(p.numbers) == 0 {
 		return postings{}
 	}
 	size := slices.Max(p.numbers) + 1
-	counts := make([]int32, size)
-	lastLine := make([]int32, size) // from 1; a line counts once for a token
+	scratch := countsPool.Get().(*[]int32)
+	defer countsPool.Put(scratch)
+	*scratch = slices.Grow((*scratch)[:0], 2*int(size))[:2*size]
+	clear(*scratch)
+	counts := (*scratch)[:size]
+	lastLine := (*scratch)[size:] // from 1; a line counts once for a token
 	total := 0
 	for n := range int32(p.count()) {
 		for _, number := range p.numbersOf(line(int(n))) {

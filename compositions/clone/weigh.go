@@ -31,7 +31,7 @@ type finding struct {
 }
 
 // weigh turns sites into suggestions.
-func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []site) ([]sdk.Suggestion, error) {
+func (c *corpus) weigh(ctx context.Context, pass *sdk.Pass, sites []*site) ([]sdk.Suggestion, error) {
 	findings := slices.DeleteFunc(c.findings(pass, sites), (*finding).repeatsOnlyGuesses)
 	c.compare(findings)
 	findings = slices.DeleteFunc(findings, func(f *finding) bool { return len(c.wanted) > 0 && !slices.Contains(c.wanted, f.page.Path) })
@@ -87,7 +87,7 @@ func join(findings []*finding) []string {
 }
 
 // smallest returns a site's change without what it leaves as it is, so that equal ones can be told.
-func smallest(s site) text.Change {
+func smallest(s *site) text.Change {
 	lines := text.Span{Start: text.LineStart(s.page.Text, s.change.Start), End: text.LineEnd(s.page.Text, s.change.End)}
 	if s.lines.Empty() || s.change.Text == "" && s.change.Span == s.page.span(s.lines) {
 		return s.change
@@ -96,13 +96,14 @@ func smallest(s site) text.Change {
 	return text.Narrow(s.page.Text, text.Change{Span: lines, Text: text.Apply(lines.In(s.page.Text), change)})
 }
 
-func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
+func (c *corpus) findings(pass *sdk.Pass, sites []*site) []*finding {
 	var findings []*finding
-	byChange := map[sdk.Change]*finding{}
-	for _, s := range sites {
-		s.change = smallest(s)
-		s.change = withoutStraySpace(s)
-		if s.change.In(s.page.Text) == s.change.Text || redundant(s) || !c.observe(&s, pass.Edits) {
+	byChange := make(map[sdk.Change]*finding, len(sites))
+	for _, original := range sites {
+		s := *original
+		s.change = smallest(&s)
+		s.change = withoutStraySpace(&s)
+		if s.change.In(s.page.Text) == s.change.Text || redundant(&s) || !c.observe(&s, pass.Edits) {
 			continue
 		}
 		key := sdk.Change{Path: s.page.Path, Change: s.change}
@@ -123,7 +124,7 @@ func (c *corpus) findings(pass *sdk.Pass, sites []site) []*finding {
 }
 
 // redundant reports whether a site has all that its change would add.
-func redundant(s site) bool {
+func redundant(s *site) bool {
 	if s.lines.Empty() {
 		return false
 	}

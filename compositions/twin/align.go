@@ -2,6 +2,7 @@ package twin
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/plugins/sdk"
@@ -13,6 +14,8 @@ const (
 	leastLineLikeness = 0.45
 	// Their names stand for each other only from this likeness on.
 	leastForNames = 0.6
+	// The likeness of two lines is made of that of their words and that of all their tokens.
+	wordShare, tokenShare = 0.6, 0.4
 )
 
 // A pair is an edited function, as it was, lined up with another.
@@ -80,6 +83,9 @@ func (p *pair) nameByHeaders() {
 
 // respelt returns a word with the twin's stems.
 func (p *pair) respelt(word string) string {
+	if len(word) == 1 && !text.IsWord(word) {
+		return word
+	}
 	for _, s := range p.stems {
 		if other := text.Respell(word, s.from, s.to); other != word {
 			return other
@@ -134,7 +140,21 @@ func (a phrase) likeness(b phrase) float64 {
 	if byWords == 0 || len(a.words) == 0 {
 		return 0
 	}
-	return 0.6*byWords + 0.4*text.Likeness(a.tokens, b.tokens)
+	return wordShare*byWords + tokenShare*text.Likeness(a.tokens, b.tokens)
+}
+
+// mostLikeness is never less than likeness, and compares no texts.
+func (a phrase) mostLikeness(b phrase) float64 {
+	if len(a.words)+len(b.words) == 0 {
+		return 1
+	}
+	// Each bit that only one has stands for at least one word that only it has.
+	words := min(len(a.words)-bits.OnesCount64(a.sketch&^b.sketch), len(b.words)-bits.OnesCount64(b.sketch&^a.sketch))
+	tokens := min(len(a.tokens), len(b.tokens))
+	const roundingError = 1e-9
+	byWords := 2 * float64(words) / float64(len(a.words)+len(b.words))
+	byTokens := 2 * float64(tokens) / float64(len(a.tokens)+len(b.tokens))
+	return wordShare*byWords + tokenShare*byTokens + roundingError
 }
 
 // weight says how much a line tells of a function. A lone bracket tells little.
@@ -182,7 +202,10 @@ func (p *pair) likenesses() [][]float64 {
 		own := phraseOf(p.translated(l.tokens, twinWords))
 		all[i] = make([]float64, len(phrases))
 		for j, other := range phrases {
-			if like := own.likeness(other); like >= leastLineLikeness && l.inHeader == p.twin.lines[j].inHeader {
+			if l.inHeader != p.twin.lines[j].inHeader || own.mostLikeness(other) < leastLineLikeness {
+				continue
+			}
+			if like := own.likeness(other); like >= leastLineLikeness {
 				all[i][j] = like
 			}
 		}

@@ -81,13 +81,19 @@ func isType(owner string) bool { return owner != "" && owner != sdk.GlobalOwner 
 
 // differByAsync reports whether two names or paths differ only in words that mark a sync or an async version.
 func differByAsync(a, b string) bool {
-	if a == b {
+	if a == b || !mayMarkVersion(a) && !mayMarkVersion(b) {
 		return false
 	}
 	isMark := func(part string) bool { return part == "async" || part == "sync" || part == "aio" }
 	partsA, partsB := text.LowerParts(a), text.LowerParts(b)
 	return !slices.Equal(partsA, partsB) &&
 		slices.Equal(slices.DeleteFunc(partsA, isMark), slices.DeleteFunc(partsB, isMark))
+}
+
+// mayMarkVersion spares most names being cut into parts.
+func mayMarkVersion(name string) bool {
+	lower := strings.ToLower(name)
+	return strings.Contains(lower, "sync") || strings.Contains(lower, "aio")
 }
 
 // syncAndAsyncNames returns the names that the other version of a function may have, by the customs of Python,

@@ -81,7 +81,12 @@ const (
 func (l *Language) Has(t Trait) bool { return slices.Contains(l.Traits, t) }
 
 // IsKeyword reports whether word is reserved or predeclared in l.
-func (l *Language) IsKeyword(word string) bool { return slices.Contains(l.Keywords, word) }
+func (l *Language) IsKeyword(word string) bool {
+	// Compositions ask this of each word of each line, and the first byte settles it without a call.
+	return slices.ContainsFunc(l.Keywords, func(keyword string) bool {
+		return len(keyword) == len(word) && (word == "" || keyword[0] == word[0] && keyword == word)
+	})
+}
 
 // PreferredServer returns the first server that has a command line, or the zero value.
 func (l *Language) PreferredServer() Server {
