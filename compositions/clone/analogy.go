@@ -43,7 +43,8 @@ func (c *corpus) analogies(x *example) []site {
 	was, is := x.was, text.TokenTexts(x.now)
 	var keys [][]string // for each line, the words to find it by
 	for _, l := range lines {
-		keys = append(keys, c.rarest(slices.DeleteFunc(text.TokenTexts(l), func(t string) bool { return !text.IsWord(t) }), max(1, 4/len(lines))))
+		words := slices.DeleteFunc(text.TokenTexts(l), func(t string) bool { return !text.IsWord(t) })
+		keys = append(keys, c.rarest(words, max(1, 4/len(lines))))
 	}
 	var leads []lead
 	var starts []int

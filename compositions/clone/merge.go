@@ -81,7 +81,8 @@ func (q quotes) merge(old, now, target string) (result string, lost []string, ok
 		return "", nil, false
 	}
 	result = text.Apply(target, changes...)
-	return strings.TrimPrefix(result, "\n"), lost, imbalance(text.TokenTexts(result)) == imbalance(there) || imbalance(was) != imbalance(is)
+	ok = imbalance(text.TokenTexts(result)) == imbalance(there) || imbalance(was) != imbalance(is)
+	return strings.TrimPrefix(result, "\n"), lost, ok
 }
 
 // slideLeft makes inserted lines begin with their break, where a diff has cut them elsewhere.

@@ -16,7 +16,8 @@ func (c *corpus) remnants(x *example) []site {
 	gone := slices.DeleteFunc(slices.Clone(x.was), func(t string) bool {
 		return kept[t] || !text.IsName(t) || len(t) < 3 || x.page.Language.IsKeyword(t) || c.frequency(t) > maxRemnants
 	})
-	if len(kept) > 0 && slices.ContainsFunc(text.Diff(x.was, text.TokenTexts(x.now)), func(h text.Hunk) bool { return !h.New.Empty() }) {
+	adds := func(h text.Hunk) bool { return !h.New.Empty() }
+	if len(kept) > 0 && slices.ContainsFunc(text.Diff(x.was, text.TokenTexts(x.now)), adds) {
 		return nil
 	}
 	var sites []site
