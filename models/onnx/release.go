@@ -13,10 +13,16 @@ static void trim(void) {}
 */
 import "C"
 
-import "runtime/debug"
+import (
+	"runtime/debug"
 
-// Release gives unused memory back to the system: Go's, and that which ONNX Runtime has freed and glibc would keep.
+	"github.com/ensue-lsp/ensue/plugins/resident"
+)
+
+// Release gives unused memory back to the system: Go's, that which ONNX Runtime has freed and glibc would keep, and
+// the pages of the program's files.
 func Release() {
 	debug.FreeOSMemory()
 	C.trim()
+	resident.DropFilePages()
 }
