@@ -18,6 +18,8 @@ const (
 	// Other sources look about so far for what an edit has removed.
 	maxVetoedFiles = 40
 	maxVetoes      = 400
+	// Lines with so many different words are not the same as an example's by chance.
+	wordsOfCopy = 7
 )
 
 // vetoes returns one for each place that has the tokens which the rule removes, and is no site.
@@ -55,6 +57,9 @@ func (s *search) vetoesOfInsertion(found []fileSites) []sdk.Suggestion {
 	veto := sdk.Suggestion{Kind: sdk.Veto, Cause: s.suggestion().Cause}
 	for _, f := range found {
 		for _, m := range f.refused[:min(len(f.refused), maxVetoes-len(vetoes))] {
+			if s.isInCopy(f.Text, m.span()) {
+				continue
+			}
 			veto.Change = sdk.Change{Path: f.Path, Change: text.Change{Span: m.span(), Text: s.render(m, nil)}}
 			vetoes = append(vetoes, veto)
 		}
@@ -102,8 +107,19 @@ func (s *search) rulesOut(f fileSites, span text.Span) bool {
 	if slices.ContainsFunc(f.sites[max(0, next-maxNesting):next], func(s site) bool { return s.span().Overlaps(span) }) {
 		return false
 	}
-	return s.isExact() || f.Facts.InProse(span.Start) ||
-		slices.ContainsFunc(f.refused, func(m match) bool { return m.span().Overlaps(span) })
+	isRefused := func(m match) bool { return m.span().Overlaps(span) }
+	isWider := s.isExact() || f.Facts.InProse(span.Start) || slices.ContainsFunc(f.refused, isRefused)
+	return isWider && !s.isInCopy(f.Text, span)
+}
+
+// isInCopy reports whether a span lies in a copy of all the lines that an example's edit has replaced. To repeat the
+// edit there is no wider reading, even where the rule fails, as it does if the copy has declarations of its own.
+func (r *rule) isInCopy(content string, span text.Span) bool {
+	return slices.ContainsFunc(r.examples, func(x *example) bool {
+		lines := strings.TrimSpace(x.edit.Before)
+		around := content[max(0, span.Start-len(lines)):min(len(content), span.End+len(lines))]
+		return strings.Contains(around, lines) && len(text.Words(lines)) >= wordsOfCopy
+	})
 }
 
 func cutsWord(content string, offset int) bool {
