@@ -51,12 +51,12 @@ func (r *run) selectWanted(
 	broken := r.findBroken(ctx, selected)
 
 	// A text that does not parse must not take the alternatives for its place with it.
-	wouldShow := func(c suggest.Scored) bool { return broken[c.Change] && r.policy.Shows(c) }
-	if slices.ContainsFunc(selected, wouldShow) {
-		selected = r.policy.Select(r.in, slices.DeleteFunc(candidates, wouldShow))
+	isBroken := func(c suggest.Scored) bool { return c.HasText() && broken[c.Change] }
+	if slices.ContainsFunc(selected, isBroken) {
+		selected = r.policy.Select(r.in, slices.DeleteFunc(candidates, isBroken))
 		broken = r.findBroken(ctx, selected)
 	}
-	return slices.DeleteFunc(selected, func(c suggest.Scored) bool { return broken[c.Change] })
+	return slices.DeleteFunc(selected, isBroken)
 }
 
 func (r *run) bestWithheld(candidates []suggest.Scored) *suggest.Scored {

@@ -66,6 +66,19 @@ func TestATextThatDoesNotParseLeavesItsPlaceToTheNext(t *testing.T) {
 	r.expect("sound: third = read(a)")
 }
 
+func TestAWithheldTextThatDoesNotParseLeavesItsPlaceToo(t *testing.T) {
+	r := plainRig(t)
+	broken := r.guess("(c)", "(c")
+	broken.Confidence = 0.2
+	sound := r.guess("(c)", "(a)")
+	sound.Confidence = 0.1
+	r.propose("broken", broken)
+	r.propose("sound", sound)
+	r.budget.MinConfidence = new(0.0)
+	r.expect()
+	r.expectIn(r.result.Answer, "sound: third = read(a)")
+}
+
 func TestASuggestionIsCutIntoHunksWithTheLineEndsOfItsFile(t *testing.T) {
 	r := newRig(t, strings.ReplaceAll(plainFile, "\n", "\r\n"), "1", "2")
 	r.propose("p", r.deduction("(c)\r\n\r\nfourth = read(d)", "(a)\n\nfourth = read(\nb)"))
