@@ -34,15 +34,22 @@ func TestGoGivesWhatTheTrainingGave(t *testing.T) {
 		}
 		return rows
 	}
+	smallProbe := func(size int) []byte {
+		rows := probe(size, 5)
+		for at := 1; at < size; at += 2 {
+			rows[at] = 0
+		}
+		return rows
+	}
 	outputs := map[string][]float32{}
 	for _, m := range []*onnx.Network{set.Finish, set.Invoker, set.Locator, set.Ranker} {
 		if outputs[strings.TrimSuffix(m.File, ".onnx")], err = m.Run(probe(2*m.Width, 32)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	source := probe(draft.Layout["generator"], 5)
+	source := smallProbe(draft.Layout["generator"])
 	if err := set.Generator.With(source, func(decode func([]byte) ([]float32, error)) (err error) {
-		outputs["generator"], err = decode(probe(2*draft.StepWidth, 5))
+		outputs["generator"], err = decode(smallProbe(2 * draft.StepWidth))
 		return err
 	}); err != nil {
 		t.Fatal(err)

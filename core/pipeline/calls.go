@@ -136,11 +136,10 @@ func (r *run) withoutSlowServer(ctx context.Context, calls []*call) []*call {
 			early[i] = r.startCall(ctx, c.composition, bySyntax, nil)
 		}
 	}
-	isSure := func(c suggest.Scored) bool { return c.Kind == suggest.Deduction && c.HasText() && r.policy.Shows(c) }
 	found := false
 	for _, c := range early {
 		<-c.done
-		found = found || slices.ContainsFunc(c.stage.Candidates, isSure)
+		found = found || slices.ContainsFunc(c.stage.Candidates, r.isSureEdit)
 	}
 	if !found || !slices.ContainsFunc(calls, func(c *call) bool { return !c.isDone() }) {
 		return nil

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,8 +16,9 @@ import (
 // chance that its place changes, times the chance of the text given that it does.
 
 const (
-	maxGeneratedPlaces = 2
-	maxGeneratedTexts  = 4 // for each place
+	// For each place it writes so many texts, and gives the chances of so many of other sources.
+	maxGeneratedTexts = 4
+	maxJudgedTexts    = 4
 	// A change that reaches this far beyond some lines is no text for them.
 	maxOverreach = 4096
 )
@@ -27,17 +29,23 @@ func (r *run) generate(ctx context.Context, pool []suggest.Scored) (generated []
 	if r.models.Generator == nil || r.in.Disables(suggest.SourceGenerator) {
 		return nil
 	}
+	places := r.policy.PlacesWithoutText(pool, r.leastWanted()/r.policy.GeneratorLift, r.policy.GeneratedPlaces)
+	if len(places) > 0 && r.budget.Quick && slices.ContainsFunc(pool, r.isSureEdit) {
+		r.deferred = true // so that the generator does not hold that edit back
+		return nil
+	}
 	r.stage(suggest.SourceGenerator, func(stage *suggest.Stage) {
-		minChance := r.leastWanted() / r.policy.GeneratorLift
-		for _, place := range r.policy.PlacesWithoutText(pool, minChance, maxGeneratedPlaces) {
-			generation, err := r.models.Generator.Generate(ctx, suggest.Task{
+		for _, place := range places {
+			task := suggest.Task{
 				Place:     suggest.Place{Path: place.Path, Span: place.Lines},
 				Uncertain: true,
 				MaxTexts:  maxGeneratedTexts,
 				MinChance: r.policy.GeneratedText,
-			})
+				Proposed:  r.textsAt(place, pool),
+			}
+			generation, err := r.models.Generator.Generate(ctx, task)
 			if err == nil {
-				generated = append(generated, r.absorb(ctx, generation, place, pool)...)
+				generated = append(generated, r.absorb(ctx, task, generation, place, pool)...)
 			} else if !errors.Is(err, suggest.ErrTooLong) {
 				stage.Err = err
 			}
@@ -47,10 +55,29 @@ func (r *run) generate(ctx context.Context, pool []suggest.Scored) (generated []
 	return generated
 }
 
+func (r *run) isSureEdit(c suggest.Scored) bool {
+	return c.Kind == suggest.Deduction && c.HasText() && r.policy.Shows(c)
+}
+
+// textsAt returns what the likeliest candidates make of the lines of a place.
+func (r *run) textsAt(place suggest.Scored, pool []suggest.Scored) (texts []string) {
+	rivals, _ := partition(pool, func(c suggest.Scored) bool {
+		return c.HasText() && c.Path == place.Path && place.Lines.Contains(c.Lines)
+	})
+	slices.SortStableFunc(rivals, func(a, b suggest.Scored) int { return cmp.Compare(b.Right, a.Right) })
+	for _, c := range rivals {
+		now, within := textFor(r.in.Text(place.Path), place.Lines, c.Change.Change)
+		if within && len(texts) < maxJudgedTexts && !slices.Contains(texts, now) {
+			texts = append(texts, now)
+		}
+	}
+	return texts
+}
+
 // absorb gives the candidates in pool that are at a place the generator's opinion, and returns those of its texts
 // that no other source has proposed.
 func (r *run) absorb(
-	ctx context.Context, generation suggest.Generation, place suggest.Scored, pool []suggest.Scored,
+	ctx context.Context, task suggest.Task, generation suggest.Generation, place suggest.Scored, pool []suggest.Scored,
 ) []suggest.Scored {
 	content := r.in.Text(place.Path)
 	// One hunk can be part of several texts, and be put in more than one way, so hunks are compared by their result.
@@ -69,6 +96,12 @@ func (r *run) absorb(
 	for _, c := range written {
 		chances[resultOf(c)] += c.Prior
 		opinion.Best = max(opinion.Best, chances[resultOf(c)])
+	}
+
+	for i, chance := range generation.Proposed {
+		now, within := textFor(content, generation.Lines, text.Change{Span: task.Span, Text: task.Proposed[i]})
+		judged := result{text: now, within: within}
+		chances[judged] = max(chances[judged], chance)
 	}
 
 	proposed := map[result]bool{}

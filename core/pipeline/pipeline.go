@@ -57,7 +57,8 @@ type Budget struct {
 	SureWait time.Duration
 	// Explicit says that someone waits for the result. Compositions may then wait for the server's diagnostics.
 	Explicit bool
-	// Quick leaves slow compositions to a later run. If it does so, or the server is late, the result is partial.
+	// Quick leaves slow compositions to a later run, and the generator too if an edit is sure. If it does so, or the
+	// server is late, the result is partial.
 	Quick bool
 	// Endpoint is the user's generator, or nil. It must answer at once, if need be with no text.
 	Endpoint suggest.Generator
@@ -75,7 +76,7 @@ type Result struct {
 	Display, Answer *suggest.Set
 	// Withheld is nil unless the budget asks for it.
 	Withheld *suggest.Set
-	// Partial says that the run has gone on without the server or a composition.
+	// Partial says that the run has gone on without the server, a composition or the generator.
 	Partial bool
 	// Unchanged says that the edit in progress is unfinished, and what is on show holds. The sets are then nil.
 	Unchanged bool
@@ -89,6 +90,8 @@ type run struct {
 	policy   policy.Policy
 	models   suggest.Models
 	timedOut bool
+	// deferred says that a quick run has left the generator to the next.
+	deferred bool
 	// knownNames remembers which names the project has. Many guesses bring in the same few.
 	knownNames sync.Map
 

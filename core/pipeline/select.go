@@ -17,7 +17,7 @@ const (
 
 // selectVisible turns the scored candidates into the sets that the budget asks for.
 func (r *run) selectVisible(ctx context.Context, candidates []suggest.Scored) Result {
-	result := Result{Partial: r.budget.Quick && r.timedOut}
+	result := Result{Partial: r.budget.Quick && r.timedOut || r.deferred}
 	r.stage(suggest.StageSelect, func(stage *suggest.Stage) {
 		r.policy.MarkTextsAtShownPlaces(candidates)
 		wanted := r.policy.Shows

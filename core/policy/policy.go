@@ -56,6 +56,8 @@ type Policy struct {
 	RankerLift float64
 	// GeneratorLift is the same for the generator's opinion of a place.
 	GeneratorLift float64
+	// GeneratedPlaces is how many places it reads in a run at most.
+	GeneratedPlaces int
 	// SettledText is the chance of being a whole hunk from which a text needs no second opinion.
 	SettledText float64
 	// GeneratedText is the least chance of a text that the generator's search keeps.
@@ -99,10 +101,11 @@ func Default() Policy {
 			sdk.DefUse:         0.01,
 			sdk.Clone:          0.02,
 		},
-		RankerLift:    250,
-		GeneratorLift: 1.5,
-		SettledText:   0.6,
-		GeneratedText: 0.03,
+		RankerLift:      250,
+		GeneratorLift:   1.5,
+		GeneratedPlaces: 2,
+		SettledText:     0.6,
+		GeneratedText:   0.03,
 
 		GoodRewrite:     0.1,
 		GeneratorShare:  0.5,

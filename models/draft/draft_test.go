@@ -3,6 +3,7 @@ package draft
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"testing"
@@ -32,14 +33,21 @@ func taught(s *Source, texts []Text) (Decoder, *int) {
 			if outputs[row] == nil {
 				outputs[row] = make([]float32, StepOutputs)
 			}
-			at := int(label[2])
-			if at == 0 {
-				at = SourceTokens + int(binary.LittleEndian.Uint16(label))
+			number := func(i int) int { return int(binary.LittleEndian.Uint16(label[2*i:])) }
+			id, first, firstOfStem, styleSet, gapSet := number(0), number(1), number(2), number(3), number(4)
+			at := outWrite + id
+			if first > 0 {
+				at = outCopy + first
+			} else if styleSet > 0 {
+				at = outRestyle + firstOfStem
 			}
 			outputs[row][at] += float32(t.Chance)
 			totals[row] += float32(t.Chance)
+			if first == 0 && styleSet > 0 {
+				outputs[row][outStyle+bits.TrailingZeros(uint(styleSet))] += float32(t.Chance)
+			}
 			for gap := range gaps {
-				outputs[row][SourceTokens+Vocabulary+gap] += float32(binary.LittleEndian.Uint16(label[3:]) >> gap & 1)
+				outputs[row][outGap+gap] += float32(gapSet >> gap & 1)
 			}
 		}
 	}
@@ -77,6 +85,52 @@ func TestSearchFindsWhatWasTaughtButForTheOldText(t *testing.T) {
 	}
 }
 
+func TestANewNameIsSpeltFromThePartsOfOthers(t *testing.T) {
+	for _, name := range []string{"totalTax", "TotalRate", "tax_total", "TAX_RATE", "_rate", "rateOfItems"} {
+		s := sourceOf(t, cart)
+		want := "\tsum := count(" + name + ")\n"
+		decode, _ := taught(s, []Text{{want, 1}})
+		got, err := s.Search(t.Context(), decode, 4, 0.01)
+		if err != nil || len(got) != 1 || got[0].Text != want {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+		if chance, err := s.Chance(decode, want); err != nil || math.Abs(chance-1) > 1e-4 {
+			t.Errorf("%s has the chance %g: %v", name, chance, err)
+		}
+	}
+}
+
+func TestPiecesJoinToTheirWord(t *testing.T) {
+	for word, want := range map[string]string{
+		"getHTTPSize":   "get ·HTTP ·Size",
+		"__init__":      "__init ·__",
+		"größeÄnderung": "größe ·Änderung",
+		"MAX_2":         "MAX ·_2",
+		"_":             "_",
+		"0xFF":          "0xFF",
+		"·":             "·",
+	} {
+		if got := strings.Join(Pieces(word), " "); got != want {
+			t.Errorf("%s is cut into %q", word, got)
+		}
+	}
+}
+
+func TestTheSourceHasTheDeclarationAndTheTwin(t *testing.T) {
+	content := "func count(all []Item, rate int) int {\n\treturn 0\n}\n" +
+		"func a() {\n\tfile := openLedger(path)\n\tdefer file.Close()\n}\n" +
+		"func b() {\n\tfile := openLedger(other)\n\tcount(file)\n}\n"
+	s, err := Read(Task{Content: content, Lines: text.LineAt(content, strings.Index(content, "count(file"))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for r, want := range map[role]string{inDeclaration: "rate", inTwin: "defer"} {
+		if !slices.ContainsFunc(s.tokens, func(k token) bool { return k.role == r && k.text == want }) {
+			t.Errorf("role %d lacks %q", r, want)
+		}
+	}
+}
+
 func TestCopiedTokensShareACall(t *testing.T) {
 	s := sourceOf(t, cart)
 	decode, calls := taught(s, []Text{{"\tsum := count(items, taxRate)\n", 1}})
@@ -95,7 +149,7 @@ func TestAVerdictIsReadWhereItIsTaught(t *testing.T) {
 	s := sourceOf(t, cart)
 	s.Doubted = true
 	for v, record := range [][]byte{Stays: s.Rule(Stays), Within: s.Steps("", 1), Beyond: s.Rule(Beyond)} {
-		if fitting := binary.LittleEndian.Uint16(record[StepWidth+3:]); fitting != 1<<v {
+		if fitting := binary.LittleEndian.Uint16(record[StepWidth+LabelWidth-2:]); fitting != 1<<v {
 			t.Errorf("verdict %d is labelled %b", v, fitting)
 		}
 	}

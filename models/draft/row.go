@@ -6,44 +6,78 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// Row returns the encoder's input.
-func (s *Source) Row() []byte {
-	var roles, counts, inFile [SourceTokens]int // by word
-	var partsOf [SourceTokens][]string
-	parts := map[string]int{} // the roles in which the parts of names occur
-	pairs := map[[2]int][]int{}
+// A census says where the pieces, the stems and the whole words of a source occur. Each is known by the index of its
+// first token.
+type census struct {
+	wholes                            [SourceTokens]int // for each token
+	pieceRoles, stemRoles, wholeRoles [SourceTokens]int
+	counts, inFile                    [SourceTokens]int // of whole words
+	pairs                             map[[2]int][]int  // the tokens at which two pieces follow each other
+}
+
+func (s *Source) census() *census {
+	c := &census{pairs: make(map[[2]int][]int, len(s.tokens))}
+	firsts := make(map[string]int, len(s.tokens))
 	for i, k := range s.tokens {
-		word := s.words[i]
-		roles[word] |= 1 << k.role
-		if counts[word]++; word == i && text.IsName(k.text) {
-			partsOf[i], inFile[i] = text.LowerParts(k.text), 1+bits.Len(uint(min(s.Holders(k.text), 63)))
+		whole, seen := firsts[k.whole]
+		if !seen {
+			whole = i
+			firsts[k.whole] = i
+			if text.IsName(k.whole) {
+				c.inFile[i] = 1 + bits.Len(uint(min(s.Holders(k.whole), 63)))
+			}
 		}
-		for _, p := range partsOf[word] {
-			parts[p] |= 1 << k.role
-		}
+		c.wholes[i] = whole
+		c.counts[whole] += flag(k.part == 0)
+		c.wholeRoles[whole] |= 1 << k.role
+		c.pieceRoles[s.words[i]] |= 1 << k.role
+		c.stemRoles[s.stems[i]] |= 1 << k.role
 		if i+1 < len(s.tokens) {
-			pairs[[2]int{word, s.words[i+1]}] = append(pairs[[2]int{word, s.words[i+1]}], i)
+			pair := [2]int{s.words[i], s.words[i+1]}
+			c.pairs[pair] = append(c.pairs[pair], i)
 		}
 	}
+	return c
+}
+
+// pairRoles returns the other roles in which a token has the same one after it.
+func (s *Source) pairRoles(c *census, i int) (roles int) {
+	if i+1 == len(s.tokens) {
+		return 0
+	}
+	for _, other := range c.pairs[[2]int{s.words[i], s.words[i+1]}] {
+		roles |= flag(other != i) << s.tokens[other].role
+	}
+	return roles
+}
+
+// Row returns the encoder's input.
+func (s *Source) Row() []byte {
+	c := s.census()
 	row := make([]byte, 0, SourceTokens*TokenWidth)
 	column := 0
 	for i, k := range s.tokens {
-		word := s.words[i]
-		var akin, pair int
-		for _, p := range partsOf[word] {
-			akin |= parts[p] * flag(len(p) > 2)
-		}
-		if i+1 < len(s.tokens) {
-			for _, j := range pairs[[2]int{word, s.words[i+1]}] { // the parts in which it has the same neighbour
-				pair |= flag(j != i) << s.tokens[j].role
-			}
-		}
+		whole := c.wholes[i]
 		column = (column + 1) * flag(!k.first)
 		row = appendWord(row, k.text)
-		row = append(row, byte(word), byte(k.role), byte(int(k.role)*8+min(k.rank, 7)), k.label, k.gap(), shapeOf(k.text),
-			pick(roles[word], inOld, inRemoved, inAdded, inKept, inIntent), pick(roles[word], inAbove, inBelow, inHeader, inRelated, besideEdit),
-			pick(akin, inOld, inRemoved, inAdded, inIntent, inAbove), pick(pair, inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
-			byte(inFile[word]*8+min(counts[word], 7)), byte(bits.Len(uint(column))), s.origin(k))
+		row = appendWord(row, k.stem)
+		row = appendNumbers(row, s.words[i], s.stems[i], whole)
+		row = append(row,
+			byte(k.role),
+			byte(int(k.role)*8+min(k.rank, 7)),
+			k.label,
+			k.gap(),
+			shapeOf(k.text),
+			byte(min(k.part, 3)+4*min(k.partsLeft, 3)),
+			pick(c.wholeRoles[whole], inOld, inRemoved, inAdded, inKept, inIntent),
+			pick(c.wholeRoles[whole], inAbove, inBelow, inHeader, inRelated, besideEdit, inTwin),
+			pick(c.stemRoles[s.stems[i]], inOld, inRemoved, inAdded, inIntent, inAbove, inName),
+			pick(c.pieceRoles[s.words[i]], inOld, inRemoved, inAdded, inKept, inDeclaration, inEditHeader),
+			pick(s.pairRoles(c, i), inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
+			byte(c.inFile[whole]*8+min(c.counts[whole], 7)),
+			byte(bits.Len(uint(column))),
+			s.origin(k),
+		)
 	}
 	return append(row, make([]byte, SourceTokens*TokenWidth-len(row))...)
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxNovel is how many tokens longer than the old lines a text may be.
-	maxNovel = 80
+	maxNovel = 96
 	// A draft that is this much less likely than a finished text is given up.
 	hopeless = 1e-3
 	maxAhead = 14
@@ -108,16 +108,20 @@ func (s *Source) ahead(d draft, n int) []draft {
 
 // follow takes a branch along the drafts ahead of it while they are likely, and notes where else it could go.
 func (h *search) follow(b branch, ahead []draft, out []float32) {
-	h.space(&b, out[SourceTokens+Vocabulary:])
+	h.space(&b, out[outGap:])
 	var moves []Text
-	h.eachWord(out, func(word string, chance float64) {
+	for _, next := range h.nextWords(out) {
+		word, chance := next.Text, next.Chance
+		if _, goesOn := continuation(word); goesOn && !endsInName(b.last) {
+			continue
+		}
 		if chance *= b.chance; word != end && h.hopeful(len(b.written)+1, chance) {
 			moves = append(moves, Text{word, chance})
 		} else if word == end && chance >= h.floor && b.last == lineEnd && !slices.Equal(b.written, h.old) {
 			h.found = best(append(h.found, Text{b.text, chance}), h.width)
 			h.floor = max(h.floor, h.found[0].Chance*hopeless, h.found[len(h.found)-1].Chance*float64(flag(len(h.found) == h.width)))
 		}
-	})
+	}
 	for _, m := range best(moves, h.width+1) {
 		if len(ahead) == 0 || ahead[0].last != m.Text {
 			h.open = append(h.open, branch{h.with(b.draft, m.Text), b.text, b.above, m.Chance})
@@ -132,31 +136,13 @@ func best(all []Text, n int) []Text {
 	return head(all, n)
 }
 
-// eachWord sums the chances of copying a word from anywhere and of writing it.
-func (s *Source) eachWord(chances []float32, take func(word string, chance float64)) {
-	var copied [SourceTokens]float64
-	for i, first := range s.words {
-		copied[first] += float64(chances[i])
-	}
-	for id, word := range Words() {
-		if chance := float64(chances[SourceTokens+id]); chance > 1e-5 && word != "" && word != start {
-			if at, has := s.word[word]; has {
-				copied[at] += chance
-			} else {
-				take(word, chance)
-			}
-		}
-	}
-	for i, chance := range copied[1:len(s.tokens)] {
-		if chance > 1e-5 {
-			take(s.tokens[i+1].text, chance)
-		}
-	}
-}
-
 // space adds the last token of a branch to its text, after the likeliest white space.
 func (s *Source) space(b *branch, chances []float32) {
 	if len(b.written) == 0 {
+		return
+	}
+	if letters, goesOn := continuation(b.last); goesOn {
+		b.text += letters
 		return
 	}
 	first := b.text == "" || strings.HasSuffix(b.text, lineEnd)
@@ -170,10 +156,15 @@ func (s *Source) space(b *branch, chances []float32) {
 	}
 	if first && b.last != lineEnd {
 		b.above = chosen
-	} else if chosen == "" && !first && b.last != lineEnd && len(text.LexAll(b.written[len(b.written)-2]+b.last)) == 1 {
-		chosen = " " // or the two would read as one
+	} else if chosen == "" && !first && b.last != lineEnd && readAsOne(b.written[len(b.written)-2], b.last) {
+		chosen = " "
 	}
 	b.text += chosen + b.last
+}
+
+func readAsOne(piece, next string) bool {
+	letters, _ := continuation(piece)
+	return len(text.LexAll(letters+next)) == 1
 }
 
 // Chance returns how likely the network is to write a given text. A token that it cannot write counts as one of all such.
@@ -193,15 +184,7 @@ func (s *Source) Chance(decode Decoder, now string) (float64, error) {
 	}
 	sum := 0.0
 	for i, word := range tokens {
-		chances, chance := out[i*StepOutputs:], 0.0
-		first, has := s.word[word]
-		if id, known := vocabulary()[word]; known || !has {
-			chance = float64(chances[SourceTokens+id])
-		}
-		for at := first; has && at < len(s.words); at++ {
-			chance += float64(chances[at]) * float64(flag(s.words[at] == first))
-		}
-		sum += math.Log(max(chance, 1e-12))
+		sum += math.Log(max(s.chanceOf(word, out[i*StepOutputs:]), 1e-12))
 	}
 	return math.Exp(sum), nil
 }

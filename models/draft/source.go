@@ -16,15 +16,16 @@ import (
 )
 
 const (
-	// SourceTokens is how many tokens the network reads.
-	SourceTokens = 240
+	// SourceTokens is how many tokens the network reads. Each part of a name is one.
+	SourceTokens = 352
 	// MaxOld is how many of them the lines to rewrite may have, line ends included.
-	MaxOld = 128
+	MaxOld = 224
 
-	aboveTokens  = 26
-	belowTokens  = 14
-	headerTokens = 16
-	intentTokens = 24
+	aboveTokens  = 40
+	belowTokens  = 22
+	headerTokens = 20
+	intentTokens = 30
+	nameTokens   = 7
 )
 
 // ErrTooLong says that a place has more than [MaxOld] tokens.
@@ -32,6 +33,7 @@ var ErrTooLong = errors.New("the lines are too long for the built-in generator")
 
 // A Task asks for the new text of some lines.
 type Task struct {
+	Name    string    // of the file, without its folder
 	Content string    // of the file
 	Lines   text.Span // whole lines, or empty for an insertion
 	Form    history.Form
@@ -45,6 +47,7 @@ type Task struct {
 // An Edit is an earlier one, with the lines that stand next to it.
 type Edit struct {
 	sdk.Edit
+	Content      string // of its file
 	Above, Below string
 	Age          int
 	SameFile     bool
@@ -62,41 +65,64 @@ const (
 	inBelow
 	inHeader
 	inIntent
+	inName // of the file
+	inDeclaration
+	inTwin
 	inRelated
-	inKept
+	inKept // this and those after it are of edits
 	inRemoved
 	inAdded
 	besideEdit
+	inEditHeader
+	roles
 )
 
-// A token is a plain token or a line end.
+// A token is a piece of a name, any other plain token, or a line end.
 type token struct {
-	text   string
-	space  string // what stands before it on its line
-	first  bool   // of its line
-	step   int    // of a first one: how many levels deeper it is than the line before
-	role   role
-	rank   int // of its edit; of an old token, the number of its line
-	label  byte
-	before int       // the index of the token that it follows in the new text, or 0
-	facing [2]string // of an edit's new token: the old ones that were next when it was written
+	text            string
+	stem            string
+	whole           string // the plain token that it is a piece of
+	part, partsLeft int    // how many pieces of that come before it, and after it
+	space           string // what stands before it on its line
+	first           bool   // of its line
+	step            int    // of a first one: how many levels deeper it is than the line before
+	role            role
+	rank            int // of its edit; of an old token, the number of its line
+	label           byte
+	before          int       // the index of the token that it follows in the new text, or 0
+	facing          [2]string // of an edit's new token: the old ones that were next when it was written
 }
 
 const lineEnd = "\n"
 
+// mark returns a token that is no part of a line.
+func mark(word string, r role) token { return token{text: word, stem: word, whole: word, role: r} }
+
 // lex cuts whole lines into tokens. above is the indentation of the line before them.
 func lex(lines, above, unit string, r role) []token {
 	tokens := make([]token, 0, len(lines)/3+1)
+	var pieces []string
 	for line := range strings.Lines(lines) {
 		at := 0
 		for t := range text.Tokens(line) {
-			k := token{text: t.Text, space: line[at:t.Start], first: at == 0, role: r}
-			if at = t.End(); k.first {
-				k.step, above = (len(k.space)-len(above))/len(unit), k.space
+			first := len(tokens)
+			pieces = appendPieces(pieces[:0], t.Text)
+			for i, piece := range pieces {
+				k := token{text: piece, stem: stemOf(piece), whole: t.Text, role: r}
+				k.part = i
+				k.partsLeft = len(pieces) - 1 - i
+				tokens = append(tokens, k)
 			}
-			tokens = append(tokens, k)
+			k := &tokens[first]
+			k.space = line[at:t.Start]
+			k.first = at == 0
+			if k.first {
+				k.step = (len(k.space) - len(above)) / len(unit)
+				above = k.space
+			}
+			at = t.End()
 		}
-		tokens = append(tokens, token{text: lineEnd, role: r})
+		tokens = append(tokens, mark(lineEnd, r))
 	}
 	return tokens
 }
@@ -107,8 +133,9 @@ type Source struct {
 	tokens      []token
 	old         []string // the old tokens, which begin at index 1
 	unit, above string   // the file's step of indentation, and that of the line before the place
-	word        map[string]int
-	words       []int // for each token, the index of the first with its text
+	// These have the index of the first token with some text or stem, by that and by the index of a token.
+	word, stem   map[string]int
+	words, stems []int
 }
 
 // Read lays out a task.
@@ -126,10 +153,12 @@ func Read(t Task) (*Source, error) {
 		return nil, ErrTooLong
 	}
 	s.old = texts(old)
-	old = append(old, token{text: end, role: atEnd})
+	old = append(old, mark(end, atEnd))
 	labelLines(old, t.Form)
 	s.tokens = make([]token, 0, SourceTokens)
-	s.add([]token{{text: start, role: inStart, label: byte(flag(t.Doubted))}})
+	first := mark(start, inStart)
+	first.label = byte(flag(t.Doubted))
+	s.add([]token{first})
 	s.add(old)
 
 	before := lex(above, "", s.unit, inAbove)
@@ -140,20 +169,32 @@ func Read(t Task) (*Source, error) {
 	if header := headerOf(t.Content, t.Lines); header.End <= t.Lines.Start-len(linesAbove(t.Content, t.Lines.Start, 2)) {
 		s.add(head(lex(header.In(t.Content), "", s.unit, inHeader), headerTokens))
 	}
+	name := lex(t.Name, "", s.unit, inName)
+	s.add(name[max(0, len(name)-nameTokens):]) // its extension says most
+	s.addDeclarations()
 	s.addEdits()
-	s.addRelated()
+	near := s.nearLines()
+	s.addRelated(near, s.addTwin(near))
 
-	s.word = make(map[string]int, len(s.tokens))
-	for i, k := range s.tokens {
-		if _, seen := s.word[k.text]; !seen {
-			s.word[k.text] = i
-		}
-		s.words = append(s.words, s.word[k.text])
-	}
+	s.word, s.words = s.firsts(func(k *token) string { return k.text })
+	s.stem, s.stems = s.firsts(func(k *token) string { return k.stem })
 	if s.Holders == nil {
 		s.Holders = func(name string) int { return len(text.Find(t.Content, name)) }
 	}
 	return s, nil
+}
+
+// firsts finds the first token with each key.
+func (s *Source) firsts(keyOf func(*token) string) (byKey map[string]int, byToken []int) {
+	byKey = make(map[string]int, len(s.tokens))
+	for i := range s.tokens {
+		key := keyOf(&s.tokens[i])
+		if _, seen := byKey[key]; !seen {
+			byKey[key] = i
+		}
+		byToken = append(byToken, byKey[key])
+	}
+	return byKey, byToken
 }
 
 // add appends a run of tokens, as far as there is room.
@@ -191,7 +232,8 @@ func (s *Source) intent() []token {
 	all := lex(text.Squeeze(s.Intent), "", s.unit, inIntent)
 	kept := slices.Clone(head(all, intentTokens*2/3))
 	for _, k := range all[len(kept):] {
-		if len(text.LowerParts(k.text)) > 1 && !slices.Contains(texts(kept), k.text) {
+		isKept := func(other token) bool { return other.whole == k.whole && other.part == k.part }
+		if k.part+k.partsLeft > 0 && !slices.ContainsFunc(kept, isKept) {
 			kept = append(kept, k)
 		}
 	}

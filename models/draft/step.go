@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strings"
@@ -50,17 +49,22 @@ type draft struct {
 	anchor  int // the last of places that is not 0
 }
 
-// relations is the number of ways in which a source token can relate to a step.
-const relations = 6 * 3 * 7 * 2
+// How a source token relates to a step is one number. These are the bases of its digits, and the last says whether
+// the token has been copied.
+const (
+	agreements = 6 // of the tokens before it with those that were written last
+	facings    = 3 // of the old tokens that it was written in front of with those that are due
+	bearings   = 7 // where it lies to the token that is due and to the last copy
+)
 
 func (s *Source) newDraft() draft { return draft{cursor: cursor{old: s.old, last: lineEnd}} }
 
-// recent returns the words of the last tokens of a draft, the newest first; -1 for one that the source lacks.
+// recent returns the stems of the last tokens of a draft, the newest first; -1 for one that the source lacks.
 func (s *Source) recent(d *draft) (recent [4]int) {
 	for n := range recent {
-		word, known := s.word[lineEnd], n == len(d.written)
+		word, known := s.stem[lineEnd], n == len(d.written)
 		if n < len(d.written) {
-			word, known = s.word[d.written[len(d.written)-1-n]]
+			word, known = s.stem[stemOf(d.written[len(d.written)-1-n])]
 		}
 		if recent[n] = word; !known {
 			recent[n] = -1
@@ -72,28 +76,43 @@ func (s *Source) recent(d *draft) (recent [4]int) {
 // agreement counts how many of the tokens before a source token are those that were written last. It is 5 if only the last differs.
 func (s *Source) agreement(i int, recent [4]int) int {
 	n := 0
-	for at := s.tokens[i].before; n < len(recent) && at > 0 && s.words[at] == recent[n]; at = s.tokens[at].before {
+	for at := s.tokens[i].before; n < len(recent) && at > 0 && s.stems[at] == recent[n]; at = s.tokens[at].before {
 		n++
 	}
-	if before := s.tokens[i].before; n == 0 && before == 0 && recent[0] == s.word[lineEnd] {
+	if before := s.tokens[i].before; n == 0 && before == 0 && recent[0] == s.stem[lineEnd] {
 		return 1
-	} else if n == 0 && before > 0 && s.words[s.tokens[before].before] == recent[1] {
+	} else if n == 0 && before > 0 && s.stems[s.tokens[before].before] == recent[1] {
 		return 5
 	}
 	return n
 }
 
-// with returns d with one more token.
-func (s *Source) with(d draft, word string) draft {
-	recent, place, best := s.recent(&d), 0, -1
-	for i, k := range s.tokens {
-		if k.text == word {
-			score := 4*(s.agreement(i, recent)%5) + 3*flag(i == d.at+1) + 6*flag(k.before == d.anchor && d.anchor > 0) + flag(k.role == inAdded)
-			if score > best {
-				place, best = i, score
-			}
+// originOf returns the source token that a word after a draft is most likely a copy of, or 0.
+func (s *Source) originOf(d *draft, word string) (place int) {
+	stem, known := s.stem[stemOf(word)]
+	if !known {
+		return 0
+	}
+	recent := s.recent(d)
+	best := -1
+	for i := stem; i < len(s.tokens); i++ {
+		if s.stems[i] != stem {
+			continue
+		}
+		k := &s.tokens[i]
+		follows := k.before == d.anchor && d.anchor > 0
+		score := 4*(s.agreement(i, recent)%5) + 3*flag(i == d.at+1) + 6*flag(follows)
+		score += 5*flag(k.text == word) + flag(k.role == inAdded)
+		if score > best {
+			place, best = i, score
 		}
 	}
+	return place
+}
+
+// with returns d with one more token.
+func (s *Source) with(d draft, word string) draft {
+	place := s.originOf(&d, word)
 	if place > 0 {
 		d.anchor = place
 	}
@@ -123,8 +142,8 @@ func (s *Source) with(d draft, word string) draft {
 
 // appendStep appends the decoder's input for the token that follows a draft.
 func (s *Source) appendStep(row []byte, d *draft) []byte {
-	last := append([]string{start, start, start}, d.written[max(0, len(d.written)-3):]...)
-	for _, word := range []string{last[len(last)-1], last[len(last)-2], last[len(last)-3], d.lead, d.facing()[0]} {
+	last := append(slices.Repeat([]string{start}, recentWords), d.written[max(0, len(d.written)-recentWords):]...)
+	for _, word := range append(last[len(last)-recentWords:], d.lead, d.facing()[0]) {
 		row = appendWord(row, word)
 	}
 	place := 0
@@ -133,7 +152,8 @@ func (s *Source) appendStep(row []byte, d *draft) []byte {
 	}
 	size := func(n int) int { return min(bits.Len(uint(n)), 7) }
 	top := strings.Index(" ([{", (" " + d.open)[len(d.open):])
-	row = append(row, byte(place), byte(d.at+1),
+	row = appendNumbers(row, place, d.at+1)
+	row = append(row,
 		byte(top+4*min(len(d.open), 4)), byte(slices.Index([]string{"", `"`, "'", "`", "//", "#"}, d.quote)), shapeOf(d.last),
 		byte(size(d.novel)+8*size(d.skipped)), byte(size(d.strayed)+8*size(len(s.old)-d.at)), byte(min(d.lines, 11)+12*min(count(s.old, lineEnd), 7)),
 		s.tokens[place].gap()+16*byte(flag(last[len(last)-2] == lineEnd || len(d.written) == 1)), byte(size(len(d.written))+8*size(len(s.Edits))))
@@ -143,7 +163,8 @@ func (s *Source) appendStep(row []byte, d *draft) []byte {
 	for _, at := range d.places {
 		used[at] = true
 	}
-	for i, k := range s.tokens {
+	for i := range s.tokens {
+		k := &s.tokens[i]
 		faces := flag(k.facing[0] == facing[0]) + flag(k.facing == facing)
 		where := 0
 		switch follows := k.before == d.anchor && d.anchor > 0; {
@@ -158,7 +179,7 @@ func (s *Source) appendStep(row []byte, d *draft) []byte {
 		case d.anchor > 0 && s.tokens[k.before].before == d.anchor:
 			where = 6
 		}
-		row = append(row, byte(s.agreement(i, recent)+6*(faces+3*(where+7*flag(used[i])))))
+		row = append(row, byte(s.agreement(i, recent)+agreements*(faces+facings*(where+bearings*flag(used[i])))))
 	}
 	return append(row, make([]byte, SourceTokens-len(s.tokens))...)
 }
@@ -183,28 +204,4 @@ func (s *Source) spaceOf(gap, place int, first bool, above string) (space string
 		depth := len(above) + step*len(s.unit)
 		return above[:max(depth, 0)], first && depth >= 0
 	}
-}
-
-// LabelWidth is that of the labels of a step: the word id and the source index of the next token, and the set of gaps that fit the last.
-const LabelWidth = 2 + 1 + 2
-
-// Steps returns the decoder's input and its labels for writing a text, for at most limit tokens.
-func (s *Source) Steps(now string, limit int) (rows []byte) {
-	tokens := append(lex(now, s.above, s.unit, absent), token{text: end})
-	d, above := s.newDraft(), s.above
-	fitting := uint16(flag(s.Doubted)) << Within
-	for _, k := range head(tokens, limit) {
-		rows = append(appendWord(s.appendStep(rows, &d), k.text), byte(s.word[k.text]))
-		rows = binary.LittleEndian.AppendUint16(rows, fitting)
-		d, fitting = s.with(d, k.text), 0
-		for gap := 0; gap < gaps && k.text != lineEnd; gap++ {
-			if space, possible := s.spaceOf(gap, d.places[len(d.places)-1], k.first, above); possible && space == k.space {
-				fitting |= 1 << gap
-			}
-		}
-		if k.first {
-			above = k.space
-		}
-	}
-	return rows
 }

@@ -5,19 +5,15 @@ import (
 	"encoding/binary"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// words are the tokens that can be written without copying, the commonest first. `mine words` makes the list.
+// words are the pieces that can be written without copying, the commonest first. `mine words` makes the list.
 //
 //go:embed words.txt
 var words string
 
-// Vocabulary is the number of word ids. Id 0 stands for any other token.
-const Vocabulary = 1536
+// Vocabulary is the number of word ids. Id 0 stands for any other piece.
+const Vocabulary = 3072
 
 // These are no tokens of a text, since each has a space in it.
 const (
@@ -41,39 +37,60 @@ var vocabulary = sync.OnceValue(func() map[string]int {
 	return ids
 })
 
-func appendWord(row []byte, word string) []byte {
-	return binary.LittleEndian.AppendUint16(row, uint16(vocabulary()[word]))
-}
+func appendWord(row []byte, word string) []byte { return appendNumbers(row, vocabulary()[word]) }
 
-// shapeOf says how a word is spelt: its case, and the number of its parts.
-func shapeOf(word string) byte {
-	if !text.IsWord(word) {
-		return 0
+// appendNumbers appends two bytes for each id, index or set.
+func appendNumbers(row []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		row = binary.LittleEndian.AppendUint16(row, uint16(n))
 	}
-	first, _ := utf8.DecodeRuneInString(word)
-	return byte(1 + flag(unicode.IsUpper(first)) + 2*flag(strings.ContainsFunc(word, unicode.IsLower)) + 4*flag(unicode.IsDigit(first)) +
-		8*flag(strings.Contains(word, "_")) + 16*min(len(text.LowerParts(word)), 3))
+	return row
 }
 
 // The shape of the rows.
 const (
-	// TokenWidth is that of a token in the encoder's input: a word id, the index of its first occurrence, and a byte for each trait.
-	TokenWidth = 2 + 1 + 12
-	// StepWidth is that of the decoder's input: word ids, indices of source tokens, traits, and how each source token relates to the step.
-	StepWidth = 2*stepWords + stepPlaces + stepTraits + SourceTokens
-	// StepOutputs is the number of chances for one step: to copy each token, to write each word, and of each gap before the last token.
-	// The first step has no last token, and gives in their place the chance of each [Verdict].
-	StepOutputs = SourceTokens + Vocabulary + gaps
+	// TokenWidth is that of a token in the encoder's input: the word ids of its piece and its stem; the indexes at
+	// which its piece, its stem and its whole word first occur; and a byte for each trait.
+	TokenWidth = 2*tokenNumbers + tokenTraits
+	// StepWidth is that of the decoder's input: word ids, indexes of source tokens, traits, and how each source token
+	// relates to the step.
+	StepWidth = 2*stepWords + 2*stepPlaces + stepTraits + SourceTokens
 
-	stepWords  = 5
-	stepPlaces = 2
-	stepTraits = 8
-	maxStep    = 3
-	gaps       = 2 + 2*maxStep + 1 + 1 // none, a space, each step of indentation, and as in the source
+	tokenNumbers = 5
+	tokenTraits  = 14
+	stepWords    = recentWords + 2
+	recentWords  = 4
+	stepPlaces   = 2
+	stepTraits   = 8
+	maxStep      = 3
+	gaps         = 2 + 2*maxStep + 1 + 1 // none, a space, each step of indentation, and as in the source
+)
+
+// Where the decoder's chances for one step begin. The first three runs share one sum.
+const (
+	outCopy    = 0                         // to copy each source token as it is
+	outRestyle = outCopy + SourceTokens    // to copy it in some style
+	outWrite   = outRestyle + SourceTokens // to write each word
+	outStyle   = outWrite + Vocabulary     // of each style, given that one is needed
+	// outGap is for the gap before the last token. The first step has none, and gives the chance of each [Verdict].
+	outGap = outStyle + len(styles)
+	// StepOutputs is their number.
+	StepOutputs = outGap + gaps
 )
 
 // Layout tells the training code where the parts of each row lie.
 var Layout = map[string]int{
-	"words": Vocabulary, "source_tokens": SourceTokens, "token_width": TokenWidth, "step_words": stepWords, "step_places": stepPlaces,
-	"step_traits": stepTraits, "relations": relations, "gaps": gaps, "generator": SourceTokens * TokenWidth,
+	"generator":     SourceTokens * TokenWidth,
+	"words":         Vocabulary,
+	"source_tokens": SourceTokens,
+	"token_width":   TokenWidth,
+	"step_words":    stepWords,
+	"step_places":   stepPlaces,
+	"step_traits":   stepTraits,
+	"agreements":    agreements,
+	"facings":       facings,
+	"bearings":      bearings,
+	"uses":          2,
+	"styles":        len(styles),
+	"gaps":          gaps,
 }

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/ensue-lsp/ensue/core/history"
@@ -16,6 +17,7 @@ func (s *Survey) Task(path string, lines text.Span) draft.Task {
 	f := s.scene.Snapshot.File(path)
 	p := s.scene.pageOf(f)
 	t := draft.Task{Content: f.Text, Lines: lines, Intent: CleanIntent(s.scene.Intent), Holders: func(name string) int { return p.holders[hash(name)|1] }}
+	t.Name = filepath.Base(path)
 	if len(s.edits) == 0 {
 		return t
 	}

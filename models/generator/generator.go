@@ -62,10 +62,17 @@ type Generator struct {
 
 // Generate writes the likeliest texts for a task.
 func (g Generator) Generate(ctx context.Context, task suggest.Task) (suggest.Generation, error) {
-	if task.Uncertain {
-		return Write(ctx, g.Model, g.Features.Survey().Doubt(task.Path, task.Span), task)
+	if !task.Uncertain {
+		return Write(ctx, g.Model, g.Features.Task(task.Place), task)
 	}
-	return Write(ctx, g.Model, g.Features.Task(task.Place), task)
+	input := g.Features.Survey().Doubt(task.Path, task.Span)
+	above := input.Content[min(input.Lines.Start, task.Span.Start):task.Span.Start]
+	below := input.Content[task.Span.End:max(input.Lines.End, task.Span.End)]
+	task.Proposed = slices.Clone(task.Proposed)
+	for i, proposed := range task.Proposed {
+		task.Proposed[i] = above + proposed + below
+	}
+	return Write(ctx, g.Model, input, task)
 }
 
 // Write has a model read some lines with their context, and answers a task for them.

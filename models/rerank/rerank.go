@@ -1,9 +1,9 @@
 // Package rerank corrects the chances that the generator's network gives its texts.
 //
-// The network reads 240 tokens. The reranker holds each text against much more: the n-grams, lines and names of the
-// file, and all that the recent edits have written and removed. Boosted trees turn that into a factor for the text's
-// chance. The chances are then scaled so that they sum to one with that of all other texts, which keeps the factor 1.
-// So the network's confidence in a beam can rise or fall as a whole, and a beam may have any width.
+// The network reads a few hundred tokens. The reranker holds each text against much more: the n-grams, lines and names
+// of the file, and all that the recent edits have written and removed. Boosted trees turn that into a factor for the
+// text's chance. The chances are then scaled so that they sum to one with that of all other texts, which keeps the
+// factor 1. So the network's confidence in a beam can rise or fall as a whole, and a beam may have any width.
 package rerank
 
 import (

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import sys
 from pathlib import Path
 
@@ -21,8 +22,10 @@ TUNING_RECORDS = 30_000
 
 
 def read(network: Network, folders: list[Path]) -> Records:
-    records = read_records(folders, network.name, network.width + network.label_width)
-    return Ragged(records, read_records(folders, "steps", network.step_width)) if isinstance(network, Generator) else records
+    records = read_records(folders, network.name, network.width + network.label_width, best_device())
+    if isinstance(network, Generator):
+        return Ragged(records, read_records(folders, "steps", network.step_width, best_device()))
+    return records
 
 
 def some(records: Records) -> torch.Tensor:
@@ -37,7 +40,10 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--dev", type=Path, nargs="+", required=True, help="the folders with the samples to measure on")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the checkpoint and the ONNX file")
     parser.add_argument("--epochs", type=float)
+    parser.add_argument("--minutes", type=float, default=math.inf, help="end by then, if the epochs take longer")
+    parser.add_argument("--batch", type=int, help="the number of samples in a step")
     parser.add_argument("--rate", type=float, help="the learning rate")
+    parser.add_argument("--steps", type=int, help="the generator learns from so many tokens of a text at most")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--three-labels", action="store_true", help="teach the locator keep, replace and insert alone")
     parser.add_argument("--start", type=Path, help="a checkpoint whose weights to begin with")
@@ -51,13 +57,17 @@ def main(arguments: list[str]) -> None:
         network.load_state_dict(torch.load(options.start, map_location="cpu")["network"])
     if options.rate:
         network.rate = options.rate
+    if options.batch:
+        network.batch = options.batch
+    if options.steps and isinstance(network, Generator):
+        network.trained_steps = options.steps
     train, dev = (read(network, folders) for folders in (options.train, options.dev))
     options.out.mkdir(parents=True, exist_ok=True)
     checkpoint = options.out / f"{network.name}.pt"
-    seconds = fit(network, train, options.epochs or network.epochs, checkpoint, options.seed, options.share)
+    epochs = options.epochs or network.epochs
+    seconds = fit(network, train, epochs, checkpoint, options.seed, options.share, 60 * options.minutes)
     export(network.cpu(), options.out, read_layout_hash(options.train[0], network.name))
-    if isinstance(dev, Ragged):  # the generator is slow to measure on a CPU
-        network, dev = network.to(best_device()), dev.to(best_device())
+    network.to(best_device())
     figures = {
         "weights": sum(weights.numel() for weights in network.parameters()),
         "seconds": round(seconds),

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from .generator import Generator
 from .network import Network
+from .quantize import quantize
 
 PROBE_ROWS = 2
 
@@ -18,6 +19,13 @@ def probe(width: int) -> Tensor:
     """Return rows that hold nobody's code. Bytes below 32 are valid as measures and as halves of token ids."""
     at = torch.arange(PROBE_ROWS * width)
     return (at * at // 7 % 32 * (at % 5 < 2)).to(torch.uint8).view(PROBE_ROWS, width)
+
+
+def small_probe(width: int) -> Tensor:
+    """Return rows in which each two bytes are a valid index of the generator's."""
+    rows = probe(width) % 5
+    rows[:, 1::2] = 0
+    return rows
 
 
 class Encoder(nn.Module):
@@ -43,6 +51,8 @@ def write(module: nn.Module, inputs: dict[str, Tensor], output: str, file: Path,
             opset_version=18,
             dynamo=False,
         )
+    if isinstance(module, Generator | Encoder):  # the other networks take little time and room
+        quantize(file)
     stamp(file, layout_hash)
 
 
@@ -57,9 +67,9 @@ def stamp(file: Path, layout_hash: str) -> None:
 def export(network: Network, folder: Path, layout_hash: str) -> None:
     inputs = {"rows": probe(network.width)}
     if isinstance(network, Generator):
-        source = inputs["rows"][:1] % 5  # the high byte of a word id is below 6
+        source = small_probe(network.width)[:1]
         write(Encoder(network), {"rows": source}, "memory", folder / "generator-encoder.onnx", layout_hash)
-        inputs = {"memory": network.encode(source), "rows": probe(sum(network.step_parts)) % 5}
+        inputs = {"memory": network.encode(source), "rows": small_probe(sum(network.step_parts))}
     write(network, inputs, "chances", folder / f"{network.name}.onnx", layout_hash)
     chances = [float(f"{chance:.6g}") for chance in network(*inputs.values()).flatten().tolist()]
     (folder / f"{network.name}.probe.json").write_text(json.dumps(chances) + "\n")

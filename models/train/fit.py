@@ -30,13 +30,19 @@ def optimizers_of(network: Network) -> list[torch.optim.Optimizer]:
     ]
 
 
-def fit(network: Network, records: Records, epochs: float, checkpoint: Path, seed: int, share: float = 1) -> float:
-    """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took."""
+def fit(
+    network: Network, records: Records, epochs: float, checkpoint: Path, seed: int, share: float = 1, limit: float = math.inf
+) -> float:
+    """Train on a GPU if there is one. Return the seconds taken, over all the runs that it took.
+
+    If a limit in seconds comes before the last epoch, the learning rate runs down by then.
+    """
     device = best_device()
     halved = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
     network.to(device).train()
     records = records.to(device)
     torch.backends.cuda.matmul.allow_tf32 = True
+    torch.set_flush_denormal(True)  # a softmax is full of them, and they are slow
     optimizers = optimizers_of(network)
     per_epoch = len(batches(records, network.batch, seed, share))
     steps = math.ceil(epochs * per_epoch)
@@ -64,17 +70,24 @@ def fit(network: Network, records: Records, epochs: float, checkpoint: Path, see
         network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        done = min(1, max(step / steps, (time.monotonic() - began) / limit))
+        is_last = step + 1 == steps or done == 1
         for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = network.rate * min(1, 50 * (step + 1) / steps, 1.5 * (1 - step / steps))
+            optimizer.param_groups[0]["lr"] = network.rate * min(1, 50 * (done + 1 / steps), 1.5 * (1 - done))
             optimizer.step()
         smooth = loss.detach() if step == first else smooth.lerp(loss.detach(), 0.01)
         if step % 20 == 0:  # reading it makes a GPU wait
             progress.set_postfix(loss=f"{float(smooth):.4f}", refresh=False)
-        if (step + 1) % CHECKPOINT_STEPS == 0 or step + 1 == steps:
+        if (step + 1) % CHECKPOINT_STEPS == 0 or is_last:
             spent = time.monotonic() - began
             state = {"network": network.state_dict(), "optimizers": [o.state_dict() for o in optimizers]}
-            torch.save(state | {"plan": plan, "step": step + 1, "seconds": spent}, checkpoint.with_suffix(".new"))
+            torch.save(
+                state | {"plan": plan, "step": steps if is_last else step + 1, "seconds": spent}, checkpoint.with_suffix(".new")
+            )
             checkpoint.with_suffix(".new").replace(checkpoint)
+        if is_last:
+            break
+    progress.close()
     network.eval()
     return spent
 

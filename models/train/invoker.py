@@ -53,7 +53,7 @@ class Invoker(Network):
         thresholds = [threshold(i) for i in range(len(CLASSES))]
         true = self.found(records)
         deciders = {
-            "invoker": self.predict(records) >= torch.tensor(thresholds),
+            "invoker": self.predict(records) >= chances.new_tensor(thresholds),
             "rules": records[:, -len(CLASSES) :] > 0,
             "always": torch.ones_like(true),
         }

@@ -107,7 +107,7 @@ class Locator(Network):
             return self.predict(some).view(len(some), self.stride, -1)[present], line[present], gap[present]
 
         def table(chances: Tensor, line: Tensor, gap: Tensor, boost: float) -> dict[str, dict[str, float]]:
-            lift = torch.tensor([1, boost, boost])
+            lift = chances.new_tensor([1, boost, boost])
             said = [(chances[:, at : at + 3] * lift).argmax(1) for at in (0, 3)]
             true = [line, gap]
             return with_macro({name: scores(said[i // 3] == i % 3, true[i // 3] == i % 3) for i, name in enumerate(LABELS)})

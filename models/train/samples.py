@@ -4,7 +4,6 @@ import copy
 import json
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -66,16 +65,16 @@ def read_layout_hash(folder: Path, model: str) -> str:
     return hashes[model]
 
 
-def read_records(folders: list[Path], model: str, width: int) -> Tensor:
+def read_records(folders: list[Path], model: str, width: int, device: torch.device | None = None) -> Tensor:
     files = [file for folder in folders for file in sorted(folder.glob(f"*.{model}"))]
     if not files:
         raise ValueError(f"{folders[0]} has no samples for the {model}")
-    records = np.empty(sum(file.stat().st_size for file in files), np.uint8)
+    records = torch.empty(sum(file.stat().st_size for file in files), dtype=torch.uint8, device=device)
     at = 0
     for file in files:
         size = file.stat().st_size
         if size % width:
             raise ValueError(f"{file} is cut short or has another layout: mine it again")
-        records[at : at + size] = np.fromfile(file, np.uint8)
+        records[at : at + size] = torch.from_file(str(file), size=size, dtype=torch.uint8)
         at += size
-    return torch.from_numpy(records).view(-1, width)
+    return records.view(-1, width)

@@ -16,11 +16,13 @@ const (
 	searchedCommits = 8000
 	// Commits are taken in runs, since neighbours share nearly all their files.
 	runLength = 20
-	// A change past these limits is bulk work, or written by a tool.
+	// A change past these limits is more than one sitting's work.
 	maxFiles     = 10
-	maxOthers    = 3
 	maxHunks     = 20
 	maxHunkLines = 30
+	// The generator learns from single hunks, so it takes changes of so many times that size. Larger ones are bulk work,
+	// or written by a tool.
+	generatorLeeway = 3
 )
 
 var (
@@ -82,7 +84,8 @@ func readCorpus(list, split, clones string) ([]source, error) {
 type commit struct {
 	id, parent, message string
 	hunks               []replay.Hunk
-	// A spare one only teaches the generator: it changes more than those and prose, or is among the many that change one file.
+	// A spare one only teaches the generator: it changes more than a few of those and prose, or is among the many
+	// that change one file.
 	spare bool
 }
 
@@ -109,8 +112,8 @@ func (s source) log(ctx context.Context, depth int) ([]commit, error) {
 		if code == 1 {
 			singles++
 		}
-		if other <= maxOthers && code > 0 && code <= maxFiles {
-			spare := other > 0 || code == 1 && singles%3 != 0
+		if code > 0 && code <= generatorLeeway*maxFiles {
+			spare := other > 0 || code > maxFiles || code == 1 && singles%3 != 0
 			commits = append(commits, commit{id: c.ID, parent: c.Parents[0], message: c.Message, spare: spare})
 		}
 	}
@@ -143,10 +146,14 @@ func runs(commits []commit, forRanker, spares bool) []commit {
 	return dealt
 }
 
-// readHunks completes a commit, and reports whether it is one that a person wrote hunk by hunk.
-func (s source) readHunks(ctx context.Context, c *commit) bool {
+// readHunks completes a commit, and reports whether it is within so many times the limits.
+func (s source) readHunks(ctx context.Context, c *commit, leeway int) bool {
 	hunks, _, err := replay.HunksBetween(ctx, s.Repo, c.parent, c.id)
 	c.hunks = slices.DeleteFunc(hunks, func(h replay.Hunk) bool { return !s.holdsCode(h.Path) })
-	return err == nil && len(c.hunks) > 0 && len(c.hunks) <= maxHunks &&
-		!slices.ContainsFunc(c.hunks, func(h replay.Hunk) bool { return max(h.End-h.Start, len(h.New)) > maxHunkLines })
+	return err == nil && c.isWithin(leeway)
+}
+
+func (c commit) isWithin(leeway int) bool {
+	isLong := func(h replay.Hunk) bool { return max(h.End-h.Start, len(h.New)) > leeway*maxHunkLines }
+	return len(c.hunks) > 0 && len(c.hunks) <= leeway*maxHunks && !slices.ContainsFunc(c.hunks, isLong)
 }

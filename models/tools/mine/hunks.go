@@ -19,7 +19,7 @@ const (
 	doubtPlaces  = 2
 	leastDoubted = 0.06
 	// Of a longer text only the beginning is learned.
-	maxSteps = 80
+	maxSteps = 96
 )
 
 // hunkRates say which of the generator's tasks are taken from a commit.
@@ -27,9 +27,12 @@ type hunkRates struct {
 	hunks, doubts float64 // about so many hunks at most, and states in which the locator's places are taken
 	// The shares of the hunks that have unchanged lines around them, as a selection has, and that have their labels.
 	widened, labelled float64
+	// The shares of the small hunks that are also asked for by an instruction, and of the others that are also taken
+	// when they are half made.
+	instructed, halved float64
 }
 
-var generatorRates = hunkRates{hunks: 10, doubts: 3, widened: 0.25, labelled: 0.25}
+var generatorRates = hunkRates{hunks: 12, doubts: 3, widened: 0.25, labelled: 0.1, instructed: 0.15, halved: 0.2}
 
 // A taskSink takes a task, what becomes of its lines, and their new text if that lies within them.
 type taskSink func(task draft.Task, verdict draft.Verdict, now string)
@@ -58,8 +61,27 @@ func sampleHunks(s *sitting, rates hunkRates, random *rand.Rand, take taskSink) 
 		if random.Float64() < rates.hunks/hunks && (len(scene.Edits) > 0 || random.Float64() < 0.2) {
 			task, now := taskOf(scene, s.remaining[0], rates, random)
 			take(task, draft.Within, now)
+			if random.Float64() < rates.instructed {
+				sampleInstructed(scene, s.remaining[0], random, take)
+			}
+		}
+		if random.Float64() < rates.halved {
+			s.halve(0, random)
 		}
 		s.make(0)
+	}
+}
+
+// sampleInstructed takes a hunk as a user asks for it: in a selection, by an instruction, and mostly with no edit
+// before.
+func sampleInstructed(scene feature.Scene, h replay.Hunk, random *rand.Rand, take taskSink) {
+	task, now := taskOf(scene, h, hunkRates{widened: 0.7}, random)
+	task.Intent = instructionFor(task.Lines.In(task.Content), now, random)
+	if random.Float64() < 0.7 {
+		task.Edits = nil
+	}
+	if task.Intent != "" {
+		take(task, draft.Within, now)
 	}
 }
 

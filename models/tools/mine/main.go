@@ -33,6 +33,7 @@ type miner struct {
 	list, split, clones, out string
 	commits, skip, jobs      int
 	depth                    int
+	seed                     uint64
 	servers                  bool
 	models                   string
 	rivals, without          []string
@@ -74,6 +75,7 @@ func main() {
 	flags.IntVar(&m.commits, "commits", 300, "take at most `n` commits, or functions, of each repository")
 	flags.IntVar(&m.skip, "skip", 0, "pass over the first `n` commits of each repository")
 	flags.IntVar(&m.depth, "depth", searchedCommits, "look at the newest `n` commits of each repository")
+	flags.Uint64Var(&m.seed, "seed", 0, "another `number` makes the same commits in other ways")
 	flags.IntVar(&m.jobs, "jobs", runtime.NumCPU(), "mine `n` repositories at a time")
 	flags.StringArrayVar(&m.options.PluginDirs, "plugin-dir", nil, "the `folder` with the plugins")
 	flags.StringVar(&m.models, "models", "", "for the kinds that run models: the `folder` with those")
@@ -83,6 +85,7 @@ func main() {
 	for _, name := range []string{"repos", "clones", "out", "plugin-dir"} {
 		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
+	cmd.AddCommand(pairsCommand())
 	if cmd.Execute() != nil {
 		os.Exit(1)
 	}
@@ -107,14 +110,7 @@ func (m *miner) run(ctx context.Context) error {
 			return err
 		}
 	}
-	sizes := maps.Clone(feature.Layout)
-	maps.Copy(sizes, draft.Layout)
-	if err := errors.Join(
-		os.MkdirAll(m.out, 0o755),
-		writeJSON(filepath.Join(m.out, "layout.json"), sizes),
-		writeJSON(filepath.Join(m.out, "layout-hashes.json"), models.LayoutHashes()),
-		writeJSON(filepath.Join(m.out, "reranker-layout.json"), rerank.Layout()),
-	); err != nil {
+	if err := writeLayouts(m.out); err != nil {
 		return err
 	}
 	jobs, ctx := errgroup.WithContext(ctx)
@@ -146,6 +142,18 @@ func (m *miner) run(ctx context.Context) error {
 	return nil
 }
 
+// writeLayouts makes a folder for samples, with the files that tell the training how to read them.
+func writeLayouts(folder string) error {
+	sizes := maps.Clone(feature.Layout)
+	maps.Copy(sizes, draft.Layout)
+	return errors.Join(
+		os.MkdirAll(folder, 0o755),
+		writeJSON(filepath.Join(folder, "layout.json"), sizes),
+		writeJSON(filepath.Join(folder, "layout-hashes.json"), models.LayoutHashes()),
+		writeJSON(filepath.Join(folder, "reranker-layout.json"), rerank.Layout()),
+	)
+}
+
 func writeJSON(path string, value any) error {
 	encoded, err := json.Marshal(value)
 	if err != nil {
@@ -166,7 +174,7 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	w.parser = p.Parser()
 	defer p.Stop()
 	if m.kind == "functions" {
-		return p.mineFunctions(ctx, m.commits, out)
+		return p.mineFunctions(ctx, m.commits, cmp.Or(m.depth, searchedCommits), out)
 	}
 	if m.kind == "parts" {
 		return p.mineParts(ctx, out)
@@ -180,7 +188,7 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 		if len(out.commits) == m.commits {
 			break
 		}
-		if !s.readHunks(ctx, &c) || (m.kind == "slides" || m.kind == "targets") && len(c.hunks) < minPaperHunks {
+		if !m.readIfSuited(ctx, s, &c) {
 			continue
 		}
 		skipped++
@@ -212,6 +220,17 @@ func (m *miner) mine(ctx context.Context, s source, out *shards) error {
 	return nil
 }
 
+// readIfSuited completes a commit, and reports whether its size suits the kind of samples.
+func (m *miner) readIfSuited(ctx context.Context, s source, c *commit) bool {
+	switch {
+	case m.kind == "hunks" && m.split == "train":
+		return s.readHunks(ctx, c, generatorLeeway)
+	case m.kind == "slides" || m.kind == "targets":
+		return s.readHunks(ctx, c, 1) && len(c.hunks) >= minPaperHunks
+	}
+	return s.readHunks(ctx, c, 1)
+}
+
 // takesKeptRuns reports whether only those commits are mined that the locator and the generator are not trained on.
 // For beams that is all of any other split.
 func (m *miner) takesKeptRuns() bool {
@@ -228,7 +247,7 @@ func (m *miner) needsOnlyOwnFiles(n int) bool {
 
 // mineCommit writes the samples of one commit, whose parent the project holds.
 func (m *miner) mineCommit(ctx context.Context, p *project, w *watcher, c commit, options session.Options) (err error) {
-	switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), 0)); {
+	switch random := rand.New(rand.NewPCG(xxhash.Sum64String(c.id), m.seed)); {
 	case m.kind == "windows":
 		mineWindows(p.sit(c, random), random, w.out)
 	case m.kind == "hunks":

@@ -2,9 +2,12 @@ package main
 
 import (
 	"fmt"
+	"go/parser"
+	"go/token"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -80,19 +83,51 @@ func TestMiningTakesHandMadeCommitsOfItsSplitAndSharesThemOut(t *testing.T) {
 	}
 }
 
-func TestPreTrainingDamagesAboutAThirdOfTheTokens(t *testing.T) {
-	content, err := os.ReadFile("functions.go")
-	if err != nil {
-		t.Fatal(err)
+func TestDamagedFunctionsDifferAndMostlyStillParse(t *testing.T) {
+	model := newRefiller()
+	var functions []string
+	files, _ := filepath.Glob("*.go")
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		model.learn(string(content))
+		function := regexp.MustCompile(`(?ms)^func [^\n]*\{\n.*?^}\n`)
+		functions = append(functions, function.FindAllString(string(content), -1)...)
 	}
-	model, original := trigrams{}, text.Texts(text.LexAll(string(content)))
-	model.learn(string(content))
-	lost := 0
-	for _, h := range text.Diff(original, text.Texts(text.LexAll(model.damage(string(content), rand.New(rand.NewPCG(1, 0)))))) {
-		lost += h.Old.Len()
+	random := rand.New(rand.NewPCG(1, 0))
+	changed, parsed := 0, 0
+	for _, original := range functions {
+		damaged := model.damage(original, random)
+		if damaged == original || len(original) > 600 {
+			continue
+		}
+		changed++
+		if _, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+damaged, 0); err == nil {
+			parsed++
+		}
 	}
-	if share := float64(lost) / float64(len(original)); share < 0.2 || share > 0.35 {
-		t.Errorf("%.2f of the tokens are lost", share)
+	if changed < 20 || 2*parsed < changed {
+		t.Errorf("%d of %d damaged functions parse", parsed, changed)
+	}
+}
+
+func TestAnInstructionNamesWhatChanges(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	for _, c := range []struct{ before, after, named string }{
+		{"total := sum(items)\n", "total := sum(items, rate)\n", "rate"},
+		{"total := sum(items, rate)\n", "total := sum(items)\n", "rate"},
+		{"a := old(a)\nold(a)\n", "a := fresh(a)\nfresh(a)\n", "fresh"},
+	} {
+		for range 20 {
+			if got := instructionFor(c.before, c.after, random); strings.Count(got, c.named) != 1 {
+				t.Errorf("%q to %q is asked for as %q", c.before, c.after, got)
+			}
+		}
+	}
+	if got := instructionFor("", strings.Repeat("call(a, b)\n", 3), random); got != "" {
+		t.Errorf("a large change is asked for as %q", got)
 	}
 }
 

@@ -149,12 +149,32 @@ func (p *project) sit(c commit, random *rand.Rand) *sitting {
 	return s
 }
 
+// halve cuts the ith of the hunks that remain in two, as a user does who stops after some of its lines. It reports
+// whether the hunk has lines enough.
+func (s *sitting) halve(i int, random *rand.Rand) bool {
+	first := s.remaining[i]
+	if len(first.New) < 2 {
+		return false
+	}
+	lines := 1 + random.IntN(len(first.New)-1)
+	second := first
+	first.New = first.New[:lines]
+	first.End = min(first.End, first.Start+lines)
+	second.New = second.New[lines:]
+	second.Start = first.End
+	s.remaining = slices.Replace(slices.Clone(s.remaining), i, i+1, first, second)
+	return true
+}
+
 // make applies the ith of the hunks that remain, and returns the request that follows.
 func (s *sitting) make(i int) session.Request {
 	h := s.remaining[i]
 	s.remaining, s.blobs[h.Path] = replay.Without(s.remaining, i), ""
 	content, _ := s.Text(pathOf(h.Path))
 	s.Change(pathOf(h.Path), text.Apply(content, h.Change(text.SplitLines(content))))
+	if _, known := s.Text(pathOf(h.Path)); !known { // the hunk has marked its file as generated
+		s.remaining = slices.DeleteFunc(s.remaining, func(other replay.Hunk) bool { return other.Path == h.Path })
+	}
 	return s.request()
 }
 

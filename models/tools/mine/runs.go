@@ -82,6 +82,7 @@ func miningPolicy() *policy.Policy {
 	p.InvokeAll = true
 	p.RankerLift = math.Inf(1)
 	p.GeneratorLift = p.Guess / leastGeneratedPlace
+	p.GeneratedPlaces = 3
 	return &p
 }
 

@@ -13,14 +13,16 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// noteWords writes, once each, the tokens of a commit's hunks.
+// noteWords writes, once each, the pieces of the tokens of a commit's hunks.
 func noteWords(c commit, out *shards) {
 	seen := map[string]bool{}
 	for _, h := range c.hunks {
 		for t := range text.Tokens(strings.Join(h.New, "")) {
-			if !seen[t.Text] {
-				seen[t.Text] = true
-				out.write("tokens", []byte(t.Text+"\n"))
+			for _, piece := range draft.Pieces(t.Text) {
+				if !seen[piece] {
+					seen[piece] = true
+					out.write("tokens", []byte(piece+"\n"))
+				}
 			}
 		}
 	}
