@@ -21,7 +21,7 @@ serve-llama: $(small_model)
 CONTEXT ?= 512
 typist-llama: typist-folders build $(small_model)
 	CONTEXT=$(CONTEXT) PORT=$(LLAMA_PORT) EVERY=$(or $(EVERY),20) sh core/endpoint/typist.sh \
-		"$(CURDIR)/bin/ensue" "$(JUDGE)" "$(or $(COMMITS),$(JUDGE)/../corpus/dev-commits.tsv)" "$(CLONES)" \
+		"$(CURDIR)/bin/ensue" "$(JUDGE)" "$(or $(COMMITS),$(CURDIR)/testdata/commits/dev.tsv)" "$(CLONES)" \
 		"$(TOOLS)/llama/typist" $(llama_server)
 
 typist-folders:

@@ -123,7 +123,8 @@ type Suggestion struct {
 	// Confidence is the chance, from 0 to 1, that the user makes this edit.
 	Confidence float64
 	Reason     string
-	// Group is any key shared by suggestions that belong together, or "". Apply all takes the deductions of one.
+	// Group is any key shared by suggestions that belong together, or "".
+	// The code action "Apply all" takes the deductions of one.
 	Group string
 	// Rule, for a guess that is one of many sites of one change, names that change: "ioutil.ReadFile → os.ReadFile".
 	// The user can then ask for it [Everywhere]. Other sources' guesses for its place give way to it. The host does
