@@ -60,11 +60,27 @@ func TestGoGivesWhatTheTrainingGave(t *testing.T) {
 		if err := json.Unmarshal(content, &want); err != nil || len(outputs[name]) != len(want) {
 			t.Fatalf("the %s gave %d outputs for %d: %v", name, len(outputs[name]), len(want), err)
 		}
+		if name == "generator" {
+			expectNearlyTheSameChances(t, outputs[name], want)
+			continue
+		}
 		for k, got := range outputs[name] {
 			if math.Abs(float64(got)-want[k]) > 1e-6+1e-3*want[k] {
 				t.Fatalf("output %d of the %s is %g, and was %g in training", k, name, got, want[k])
 			}
 		}
+	}
+}
+
+// The generator's probe is taken before its weights are rounded to bytes, which moves each chance a little.
+func expectNearlyTheSameChances(t *testing.T, got []float32, want []float64) {
+	var moved, total float64
+	for k := range want {
+		moved += math.Abs(float64(got[k]) - want[k])
+		total += want[k]
+	}
+	if moved > total/10 {
+		t.Errorf("the generator's chances differ by %g from those in training, whose sum is %g", moved, total)
 	}
 }
 
