@@ -112,10 +112,15 @@ func TestRewritePrintsNoPatchThatIgnoresItsInstruction(t *testing.T) {
 	dir := t.TempDir()
 	testbed.Write(t, dir, map[string]string{
 		"a.py": "def f(items):\n    # use len instead of count\n    n = count(items)\n    return n\n",
+		"b.py": "def g(items, limit):\n    return count(items)\n",
 	})
 	patch, _, _ := run(t, dir, "rewrite", "a.py:3-4")
 	contains(t, patch, "+    n = len(items)\n")
+	patch, _, _ = run(t, dir, "rewrite", "b.py:2", "--instruction", "also pass `limit`")
+	contains(t, patch, "+    return count(items, limit)\n")
 	for instruction, message := range map[string]string{
+		"add logging":           "name a larger one as endpoint.url",
+		"handle errors":         "name a larger one as endpoint.url",
 		"make this thread-safe": "name a larger one as endpoint.url",
 		"rename total to sum":   "these lines have no `total`",
 		"replace n with `1 +`":  "would no longer parse",

@@ -85,8 +85,30 @@ func TestATextRespectsAnInstructionOnlyInItsWords(t *testing.T) {
 		"return await load()":     false,
 		"return await load(file)": false,
 	} {
-		if got := Respects("Await the call", "return load(path)", now); got != want {
+		if got := Respects("Add `await` to the call", "return load(path)", now); got != want {
 			t.Errorf("%q: %v", now, got)
+		}
+	}
+}
+
+func TestATextMayNotPasteProseOrLeaveOutPartOfAnInstruction(t *testing.T) {
+	const old = "n = count(items)\nreturn n"
+	for _, c := range []struct {
+		instruction, now string
+		want             bool
+	}{
+		{"make this thread-safe", "n = count(items)\nreturn thread-safe", false},
+		{"add logging", "n = count(items, logging)\nreturn n", false},
+		{"check `limit` for null", "n = count(items, limit)\nreturn n", false},
+		{"pass `limit` and `step`", "n = count(items, limit)\nreturn n", false},
+		{"use `limit`", "n = count(items)\nreturn limit", false},
+		{"also pass `limit`", "limit\nn = count(items)\nreturn n", false},
+		{"also pass `limit`", "n = count(items, limit)\nreturn n", true},
+		{"give count maxItems too", "n = count(items, maxItems)\nreturn n", true},
+		{"add 10 after items", "n = count(items, 10)\nreturn n", true},
+	} {
+		if got := Respects(c.instruction, old, c.now); got != c.want {
+			t.Errorf("%s: %q gave %v", c.instruction, c.now, got)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/ensue-lsp/ensue/core/instruction"
 	"github.com/ensue-lsp/ensue/core/suggest"
@@ -68,7 +69,10 @@ func (p *Pipeline) respectfulRewrites(
 	ctx context.Context, in *suggest.Input, budget Budget, place suggest.Place,
 ) []suggest.Rewrite {
 	budget.Endpoint = nil
-	answer, err := p.Rewrite(ctx, in, budget, place)
+	// Backquotes only mark what is code, and the generator would copy them into it.
+	unquoted := *in
+	unquoted.Intent = strings.ReplaceAll(in.Intent, "`", "")
+	answer, err := p.Rewrite(ctx, &unquoted, budget, place)
 	if err != nil { // the lines are too long, so the caller's word holds: they are beyond the built-in model
 		return nil
 	}

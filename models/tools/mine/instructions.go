@@ -16,6 +16,7 @@ const (
 )
 
 // The wordings, by the label of the change. OLD and NEW stand for its tokens, and NEAR for the name before them.
+// core/instruction lets the generator answer only an instruction in these words.
 var wordings = map[string][]string{
 	"rename": {
 		"rename OLD to NEW", "call it NEW", "OLD is now NEW", "OLD should be NEW", "use NEW", "switch to NEW",
