@@ -14,11 +14,12 @@ const negligible = 1e-5
 
 // nextWords returns the words that can come next, each once.
 func (s *Source) nextWords(chances []float32) (words []Text) {
-	add := func(word string, chance float64) {
+	// add sums the chance into that of the same word among some of them, or else appends the word.
+	add := func(word string, chance float64, among []Text) {
 		if chance <= negligible || word == "" || word == start {
 			return
 		}
-		if at := slices.IndexFunc(words, func(t Text) bool { return t.Text == word }); at >= 0 {
+		if at := slices.IndexFunc(among, func(t Text) bool { return t.Text == word }); at >= 0 {
 			words[at].Chance += chance
 		} else {
 			words = append(words, Text{Text: word, Chance: chance})
@@ -31,13 +32,13 @@ func (s *Source) nextWords(chances []float32) (words []Text) {
 	}
 	for i := range s.tokens {
 		k := &s.tokens[i]
-		add(k.text, copied[i])
+		add(k.text, copied[i], words)
 		if restyled[i] <= negligible || !hasStyles(k.stem) {
 			continue
 		}
 		for n, style := range styles {
 			if chance := restyled[i] * float64(chances[outStyle+n]); chance > negligible {
-				add(style.of(k.stem), chance)
+				add(style.of(k.stem), chance, words)
 			}
 		}
 	}
@@ -45,15 +46,7 @@ func (s *Source) nextWords(chances []float32) (words []Text) {
 	// Hundreds of words may be written, so each is looked for only among the few that can also be copied.
 	copies := len(words)
 	for id, word := range Words() {
-		chance := float64(chances[outWrite+id])
-		if chance <= negligible || word == "" || word == start {
-			continue
-		}
-		if at := slices.IndexFunc(words[:copies], func(t Text) bool { return t.Text == word }); at >= 0 {
-			words[at].Chance += chance
-		} else {
-			words = append(words, Text{Text: word, Chance: chance})
-		}
+		add(word, float64(chances[outWrite+id]), words[:copies])
 	}
 	return words
 }

@@ -6,46 +6,41 @@ import (
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
-// A census says where the pieces, the stems and the whole words of a source occur. Each is known by the index of its
-// first token.
-type census struct {
-	wholes                            [SourceTokens]int // for each token
+// occurrences records where the pieces, the stems and the whole words of a source occur. Each is known by the index
+// of its first token.
+type occurrences struct {
+	wholes                            []int // for each token
 	pieceRoles, stemRoles, wholeRoles [SourceTokens]int
 	counts, inFile                    [SourceTokens]int // of whole words
 	pairs                             map[[2]int][]int  // the tokens at which two pieces follow each other
 }
 
-func (s *Source) census() *census {
-	c := &census{pairs: make(map[[2]int][]int, len(s.tokens))}
-	firsts := make(map[string]int, len(s.tokens))
+func (s *Source) occurrences() *occurrences {
+	o := &occurrences{pairs: make(map[[2]int][]int, len(s.tokens))}
+	_, o.wholes = s.firsts(func(k *token) string { return k.whole })
 	for i, k := range s.tokens {
-		whole, seen := firsts[k.whole]
-		if !seen {
-			whole = i
-			firsts[k.whole] = i
-			if text.IsName(k.whole) {
-				c.inFile[i] = 1 + bits.Len(uint(min(s.Holders(k.whole), 63)))
-			}
+		whole := o.wholes[i]
+		if whole == i && text.IsName(k.whole) {
+			o.inFile[i] = 1 + bits.Len(uint(min(s.Holders(k.whole), 63)))
 		}
-		c.wholes[i] = whole
-		c.counts[whole] += flag(k.part == 0)
-		c.wholeRoles[whole] |= 1 << k.role
-		c.pieceRoles[s.words[i]] |= 1 << k.role
-		c.stemRoles[s.stems[i]] |= 1 << k.role
+		o.counts[whole] += flag(k.part == 0)
+		o.wholeRoles[whole] |= 1 << k.role
+		o.pieceRoles[s.words[i]] |= 1 << k.role
+		o.stemRoles[s.stems[i]] |= 1 << k.role
 		if i+1 < len(s.tokens) {
 			pair := [2]int{s.words[i], s.words[i+1]}
-			c.pairs[pair] = append(c.pairs[pair], i)
+			o.pairs[pair] = append(o.pairs[pair], i)
 		}
 	}
-	return c
+	return o
 }
 
 // pairRoles returns the other roles in which a token has the same one after it.
-func (s *Source) pairRoles(c *census, i int) (roles int) {
+func (s *Source) pairRoles(o *occurrences, i int) (roles int) {
 	if i+1 == len(s.tokens) {
 		return 0
 	}
-	for _, other := range c.pairs[[2]int{s.words[i], s.words[i+1]}] {
+	for _, other := range o.pairs[[2]int{s.words[i], s.words[i+1]}] {
 		roles |= flag(other != i) << s.tokens[other].role
 	}
 	return roles
@@ -53,11 +48,11 @@ func (s *Source) pairRoles(c *census, i int) (roles int) {
 
 // Row returns the encoder's input.
 func (s *Source) Row() []byte {
-	c := s.census()
+	o := s.occurrences()
 	row := make([]byte, 0, SourceTokens*TokenWidth)
 	column := 0
 	for i, k := range s.tokens {
-		whole := c.wholes[i]
+		whole := o.wholes[i]
 		column = (column + 1) * flag(!k.first)
 		row = appendWord(row, k.text)
 		row = appendWord(row, k.stem)
@@ -69,12 +64,12 @@ func (s *Source) Row() []byte {
 			k.gap(),
 			shapeOf(k.text),
 			byte(min(k.part, 3)+4*min(k.partsLeft, 3)),
-			pick(c.wholeRoles[whole], inOld, inRemoved, inAdded, inKept, inIntent),
-			pick(c.wholeRoles[whole], inAbove, inBelow, inHeader, inRelated, besideEdit, inTwin),
-			pick(c.stemRoles[s.stems[i]], inOld, inRemoved, inAdded, inIntent, inAbove, inName),
-			pick(c.pieceRoles[s.words[i]], inOld, inRemoved, inAdded, inKept, inDeclaration, inEditHeader),
-			pick(s.pairRoles(c, i), inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
-			byte(c.inFile[whole]*8+min(c.counts[whole], 7)),
+			pick(o.wholeRoles[whole], inOld, inRemoved, inAdded, inKept, inIntent),
+			pick(o.wholeRoles[whole], inAbove, inBelow, inHeader, inRelated, besideEdit, inTwin),
+			pick(o.stemRoles[s.stems[i]], inOld, inRemoved, inAdded, inIntent, inAbove, inName),
+			pick(o.pieceRoles[s.words[i]], inOld, inRemoved, inAdded, inKept, inDeclaration, inEditHeader),
+			pick(s.pairRoles(o, i), inOld, inRemoved, inAdded, inKept, inAbove, inBelow),
+			byte(o.inFile[whole]*8+min(o.counts[whole], 7)),
 			byte(bits.Len(uint(column))),
 			s.origin(k),
 		)

@@ -1,4 +1,4 @@
-// Package protocol holds what the miner and the scorer of the TRACE paper's experiments share.
+// Package protocol holds what the miner and the scorers of the papers' experiments share.
 package protocol
 
 import (

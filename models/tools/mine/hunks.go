@@ -66,7 +66,7 @@ func sampleHunks(s *sitting, rates hunkRates, random *rand.Rand, take taskSink) 
 			}
 		}
 		if random.Float64() < rates.halved {
-			s.halve(0, random)
+			s.halve(random)
 		}
 		s.make(0)
 	}

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ensue-lsp/ensue/models/draft"
+	"github.com/ensue-lsp/ensue/models/protocol"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -21,23 +20,16 @@ func pairsCommand() *cobra.Command {
 }
 
 func minePairs(buggyFile, fixedFile, folder string) error {
-	var sides [2][]string
-	for i, name := range []string{buggyFile, fixedFile} {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		sides[i] = text.SplitLines(string(content))
-	}
-	if len(sides[0]) != len(sides[1]) {
-		return fmt.Errorf("%s and %s differ in their number of lines", buggyFile, fixedFile)
+	buggy, fixed, err := protocol.ReadPairs(buggyFile, fixedFile)
+	if err != nil {
+		return err
 	}
 	if err := writeLayouts(folder); err != nil {
 		return err
 	}
 	out := &shards{records: map[string][]byte{}}
-	for i, buggy := range sides[0] {
-		writeSample(draft.Task{Content: buggy, Lines: text.Span{End: len(buggy)}}, draft.Within, sides[1][i], out)
+	for i, code := range buggy {
+		writeSample(draft.Task{Content: code, Lines: text.Span{End: len(code)}}, draft.Within, fixed[i], out)
 	}
 	name := filepath.Join(folder, "pairs")
 	return out.save(name, name+".txt")

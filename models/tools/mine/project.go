@@ -149,12 +149,11 @@ func (p *project) sit(c commit, random *rand.Rand) *sitting {
 	return s
 }
 
-// halve cuts the ith of the hunks that remain in two, as a user does who stops after some of its lines. It reports
-// whether the hunk has lines enough.
-func (s *sitting) halve(i int, random *rand.Rand) bool {
-	first := s.remaining[i]
+// halve cuts the next hunk in two, as a user does who stops after some of its lines.
+func (s *sitting) halve(random *rand.Rand) {
+	first := s.remaining[0]
 	if len(first.New) < 2 {
-		return false
+		return
 	}
 	lines := 1 + random.IntN(len(first.New)-1)
 	second := first
@@ -162,8 +161,7 @@ func (s *sitting) halve(i int, random *rand.Rand) bool {
 	first.End = min(first.End, first.Start+lines)
 	second.New = second.New[lines:]
 	second.Start = first.End
-	s.remaining = slices.Replace(slices.Clone(s.remaining), i, i+1, first, second)
-	return true
+	s.remaining = slices.Replace(slices.Clone(s.remaining), 0, 1, first, second)
 }
 
 // make applies the ith of the hunks that remain, and returns the request that follows.

@@ -122,16 +122,18 @@ func (m *refiller) damage(lines string, random *rand.Rand) string {
 		if strings.Contains(change.In(lines), "\n") {
 			continue
 		}
-		var found bool
-		if change.Text, found = m.refill(words, blank, random); !found {
+		filling, found := m.refill(words, blank, random)
+		if !found {
 			continue
 		}
+		change.Text = filling
 		if text.IsWord(lines[change.End:]) { // or it could join the word before it
 			change.Text += " "
 		}
 		blanks = append(blanks, blank)
 		changes = append(changes, change)
-		if budget -= max(1, blank.Len()); budget <= 0 {
+		budget -= max(1, blank.Len())
+		if budget <= 0 {
 			break
 		}
 	}

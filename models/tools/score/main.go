@@ -21,6 +21,7 @@ import (
 	"github.com/ensue-lsp/ensue/models"
 	"github.com/ensue-lsp/ensue/models/draft"
 	"github.com/ensue-lsp/ensue/models/generator"
+	"github.com/ensue-lsp/ensue/models/protocol"
 	"github.com/ensue-lsp/ensue/plugins/text"
 )
 
@@ -80,20 +81,13 @@ func refine(ctx context.Context, options models.Options, buggy, fixed string, ev
 	if err != nil {
 		return nil, err
 	}
-	var sides [2][]string
-	for i, name := range []string{buggy, fixed} {
-		content, err := os.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		sides[i] = text.SplitLines(string(content))
+	before, after, err := protocol.ReadPairs(buggy, fixed)
+	if err != nil {
+		return nil, err
 	}
-	if len(sides[0]) != len(sides[1]) {
-		return nil, fmt.Errorf("%s and %s differ in their number of lines", buggy, fixed)
-	}
-	for i := 0; i < len(sides[0]); i += every {
-		code := sides[0][i]
-		t := trial{"truth": sides[1][i], "no change": code, "network": code}
+	for i := 0; i < len(before); i += every {
+		code := before[i]
+		t := trial{"truth": after[i], "no change": code, "network": code}
 		task := draft.Task{Content: code, Lines: text.Span{End: len(code)}}
 		generation, err := generator.Write(ctx, set.Generator, task, suggest.Task{MaxTexts: 4, MinChance: 1e-6})
 		if err != nil && !errors.Is(err, suggest.ErrTooLong) {
